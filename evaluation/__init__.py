@@ -1,0 +1,1 @@
+"""Benchmarks, metrics and the scripts that measure paralsw with them."""
