@@ -1,0 +1,56 @@
+.PHONY: demo test style quality lexicon habits rankers exchange-table \
+	table-main table-ablations table-trial table-swords table-safety table-watermark
+
+PYTHON ?= python3
+VENV ?= .venv
+# The folder that holds ls07/, coinco/, swords/ and novels/; docs/results.md says where each is published.
+DATA ?= ../shared/data
+TORCH ?= torch==2.13.0
+TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
+
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+SOURCE := paralsw training evaluation docs/demo
+
+# On Linux the ordinary torch wheel brings gigabytes of CUDA libraries. Without a GPU, take a CPU build from
+# wherever pip already looks, or else from PyTorch's own index.
+$(INSTALLED): setup.cfg
+	$(PYTHON) -m venv $(VENV)
+	if [ "$$(uname)" != Linux ] || nvidia-smi >/dev/null 2>&1; then $(BIN)/pip install -q "$(TORCH)"; \
+	else $(BIN)/pip install -q "$(TORCH)+cpu" 2>/dev/null \
+		|| $(BIN)/pip install -q "$(TORCH)" --index-url $(TORCH_CPU_INDEX); fi
+	$(BIN)/pip install -q -e ".[dev]"
+	touch $@
+
+demo: $(INSTALLED)
+	$(BIN)/python docs/demo/run.py
+
+test: $(INSTALLED)
+	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+style: $(INSTALLED)
+	$(BIN)/ruff format $(SOURCE) tests
+	$(BIN)/ruff check --fix $(SOURCE) tests
+
+quality: $(INSTALLED)
+	$(BIN)/ruff check $(SOURCE) tests
+	$(BIN)/ruff format --check $(SOURCE) tests
+	$(BIN)/mypy $(SOURCE)
+
+# What ships in paralsw/data.
+lexicon: $(INSTALLED)
+	$(BIN)/python -m training.build_lexicon
+
+habits: $(INSTALLED)
+	$(BIN)/python -m training.count_habits --data $(DATA)
+
+rankers: $(INSTALLED)
+	$(BIN)/python -m training.fit_rankers --data $(DATA)
+
+exchange-table: $(INSTALLED)
+	mkdir -p .cache
+	$(BIN)/python -m training.build_exchange_table .cache/exchange.tsv.gz
+
+# The tables of docs/results.md.
+table-main table-ablations table-trial table-swords table-safety table-watermark: table-%: $(INSTALLED)
+	$(BIN)/python -m evaluation.tables.$* --data $(DATA) $(TABLE_ARGS)

@@ -1,0 +1,40 @@
+"""Change a text's words without changing its meaning.
+
+Importing this package registers its tasks with `transformers.pipeline`. It imports neither torch nor transformers:
+the names that need them are loaded on first use.
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from wrapt import register_post_import_hook
+
+from .text.edits import undo
+
+__version__ = "0.1.0"
+
+_LAZY_EXPORTS = {
+    "LexicalSubstitutionPipeline": ".pipelines.substitution",
+    "SubstituteRankingPipeline": ".pipelines.substitution",
+    "TextWatermarkingPipeline": ".pipelines.watermarking",
+    "WatermarkExtractionPipeline": ".pipelines.watermarking",
+    "PrefixBranchingLogitsProcessor": ".substitution.branching",
+    "restrict_cross_attention": ".substitution.attention",
+}
+__all__ = ["undo", *_LAZY_EXPORTS]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY_EXPORTS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY_EXPORTS[name], __name__), name)
+
+
+def _register_tasks(_pipelines: ModuleType) -> None:
+    from .pipelines.registry import register_tasks
+
+    register_tasks()
+
+
+register_post_import_hook(_register_tasks, "transformers.pipelines")

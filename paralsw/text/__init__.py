@@ -1,0 +1,1 @@
+"""Words, sentences, inflection and edits. Nothing here loads a neural model."""

@@ -1,0 +1,33 @@
+"""Edits applied to a string. Offsets count characters of the text before any edit."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypedDict
+
+
+class Edit(TypedDict):
+    start: int
+    end: int
+    old: str
+    new: str
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Make the edits, leaving every other character as it is."""
+    pieces, position = [], 0
+    for edit in sorted(edits, key=lambda edit: edit["start"]):
+        start, end = edit["start"], edit["end"]
+        if start < position or text[start:end] != edit["old"]:
+            raise ValueError(f"The edits do not belong to this text: expected {edit['old']!r} at offset {start}.")
+        pieces += [text[position:start], edit["new"]]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def undo(marked_text: str, edits: Iterable[Mapping[str, Any]]) -> str:
+    """Restore the original from a marked text and the edits that embedding returned."""
+    inverse, shift = [], 0
+    for edit in sorted(edits, key=lambda edit: edit["start"]):
+        start = edit["start"] + shift
+        inverse.append(Edit(start=start, end=start + len(edit["new"]), old=edit["new"], new=edit["old"]))
+        shift += len(edit["new"]) - len(edit["old"])
+    return apply_edits(marked_text, inverse)

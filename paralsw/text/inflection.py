@@ -1,0 +1,98 @@
+"""Lemmas and inflected forms, with Penn tags.
+
+Only lemminflect's tables are used. Its models for unknown words invent forms ("beautifuler"), so regular forms
+are made here and kept only if people write them.
+"""
+
+import re
+from functools import lru_cache
+
+from lemminflect import getAllInflections, getAllLemmas
+from wordfreq import zipf_frequency
+
+from .lexicon import PARTS_OF_SPEECH, has_lemma
+
+BASE_TAG = {"NOUN": "NN", "VERB": "VB", "ADJ": "JJ", "ADV": "RB"}
+INFLECTED_TAGS = {
+    "NOUN": ("NNS",),
+    "VERB": ("VBD", "VBN", "VBG", "VBZ"),
+    "ADJ": ("JJR", "JJS"),
+    "ADV": ("RBR", "RBS"),
+}
+_DEGREE_WORD = {"JJR": "more", "RBR": "more", "JJS": "most", "RBS": "most"}
+_REGULAR_ENDING = {"NNS": "s", "VBZ": "s", "VBD": "ed", "VBN": "ed", "VBG": "ing"}
+_PHRASE_LINKS = ("of", "in", "for", "to", "on")
+
+
+@lru_cache(maxsize=131072)
+def frequency(word: str) -> float:
+    """Zipf frequency: 3 is once in a million words, 0 is unknown."""
+    return zipf_frequency(word, "en")
+
+
+@lru_cache(maxsize=65536)
+def lemmas_of(form: str, pos: str) -> tuple[str, ...]:
+    """The lemmas in the lexicon that the lower-case `form` can belong to, likeliest first."""
+    if " " in form:
+        before, head, after = split_head(form, pos)
+        guesses = [form, *(before + lemma + after for lemma in lemmas_of(head, pos))]
+    else:
+        guesses = [*getAllLemmas(form, pos).get(pos, ()), form]
+        if len(guesses) == 1 and pos in ("NOUN", "VERB"):
+            stem = re.sub(r"(?:e?s|ed|ing)$", "", form)
+            stems = [stem + "e", stem, stem[:-1] + "y"]
+            guesses += [stem for stem in stems if form in (_regular(stem, tag) for tag in INFLECTED_TAGS[pos])]
+    return tuple(lemma for lemma in dict.fromkeys(guesses) if has_lemma(lemma, pos))
+
+
+@lru_cache(maxsize=65536)
+def all_lemmas(form: str) -> frozenset[str]:
+    """`form` and its lemmas under every part of speech."""
+    return frozenset([form, *(lemma for pos in PARTS_OF_SPEECH for lemma in lemmas_of(form, pos))])
+
+
+def split_head(phrase: str, pos: str) -> tuple[str, str, str]:
+    """The word of a phrase that inflects, with what stands before and after it."""
+    words = phrase.split(" ")
+    links = [index for index, word in enumerate(words) if index and word in _PHRASE_LINKS]
+    head = 0 if pos == "VERB" else links[0] - 1 if links else len(words) - 1
+    return "".join(word + " " for word in words[:head]), words[head], "".join(" " + w for w in words[head + 1 :])
+
+
+@lru_cache(maxsize=65536)
+def listed_forms(lemma: str, pos: str, tag: str) -> tuple[str, ...]:
+    """Every spelling of one form of a single word, common or not."""
+    table = getAllInflections(lemma, pos)
+    forms = table.get(tag) or (table.get("VBD") if tag == "VBN" else None)
+    return tuple(forms or ([_regular(lemma, tag)] if tag in _REGULAR_ENDING else []))
+
+
+def _regular(lemma: str, tag: str) -> str:
+    ending = _REGULAR_ENDING[tag]
+    if ending != "ing" and re.search(r"[^aeiou]y$", lemma):
+        return lemma[:-1] + ("ies" if ending == "s" else "ied")
+    if ending == "s":
+        return lemma + ("es" if re.search(r"(?:[sxz]|[cs]h)$", lemma) else "s")
+    return re.sub(r"e$" if ending == "ed" else r"(?<![eoy])e$", "", lemma) + ending
+
+
+@lru_cache(maxsize=131072)
+def inflect(lemma: str, pos: str, tag: str) -> str | None:
+    """The form of `lemma` for `tag`, or None where there is none that people use."""
+    before, head, after = split_head(lemma, pos)
+    if head == "be" and tag in ("VB", "VBD"):
+        return None  # be/am/are and was/were depend on the subject
+    if tag not in INFLECTED_TAGS.get(pos, ()):
+        return lemma
+    forms = listed_forms(head, pos, tag)
+    if tag in _DEGREE_WORD:
+        if lemma in ("more", "most", "less", "least") or lemma not in lemmas_of(lemma, pos)[:1]:
+            return None
+        usual = [form for form in forms if frequency(form) >= max(2.0, frequency(head) - 2.2) and form != head]
+        return usual[0] if usual and head == lemma else f"{_DEGREE_WORD[tag]} {lemma}"
+    # A plural that is far rarer than its singular belongs to a mass noun ("informations").
+    floor = max(1.0, frequency(head) - 2.3) if tag == "NNS" else 1.0
+    usual = [form for form in forms if frequency(form) >= floor]
+    if tag == "NNS" and head.endswith("s") and lemmas_of(head, pos)[:1] != (head,):
+        usual = [head]  # plural already: "earnings"
+    return before + usual[0] + after if usual else None

@@ -1,0 +1,68 @@
+"""WordNet 3.0 without its names and examples. `training/build_lexicon.py` writes the file and gives its format."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from ..resources import DATA, read_lines
+
+LEXICON_FILE = DATA / "lexicon.tsv.gz"
+PARTS_OF_SPEECH = ("NOUN", "VERB", "ADJ", "ADV")
+
+
+@dataclass(frozen=True)
+class Synset:
+    """One sense. Other senses are named by number; `topic` is WordNet's lexicographer file."""
+
+    topic: int
+    offensive: bool
+    lemmas: tuple[str, ...]
+    broader: tuple[int, ...]
+    narrower: tuple[int, ...]
+    similar: tuple[int, ...]
+    opposite: tuple[int, ...]
+    defined_by: tuple[str, ...]
+
+
+@cache
+def _tables() -> tuple[list[str], dict[str, str]]:
+    # Lines are parsed on demand: most are never needed.
+    lines = read_lines(LEXICON_FILE)
+    divide = lines.index("")
+    return lines[:divide], dict(line.split("\t") for line in lines[divide + 1 :])
+
+
+@lru_cache(maxsize=65536)
+def synset(number: int) -> Synset:
+    topic, offensive, lemmas, *links, defined_by = _tables()[0][number].split("\t")
+    broader, narrower, similar, opposite = (tuple(number + int(step) for step in link.split()) for link in links)
+    return Synset(
+        int(topic), bool(offensive), _names(lemmas), broader, narrower, similar, opposite, _names(defined_by)
+    )
+
+
+def _names(field: str) -> tuple[str, ...]:
+    return tuple(field.split(",")) if field else ()
+
+
+def has_lemma(lemma: str, pos: str) -> bool:
+    return f"{pos} {lemma}" in _tables()[1]
+
+
+@lru_cache(maxsize=65536)
+def sense_counts(lemma: str, pos: str) -> dict[int, int]:
+    """A lemma's senses, commonest first, with how often each was seen in WordNet's tagged corpus."""
+    entries = (entry.partition(":") for entry in _tables()[1].get(f"{pos} {lemma}", "").split())
+    return {int(number): int(count or 0) for number, _, count in entries}
+
+
+@lru_cache(maxsize=65536)
+def sense_shares(lemma: str, pos: str) -> dict[int, float]:
+    """The estimated share of a lemma's uses that each sense has."""
+    weights = {number: count + 2 / rank for rank, (number, count) in enumerate(sense_counts(lemma, pos).items(), 1)}
+    total = sum(weights.values())
+    return {number: weight / total for number, weight in weights.items()}
+
+
+def uses(lemma: str, pos: str) -> int:
+    """A rough count of the lemma's uses as this part of speech; 0 if it has none."""
+    return sum(count + 1 for count in sense_counts(lemma, pos).values())

@@ -1,0 +1,155 @@
+"""Part of speech, lemma and inflection of a word in its sentence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from HanTa.HanoverTagger import HanoverTagger
+
+from .inflection import BASE_TAG, INFLECTED_TAGS, all_lemmas, lemmas_of, listed_forms, split_head
+from .lexicon import PARTS_OF_SPEECH, uses
+from .words import TOKEN
+
+OTHER = "X"
+_POS_NAMES = {
+    **{pos: pos for pos in (*PARTS_OF_SPEECH, OTHER)},
+    **{"N": "NOUN", "V": "VERB", "A": "ADJ", "J": "ADJ", "R": "ADV"},
+    **{tag: pos for pos, tags in INFLECTED_TAGS.items() for tag in (*tags, BASE_TAG[pos])},
+    "VBP": "VERB",
+}
+# The tagger uses the British National Corpus's tags.
+_POS_OF_PREFIX = {"NN": "NOUN", "VV": "VERB", "VB": "VERB", "VD": "VERB", "VH": "VERB", "AJ": "ADJ", "AV": "ADV"}
+_CONTENT_TAGS = ("NN", "VV", "AJ", "AV0")
+_TAGGER_TOKEN = re.compile(rf"{TOKEN.pattern}|\S")
+_CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|re|ve|ll|d|m))\b")
+_MID_SENTENCE = re.compile(r"[\w,;]$")
+_NEVER_CONTENT = frozenset(["not", "never", "no", "so", "too", "as", "there", "here", "more", "most", "else"])
+_VOTERS = 15
+# Against the peers' total vote of 1.
+_TAGGER_VOTE = 0.3
+_USAGE_VOTE = 0.3
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`pos` is NOUN, VERB, ADJ, ADV or X; `tag` is the Penn tag of the form.
+
+    A proper word is surely a name. A content word is a noun, verb, adjective or adverb that is surely not part of one.
+    """
+
+    pos: str
+    tag: str
+    lemma: str
+    is_proper: bool
+    is_content: bool
+
+
+@cache
+def _tagger() -> HanoverTagger:
+    # A full path: given a bare name, the tagger would prefer a file in the working directory.
+    return HanoverTagger(str(files("HanTa") / "morphmodel_en.pgz"))
+
+
+def normalise_pos(pos: str) -> str:
+    name = _POS_NAMES.get(pos.upper()) if isinstance(pos, str) else None
+    if name is None:
+        raise ValueError(f"Unknown part of speech {pos!r}; use one of {', '.join(PARTS_OF_SPEECH)}.")
+    return name
+
+
+def _tokens(text: str) -> list[str]:
+    plain = text.replace("’", "'").replace("“", '"').replace("”", '"')
+    pieces = [piece for token in _TAGGER_TOKEN.findall(plain) for piece in _CLITIC.split(token) if piece]
+    # The tagger's time grows quadratically with a word's length.
+    return [piece[:30].lower() if piece.isupper() and len(piece) > 1 else piece[:30] for piece in pieces]
+
+
+def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Sequence[str] = ()) -> Analysis:
+    """Analyse `word`, a word or phrase between `left` and `right`.
+
+    A given `pos` overrules the tagger. `peers` are words that could stand in the same place, likeliest first: where
+    the form has several readings ("runs", "read"), they vote alongside the tagger.
+    """
+    before, own = _tokens(left), _tokens(word)
+    tags = _tagger().tag_sent(before + own + _tokens(right), taglevel=0)
+    own_tags = tags[len(before) : len(before) + len(own)]
+    seen = own_tags[0] if own_tags[0].startswith(("V", "PRP")) or " " not in word else own_tags[-1]
+    form = word.lower()
+    known = {option: sum(uses(lemma, option) for lemma in lemmas_of(form, option)) for option in PARTS_OF_SPEECH}
+    is_known = any(known.values())
+    votes = _votes(form, peers)
+    pos = pos or _choose_pos(seen, known, votes)
+    if pos == OTHER:
+        lemma, tag = form, OTHER
+    else:
+        head_lemmas = _readings(split_head(form, pos)[1], pos)
+        likely = _likely_tags(pos, seen, tags[max(0, len(before) - 3) : len(before)])
+        expected = next(tag for tag in [*likely, *head_lemmas] if tag in head_lemmas)
+        tag = max(head_lemmas, key=lambda tag: votes[pos, tag] + _TAGGER_VOTE * (tag == expected))
+        lemma = head_lemmas[tag].join(split_head(form, pos)[::2])
+    in_name = _may_be_in_name(left, word, right, seen, pos, is_known)
+    is_content = seen.startswith(_CONTENT_TAGS) and is_known and not in_name and form not in _NEVER_CONTENT
+    return Analysis(pos, tag, lemma, in_name and (seen == "NP0" or not is_known), is_content)
+
+
+@lru_cache(maxsize=65536)
+def _readings(form: str, pos: str) -> dict[str, str]:
+    """The lemma for each tag that a single word can have."""
+    lemmas = lemmas_of(form, pos)
+    readings = {
+        tag: lemma
+        for lemma in reversed(lemmas)
+        for tag in INFLECTED_TAGS[pos]
+        if form in listed_forms(lemma, pos, tag) and (lemma != form or pos == "VERB")
+    }
+    return {**readings, BASE_TAG[pos]: form} if form in lemmas or not readings else readings
+
+
+def _votes(form: str, peers: Sequence[str]) -> defaultdict[tuple[str, str], float]:
+    """The peers' share for each (part of speech, tag). A peer splits its vote by how it is usually used."""
+    votes: defaultdict[tuple[str, str], float] = defaultdict(float)
+    others = [
+        peer
+        for peer in dict.fromkeys(map(str.lower, peers[:_VOTERS]))
+        if all_lemmas(form).isdisjoint(all_lemmas(peer))
+    ]
+    for peer in others:
+        counts = {pos: sum(uses(lemma, pos) for lemma in lemmas_of(peer, pos)) for pos in PARTS_OF_SPEECH}
+        for pos in filter(counts.get, counts):
+            for tag in _readings(peer, pos):
+                votes[pos, tag] += counts[pos] / sum(counts.values()) / len(others)
+    return votes
+
+
+def _choose_pos(seen: str, known: dict[str, int], votes: dict[tuple[str, str], float]) -> str:
+    tagged = _POS_OF_PREFIX.get(seen[:2], OTHER)
+    if not any(known.values()) or (tagged == OTHER and seen[:2] not in ("NP", "UN") and not known["ADV"]):
+        return tagged
+
+    def support(pos: str) -> float:
+        peers = max((share for (other, _), share in votes.items() if other == pos), default=0.0)
+        expected = pos == tagged or (tagged == OTHER and pos == "ADV")
+        return peers + _TAGGER_VOTE * expected + _USAGE_VOTE * known[pos] / sum(known.values())
+
+    return max(filter(known.get, known), key=support)
+
+
+def _likely_tags(pos: str, seen: str, preceding: list[str]) -> list[str]:
+    if pos != "VERB":
+        return [BASE_TAG[pos]] if seen in ("NN1", "AJ0") else list(INFLECTED_TAGS[pos])
+    last = next((tag for tag in reversed(preceding) if tag not in ("AV0", "XX0")), "")
+    if last.startswith(("VH", "VB")) or seen.endswith("N") or seen == "AJ0":
+        return ["VBN", "VBG", "VB"]
+    return ["VBD"] if seen.endswith("D") and last not in ("TO0", "VM0") else ["VB", "VBD"]
+
+
+def _may_be_in_name(left: str, word: str, right: str, seen: str, pos: str, is_known: bool) -> bool:
+    if not word[0].isupper():
+        return False
+    if word.isupper() and len(word) > 1:
+        return not is_known or (pos == "NOUN" and len(word) <= 4 and not (left + right).isupper())
+    begins_a_name = pos not in ("VERB", "ADV") and re.match(r" [A-Z][a-z]", right)
+    return bool(_MID_SENTENCE.search(left) or seen == "NP0" or begins_a_name)

@@ -1,0 +1,104 @@
+"""Find words and phrases in a text."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+Span = tuple[int, int]
+
+_LETTERS = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*"
+# Joiners keep contractions, compounds, addresses, versions and identifiers in one piece.
+TOKEN = re.compile(rf"{_LETTERS}(?:(?:[-‐‑'’./@:\\=]|_+){_LETTERS})*")
+_NOT_PROSE = "|".join(
+    [
+        r"(?s:^[ \t]{0,3}(?P<fence>```|~~~).*?(?:^[ \t]{0,3}(?P=fence)|\Z))",
+        r"`[^`\n]{1,500}`",
+        r"\]\([^()\n]{0,500}\)",
+        r"(?<=\])\[[^\[\]\n]{1,100}\]",
+        r"^\[[^\[\]\n]{1,100}\]:.*",
+        r"</?[A-Za-z|!][^<>\n]{0,500}>",
+        r"\{[^{}\s]{1,100}\}",
+        r"\[[A-Z]+\]",
+        r"&#?\w{1,10};",
+        r"(?:[a-z]{2,10}://|www\.)\S+",
+        r"(?<!\S)(?:--?|[#@$/.~\\])[\w/]\S*",
+    ]
+)
+_PROSE = re.compile(rf"{_NOT_PROSE}|(?P<token>{TOKEN.pattern})", re.MULTILINE)
+_WORDS = re.compile(r"[^\W\d_]+(?:(?:[-'’]|\s+)[^\W\d_]+)*")
+
+
+def is_wording(text: str) -> bool:
+    """Whether `text` is a word or a run of words, rather than a number, an address or punctuation."""
+    return bool(_WORDS.fullmatch(text))
+
+
+def prose_words(text: str) -> Iterator[Span]:
+    """The spans of words that may change: not code, markup, links, numbers or addresses."""
+    for match in _PROSE.finditer(text):
+        if match["token"] and is_wording(match["token"]):
+            yield match.span()
+
+
+def find_phrase(text: str, phrase: str, *, ignore_case: bool = False) -> list[Span]:
+    """Every occurrence of `phrase` as whole words, however the spaces between them are written."""
+    if not phrase.strip():
+        return []
+    body = r"\s+".join(re.escape(word) for word in phrase.split())
+    inside = {offset for token in TOKEN.finditer(text) for offset in range(token.start() + 1, _stem_end(token))}
+    matches = re.finditer(body, text, re.IGNORECASE if ignore_case else 0)
+    return [match.span() for match in matches if inside.isdisjoint(match.span())]
+
+
+def _stem_end(token: re.Match[str]) -> int:
+    # "dog" is a whole word in "dog's".
+    return token.end() - 2 if token[0].lower().endswith(("'s", "’s")) else token.end()
+
+
+def protected_offsets(text: str, protect: str | Iterable[str | Span] | None) -> set[int]:
+    """The offsets covered by the words, phrases and (start, end) spans in `protect`."""
+    offsets: set[int] = set()
+    for entry in [protect] if isinstance(protect, str) else protect or []:
+        spans = find_phrase(text, entry, ignore_case=True) if isinstance(entry, str) else [check_span(text, *entry)]
+        for start, end in spans:
+            offsets.update(range(start, end))
+    return offsets
+
+
+def check_span(text: str, start: object, end: object) -> Span:
+    try:
+        span = (start.__index__(), end.__index__())  # type: ignore[attr-defined]
+    except AttributeError:
+        raise ValueError(f"start and end must both be whole numbers, got start={start!r}, end={end!r}.") from None
+    if not 0 <= span[0] < span[1] <= len(text):
+        raise ValueError(f"Bad offsets start={start}, end={end}: need 0 <= start < end <= {len(text)}.")
+    return span
+
+
+def locate_target(text: str, target: str | None, start: int | None, end: int | None) -> Span:
+    """The span that a caller means by a target word, by offsets, or by both."""
+    if target is not None and not isinstance(target, str):
+        raise TypeError(f"target must be a string, got {type(target).__name__}.")
+    if start is None and end is None:
+        return _only_occurrence(text, target or "")
+    if end is None and target is not None and isinstance(start, int):
+        end = start + len(target)
+    start, end = check_span(text, start, end)
+    chosen = text[start:end]
+    if target is not None and chosen.lower().split() != target.lower().split():
+        raise ValueError(f"Bad offsets start={start}, end={end}: they hold {chosen!r}, not the target {target!r}.")
+    # The verb of "didn't" is a word to the benchmarks.
+    edges = [start] if end == len(text) or text.startswith(("n't", "n’t"), end) else [start, end]
+    cuts_a_word = any(offset and text[offset - 1 : offset + 1].isalnum() for offset in edges)
+    if cuts_a_word or chosen != chosen.strip():
+        raise ValueError(f"Bad offsets start={start}, end={end}: {chosen[:40]!r} is not a whole word or phrase.")
+    return start, end
+
+
+def _only_occurrence(text: str, target: str) -> Span:
+    spans = find_phrase(text, target) or find_phrase(text, target, ignore_case=True)
+    if not spans:
+        raise ValueError(f"The target {target!r} does not occur in the text as a whole word.")
+    if len(spans) > 1:
+        choices = " or ".join(f"start={start}, end={end}" for start, end in spans[:4])
+        raise ValueError(f"The target {target!r} occurs {len(spans)} times; name one by its offsets: {choices}.")
+    return spans[0]

@@ -1,0 +1,1 @@
+"""Commands that remake the tables and weights in `paralsw/data`."""
