@@ -1,0 +1,126 @@
+"""What the pipelines share: inputs of any shape, batching, and saving without code."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from torch.utils.data import Dataset, IterableDataset
+from transformers import Pipeline, PreTrainedModel, PreTrainedTokenizerBase
+
+from ..batching import batches
+from ..substitution.checkpoints import Checkpoint, require_seq2seq
+
+# Our settings travel in the model's config.json, under this attribute.
+SETTINGS_ATTRIBUTE = "paralsw"
+SAVED_FORMAT = 1
+# `pipeline()` passes these on whatever the task.
+_LOADING_OPTIONS = ("local_files_only", "processor", "feature_extractor", "image_processor", "video_processor")
+
+
+def saved_settings(model: PreTrainedModel) -> dict[str, Any]:
+    settings = getattr(model.config, SETTINGS_ATTRIBUTE, None) or {"format": SAVED_FORMAT}
+    if settings.get("format") != SAVED_FORMAT:
+        raise ValueError(
+            f"{model.name_or_path} was saved in pipeline format {settings.get('format')!r}, "
+            f"and this paralsw reads format {SAVED_FORMAT}: upgrade paralsw."
+        )
+    return settings
+
+
+def check_text(text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"The text must be a string, got {type(text).__name__}.")
+    try:
+        text.encode("utf-8")
+    except UnicodeEncodeError as error:
+        raise ValueError(f"The text is not valid Unicode at offset {error.start}; was it decoded wrongly?") from None
+    return text
+
+
+class ParaphraserPipeline(Pipeline):
+    """`preprocess` and `postprocess` see one input; `_forward` sees a list of them.
+
+    The inherited batching pads tensors, and our inputs only become tensors inside each model's own part.
+    """
+
+    _load_tokenizer = True
+    _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+    default_batch_size = 1
+
+    def __init__(self, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase | None = None, **kwargs: Any):
+        require_seq2seq(model)
+        if tokenizer is None:
+            raise ValueError("Pass a tokenizer along with the model.")
+        options = {name: value for name, value in kwargs.items() if name not in _LOADING_OPTIONS}
+        super().__init__(model.eval(), tokenizer, **options)
+        self.checkpoint = Checkpoint(self.model, self.tokenizer)
+
+    def _split_options(self, options: dict[str, Any], *groups: Sequence[str]) -> tuple[dict[str, Any], ...]:
+        known = [name for group in groups for name in group]
+        if unknown := options.keys() - set(known):
+            raise TypeError(f"Unknown option {min(unknown)!r} for {self.task}; it takes {', '.join(known)}.")
+        return tuple({name: options[name] for name in group if name in options} for group in groups)
+
+    def _fields(self, item: Any, options: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
+        """One input's text and options. Its own values for `names` win over the call's; other keys are ignored."""
+        if not isinstance(item, Mapping):
+            return {**options, "text": check_text(item)}
+        if "text" not in item:
+            raise ValueError(f"An input dict needs the key 'text'; this one has {', '.join(map(repr, item))}.")
+        own = {name: item[name] for name in names if item.get(name) is not None}
+        return {**options, **own, "text": check_text(item["text"])}
+
+    def _batch_size_for(self, asked: int | None) -> int:
+        size = next(size for size in (asked, self._batch_size, self.default_batch_size) if size is not None)
+        if size < 1:
+            raise ValueError(f"batch_size must be at least 1, got {size}.")
+        return size
+
+    def __call__(
+        self, inputs: Any, *, batch_size: int | None = None, num_workers: int | None = None, **kwargs: Any
+    ) -> Any:
+        """One input gives one result, a list or tuple a list, and a generator or dataset a lazy iterator."""
+        size = self._batch_size_for(batch_size)
+        defaults = (self._preprocess_params, self._forward_params, self._postprocess_params)
+        options = [{**old, **new} for old, new in zip(defaults, self._sanitize_parameters(**kwargs), strict=True)]
+        if isinstance(inputs, Dataset) and not isinstance(inputs, IterableDataset):
+            return self._stream((inputs[index] for index in range(len(inputs))), size, *options)  # type: ignore[arg-type]
+        if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable):
+            return next(self._stream([inputs], size, *options))
+        results = self._stream(inputs, size, *options)
+        return list(results) if isinstance(inputs, list | tuple) else results
+
+    def _stream(self, inputs: Iterable[Any], size: int, *options: dict[str, Any]) -> Iterator[Any]:
+        before, during, after = options
+        for batch in batches(inputs, size):
+            prepared = [self.preprocess(item, **before) for item in batch]
+            for output in self.forward(prepared, batch_size=size, **during):
+                yield self.postprocess(output, **after)
+
+    def save_pretrained(self, save_directory: str | os.PathLike, **kwargs: Any) -> None:
+        """Save the model, its tokenizer and our settings. The inherited method would add code to be trusted."""
+        folder = Path(save_directory)
+        if folder.is_file():
+            raise NotADirectoryError(f"Cannot save the pipeline to {folder}: it is a file.")
+        folder.mkdir(parents=True, exist_ok=True)
+        # Whole files are moved into place, config.json last: an interrupted save leaves none half written.
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".saving-") as name:
+            staging = Path(name)
+            previous = saved_settings(self.model)
+            setattr(self.model.config, SETTINGS_ATTRIBUTE, {**previous, **self._save_settings(staging)})
+            try:
+                self.model.save_pretrained(staging, **kwargs)
+            finally:
+                setattr(self.model.config, SETTINGS_ATTRIBUTE, previous)
+            self.tokenizer.save_pretrained(staging)
+            for path in sorted(filter(Path.is_file, staging.rglob("*")), key=lambda path: path.name == "config.json"):
+                destination = folder / path.relative_to(staging)
+                destination.parent.mkdir(exist_ok=True)
+                shutil.move(path, destination)
+
+    def _save_settings(self, folder: Path) -> dict[str, Any]:
+        """Write any files of the task's own into `folder`, and return its settings."""
+        raise NotImplementedError

@@ -1,0 +1,22 @@
+"""Register the tasks with `transformers.pipeline`."""
+
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from ..defaults import DEFAULT_MODELS
+from ..substitution.checkpoints import AutoParaphraser
+from .substitution import LexicalSubstitutionPipeline, SubstituteRankingPipeline
+from .watermarking import TextWatermarkingPipeline, WatermarkExtractionPipeline
+
+PIPELINES = {
+    "lexical-substitution": LexicalSubstitutionPipeline,
+    "substitute-ranking": SubstituteRankingPipeline,
+    "text-watermarking": TextWatermarkingPipeline,
+    "watermark-extraction": WatermarkExtractionPipeline,
+}
+
+
+def register_tasks() -> None:
+    for task, pipeline_class in PIPELINES.items():
+        PIPELINE_REGISTRY.register_pipeline(
+            task, pipeline_class, pt_model=AutoParaphraser, default={"model": DEFAULT_MODELS[task]}, type="text"
+        )

@@ -1,0 +1,50 @@
+"""Keep a preset, its rankers and its local checkpoints with a saved pipeline."""
+
+import copy
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from transformers import PreTrainedModel
+from transformers.utils import cached_file
+
+from ..substitution.checkpoints import Checkpoints, hub_options
+from ..substitution.presets import PRESET_FOLDER, Preset, build_substituter, load_preset
+from ..substitution.rankers import FittedRanker
+from ..substitution.substituter import Substituter
+from .base import saved_settings
+
+
+def open_preset(
+    model: PreTrainedModel, preset: str | Mapping[str, Any] | None
+) -> tuple[Preset, Callable[[Preset, Checkpoints], Substituter]]:
+    """The caller's preset, else the one saved with the model, else the default; and how to build it."""
+    saved = saved_settings(model).get("preset")
+    if preset is not None or saved is None:
+        shipped = load_preset("default" if preset is None else preset)
+        return shipped, partial(build_substituter, find_file=PRESET_FOLDER.joinpath)
+    home, options = model.name_or_path, hub_options(model)
+    restored = load_preset(saved)
+    for part in restored["parts"].values():
+        if "subfolder" in part and "model" not in part:
+            part.update(model=home, revision=options.get("revision"))
+    return restored, partial(build_substituter, find_file=partial(cached_file, home, **options))
+
+
+def save_preset(preset: Preset, substituter: Substituter, checkpoints: Checkpoints, folder: Path) -> Preset:
+    """Write what the Hub cannot supply into `folder`, and return the preset that refers to it."""
+    preset = copy.deepcopy(preset)
+    for number, (settings, stage) in enumerate(zip(preset["stages"], substituter.stages, strict=True), 1):
+        if isinstance(stage.ranker, FittedRanker):
+            settings["ranker"] = f"ranker-{number}.safetensors"
+            (folder / settings["ranker"]).write_bytes(stage.ranker.to_bytes())
+    subfolders: dict[tuple[str, str | None, str], str] = {}
+    for part in preset["parts"].values():
+        if "subfolder" in part or ("model" in part and Path(part["model"]).is_dir()):
+            key = (part.pop("model"), part.pop("revision", None), part.get("subfolder", ""))
+            part["subfolder"] = subfolders.setdefault(key, f"{part['type']}-{len(subfolders) + 1}")
+    for key, name in subfolders.items():
+        checkpoints.loaded[key].model.save_pretrained(folder / name)
+        checkpoints.loaded[key].tokenizer.save_pretrained(folder / name)
+    return preset

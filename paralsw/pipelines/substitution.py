@@ -1,0 +1,172 @@
+"""The `lexical-substitution` and `substitute-ranking` tasks."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tqdm.auto import tqdm
+from transformers import PreTrainedModel
+
+from ..batching import batches
+from ..substitution.checkpoints import Checkpoints
+from ..substitution.presets import PART_OPTIONS, set_option
+from ..substitution.substituter import Ranking, Target
+from ..text.surface import match_case, replace_word
+from ..text.tagging import Analysis, analyse, normalise_pos
+from ..text.windows import context_window
+from ..text.words import is_wording, locate_target, prose_words, protected_offsets
+from .base import ParaphraserPipeline, check_text, saved_settings
+from .saved_presets import open_preset, save_preset
+
+T5_PROMPT = "Paraphrase this sentence: "
+MAX_TARGET_CHARACTERS = 80
+# Every suggestion carries the whole changed text, so the output grows with the square of the input.
+MAX_SWEEP_CHARACTERS = 20_000
+_TAGGER_WORDS = 14
+
+
+@dataclass
+class Request:
+    """The targets of one input. A target that must not change has no entry."""
+
+    targets: list[Target]
+    every_word: bool = False
+
+
+class LexicalSubstitutionPipeline(ParaphraserPipeline):
+    """Suggests substitutes for a word or phrase in context, or for every content word.
+
+    Args:
+        preset: "default", "fast", "paper", or a dict in their form. A saved pipeline brings its own.
+        prompt: The text before the source sentence. T5 models get an instruction, others none.
+        branches, phrases, restrict, look_ahead, bartscore_model, similarity_model: Settings of the preset's parts.
+
+    Example:
+        >>> sub = pipeline("lexical-substitution")
+        >>> sub("She is a bright student.", target="bright", top_k=3)
+        >>> sub({"text": "A big dog met a big cat.", "start": 16, "end": 19})
+    """
+
+    _input_fields: tuple[str, ...] = ("target", "start", "end", "pos", "protect")
+    _default_top_k: int | None = 10
+
+    def __init__(
+        self,
+        model: PreTrainedModel,
+        preset: str | Mapping[str, Any] | None = None,
+        prompt: str | None = None,
+        **kwargs: Any,
+    ):
+        part_options = {option: kwargs.pop(option) for option in PART_OPTIONS if option in kwargs}
+        super().__init__(model, **kwargs)
+        if prompt is None:
+            prompt = saved_settings(model).get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
+        self.checkpoints = Checkpoints(self.checkpoint, prompt)
+        self.preset, build = open_preset(model, preset)
+        for option, value in part_options.items():
+            set_option(self.preset, option, value)
+        self.substituter = build(self.preset, self.checkpoints)
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
+        top_k = options.get("top_k")
+        if top_k is not None and (not isinstance(top_k, int) or top_k < 1):
+            raise ValueError(f"top_k must be a whole number of at least 1, or None for all; got {top_k!r}.")
+        return self._split_options(options, self._input_fields, ["progress"], ["top_k", "threshold"])
+
+    def _target(self, fields: dict[str, Any], candidates: tuple[str, ...] | None = None) -> Target:
+        start, end = locate_target(fields["text"], fields.get("target"), fields.get("start"), fields.get("end"))
+        if end - start > MAX_TARGET_CHARACTERS:
+            raise ValueError(f"The target has {end - start} characters; the limit is {MAX_TARGET_CHARACTERS}.")
+        pos = fields.get("pos")
+        return Target(fields["text"], start, end, None if pos is None else normalise_pos(pos), candidates)
+
+    def preprocess(self, item: Any, **options: Any) -> Request:
+        fields = self._fields(item, options, self._input_fields)
+        text = fields["text"]
+        protected = protected_offsets(text, fields.get("protect"))
+        every_word = not _names_a_target(fields)
+        targets = list(_content_words(text)) if every_word else list(filter(_may_change, [self._target(fields)]))
+        return Request([t for t in targets if protected.isdisjoint(range(t.start, t.end))], every_word)
+
+    def _forward(self, requests: list[Request], batch_size: int, progress: bool = False) -> list[dict[str, Any]]:
+        targets = [target for request in requests for target in request.targets]
+        shown = tqdm(targets, desc="Substituting", unit="word", leave=False, disable=not progress)
+        rankings = (ranking for batch in batches(shown, batch_size) for ranking in self.substituter(batch))
+        return [{"request": request, "rankings": [next(rankings) for _ in request.targets]} for request in requests]
+
+    def postprocess(self, output: dict[str, Any], **options: Any) -> list[dict[str, Any]]:
+        top_k, threshold = options.get("top_k", self._default_top_k), options.get("threshold")
+        words = []
+        for target, ranking in zip(output["request"].targets, output["rankings"], strict=True):
+            passed = [entry for entry in ranking if threshold is None or entry[1] >= threshold]
+            span = {"word": target.text[target.start : target.end], "start": target.start, "end": target.end}
+            words.append({**span, "substitutes": _suggestions(target, passed[:top_k])})
+        if output["request"].every_word:
+            return words
+        return words[0]["substitutes"] if words else []
+
+    def _save_settings(self, folder: Path) -> dict[str, Any]:
+        preset = save_preset(self.preset, self.substituter, self.checkpoints, folder)
+        return {"prompt": self.checkpoints.prompt, "preset": preset}
+
+
+class SubstituteRankingPipeline(LexicalSubstitutionPipeline):
+    """Ranks the caller's own candidates for a target. All are returned, in the target's inflection and case.
+
+    Example:
+        >>> pipeline("substitute-ranking")("She is a bright student.", target="bright", candidates=["shiny", "smart"])
+    """
+
+    _input_fields = ("target", "start", "end", "pos", "candidates")
+    _default_top_k = None
+
+    def preprocess(self, item: Any, **options: Any) -> Request:
+        fields = self._fields(item, options, self._input_fields)
+        candidates = fields.get("candidates")
+        if not _names_a_target(fields):
+            raise ValueError("Ranking needs a target: pass target=, or start= and end=.")
+        if candidates is None or isinstance(candidates, str):
+            raise ValueError(f"Ranking needs candidates= as a list of words, got {candidates!r}.")
+        candidates = tuple(candidates)
+        for candidate in candidates:
+            if not 0 < len(check_text(candidate).strip()) <= MAX_TARGET_CHARACTERS:
+                raise ValueError(f"A candidate needs 1 to {MAX_TARGET_CHARACTERS} characters, got {candidate[:90]!r}.")
+        return Request([self._target(fields, tuple(dict.fromkeys(candidates)))])
+
+
+def _names_a_target(fields: dict[str, Any]) -> bool:
+    return any(fields.get(name) is not None for name in ("target", "start", "end"))
+
+
+def _analysis(text: str, start: int, end: int) -> Analysis:
+    left, right = context_window(text, start, end, _TAGGER_WORDS)
+    return analyse(left, " ".join(text[start:end].split()), right)
+
+
+def _may_change(target: Target) -> bool:
+    """Numbers and addresses never do. A name does only when the caller's part of speech says that it is none."""
+    if not is_wording(target.text[target.start : target.end]):
+        return False
+    return target.pos is not None or not _analysis(target.text, target.start, target.end).is_proper
+
+
+def _content_words(text: str) -> Iterator[Target]:
+    if len(text) > MAX_SWEEP_CHARACTERS:
+        raise ValueError(
+            f"The text has {len(text):,} characters, and the limit without a target is {MAX_SWEEP_CHARACTERS:,}: "
+            "name a target, or pass its paragraphs as a list."
+        )
+    return (Target(text, *span) for span in prose_words(text) if _analysis(text, *span).is_content)
+
+
+def _suggestions(target: Target, ranking: Ranking) -> list[dict[str, Any]]:
+    suggestions = []
+    for candidate, score in ranking:
+        word = match_case(candidate.form, target.text[target.start : target.end])
+        sequence = replace_word(target.text, target.start, target.end, word)
+        given = {} if candidate.given is None else {"candidate": candidate.given}
+        suggestions.append(
+            {"substitute": word, "lemma": candidate.lemma, "score": score, "sequence": sequence, **given}
+        )
+    return suggestions

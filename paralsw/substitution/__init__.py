@@ -1,0 +1,1 @@
+"""Propose, score and rank substitutes for a word in context."""

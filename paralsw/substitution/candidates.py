@@ -1,0 +1,85 @@
+"""Turn raw proposals into candidates that can be pasted into a slot."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ..text.inflection import INFLECTED_TAGS, all_lemmas, frequency, inflect, lemmas_of, listed_forms, split_head
+from ..text.surface import match_case
+from ..text.tagging import OTHER
+from ..text.words import is_wording
+from .safeguards import CONNECTIVES, changes_a_fact, is_offensive
+from .slots import Candidate, Slot
+
+# Below about once in 30 million words, an entry in the lexicon reads as a misspelling.
+_LEAST_FREQUENCY = 1.5
+
+
+@lru_cache(maxsize=131072)
+def _fit(word: str, pos: str, tag: str) -> tuple[str, str] | None:
+    """(form, lemma) of `word` for this inflection, or None if it is no word of this part of speech."""
+    if pos == OTHER:
+        return (word, word) if word in CONNECTIVES else None
+    lemmas = lemmas_of(word, pos)
+    if not lemmas and " " in word:
+        before, head, after = split_head(word, pos)
+        lemmas = tuple(before + lemma + after for lemma in lemmas_of(head, pos))
+    if not lemmas:
+        return None
+    if tag in INFLECTED_TAGS[pos]:
+        lemma = next((lemma for lemma in lemmas if word in listed_forms(lemma, pos, tag)), lemmas[0])
+    else:
+        lemma = word if word in lemmas and (pos in ("VERB", "ADV") or word.endswith(("ed", "ing"))) else lemmas[0]
+    form = inflect(lemma, pos, tag)
+    return (form, lemma) if form else None
+
+
+def _is_form_of_target(slot: Slot, form: str, lemma: str) -> bool:
+    target = slot.word.lower()
+    if _spelling_key(lemma) == _spelling_key(slot.analysis.lemma) or _spelling_key(form) == _spelling_key(target):
+        return True
+    if " " in target:
+        return form in target.split() or f" {target} " in f" {form} "
+    own = all_lemmas(target) | {slot.analysis.lemma}
+    return any(not own.isdisjoint(all_lemmas(word)) for word in [lemma, *form.split()])
+
+
+_SPELLING_RULES = ((r"[-' ]", ""), (r"(?<=..)our", "or"), (r"(?<=..[iy])s(?=[eai])", "z"), (r"(?<=[tb])re$", "er"))
+
+
+@lru_cache(maxsize=65536)
+def _spelling_key(word: str) -> str:
+    """The same for most national spellings of one word."""
+    for pattern, replacement in (*_SPELLING_RULES, ("grey", "gray"), ("ence$", "ense"), ("(?<=..e)ll", "l")):
+        word = re.sub(pattern, replacement, word)
+    return word
+
+
+def admit(slot: Slot, proposals: Iterable[str]) -> list[Candidate]:
+    """The proposals that are safe words of the slot's part of speech, in its inflection and case, each once."""
+    analysis, admitted = slot.analysis, {}
+    following = slot.right.lower().split()[:1]
+    for word in dict.fromkeys(proposal.lower() for proposal in proposals):
+        fitted = _fit(word, analysis.pos, analysis.tag) if is_wording(word) else None
+        if fitted is None:
+            continue
+        form, lemma = fitted
+        key = _spelling_key(form)
+        if (
+            key not in admitted
+            and len(form) > 1
+            and frequency(form) >= _LEAST_FREQUENCY
+            and form.split()[-1:] != following
+            and not _is_form_of_target(slot, form, lemma)
+            and not is_offensive(lemma, analysis.pos)
+            and not changes_a_fact(analysis.lemma, lemma, analysis.pos)
+        ):
+            admitted[key] = Candidate(match_case(form, slot.word), lemma)
+    return list(admitted.values())
+
+
+def adopt(slot: Slot, given: str) -> Candidate:
+    """A caller's own candidate: inflected where that is possible, and never refused."""
+    word = " ".join(given.split())
+    form, lemma = _fit(word.lower(), slot.analysis.pos, slot.analysis.tag) or (word, word.lower())
+    return Candidate(match_case(word if form == word.lower() else form, slot.word), lemma, given)

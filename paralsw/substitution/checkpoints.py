@@ -1,0 +1,89 @@
+"""Load each checkpoint once, for all the parts that use it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import torch
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
+
+from .tokens import TokenCodec
+
+
+@dataclass(eq=False)
+class Checkpoint:
+    model: PreTrainedModel
+    tokenizer: PreTrainedTokenizerBase
+
+    @cached_property
+    def codec(self) -> TokenCodec:
+        return TokenCodec(self.tokenizer)
+
+    @cached_property
+    def decoder_codec(self) -> TokenCodec:
+        return TokenCodec(self.tokenizer, decoder=True)
+
+
+# Pipelines that are alive together share the checkpoints that name a revision.
+_PINNED: WeakValueDictionary[tuple, Checkpoint] = WeakValueDictionary()
+_HUB_OPTIONS: WeakKeyDictionary[PreTrainedModel, dict[str, Any]] = WeakKeyDictionary()
+
+
+class AutoParaphraser(AutoModelForSeq2SeqLM):
+    """Remembers how `pipeline()` reached a model, which it does not tell the pipeline itself."""
+
+    @classmethod
+    def from_pretrained(cls, name: str, **kwargs: Any) -> PreTrainedModel:
+        model = AutoModelForSeq2SeqLM.from_pretrained(name, **kwargs)
+        names = ("revision", "token", "cache_dir", "local_files_only")
+        _HUB_OPTIONS[model] = {name: kwargs[name] for name in names if name in kwargs}
+        return model
+
+
+def hub_options(model: PreTrainedModel) -> dict[str, Any]:
+    """The arguments that reach the files beside `model`."""
+    return _HUB_OPTIONS.get(model, {})
+
+
+def require_seq2seq(model: PreTrainedModel) -> None:
+    if not (getattr(model.config, "is_encoder_decoder", False) and model.can_generate()):
+        raise ValueError(
+            f"{model.name_or_path or 'The model'} is a {type(model).__name__}, not a Seq2Seq model: "
+            "use a T5, BART or Marian-style checkpoint."
+        )
+
+
+class Checkpoints:
+    """The pipeline's own paraphraser, and other checkpoints on its device and in its precision."""
+
+    def __init__(self, paraphraser: Checkpoint, prompt: str):
+        self.paraphraser = paraphraser
+        self.prompt = prompt
+        self.loaded: dict[tuple[str, str | None, str], Checkpoint] = {}
+
+    def load(self, auto_class: Any, model: str, revision: str | None = None, subfolder: str = "") -> Checkpoint:
+        key = (model, revision, subfolder)
+        if key not in self.loaded:
+            own = self.paraphraser.model
+            shared_key = (*key, auto_class, own.dtype, own.device)
+            self.loaded[key] = _PINNED.get(shared_key) or self._read(auto_class, *key)
+            if revision is not None:
+                _PINNED[shared_key] = self.loaded[key]
+        return self.loaded[key]
+
+    def _read(self, auto_class: Any, model: str, revision: str | None, subfolder: str) -> Checkpoint:
+        own = self.paraphraser.model
+        where = {**hub_options(own), "revision": revision, "subfolder": subfolder, "trust_remote_code": False}
+        network, report = auto_class.from_pretrained(model, dtype=own.dtype, output_loading_info=True, **where)
+        if report["missing_keys"]:
+            missing = min(report["missing_keys"])
+            raise ValueError(f"{model} does not fit {auto_class.__name__}: it has no weights for {missing}.")
+        return Checkpoint(network.to(own.device).eval(), AutoTokenizer.from_pretrained(model, **where))
+
+
+def embedding_cosines(checkpoint: Checkpoint, target: str, words: list[str]) -> torch.Tensor:
+    """The cosine of each word's mean input embedding with the target's."""
+    table = checkpoint.model.get_input_embeddings().weight
+    vectors = torch.stack([table[checkpoint.codec.word(word)].float().mean(0) for word in [target, *words]])
+    return torch.cosine_similarity(vectors[:1], vectors[1:]).cpu()

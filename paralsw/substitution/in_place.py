@@ -1,0 +1,133 @@
+"""Score every candidate in its sentence with one pass of a masked model.
+
+The sentence is read once with a mask in the target's place. Each candidate's tokens are appended with the position
+ids of the gap, and an attention mask lets them see the sentence and themselves only. The sentence does not see them,
+so a candidate costs its own tokens instead of a whole sentence.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import AutoModelForMaskedLM
+
+from .checkpoints import Checkpoint, Checkpoints
+from .masked import prediction_head
+from .safeguards import PREPOSITIONS
+from .slots import Candidate, Slot
+
+_BRANCHES_PER_PASS = 96
+
+
+def read_branches(
+    checkpoint: Checkpoint, left: list[int], gap: int, right: list[int], branches: Sequence[list[int]]
+) -> tuple[torch.Tensor, list[torch.Tensor]]:
+    """Every layer's states for a gap of `gap` masks, (layers, gap, width), and for each branch that fills it."""
+    if len(branches) > _BRANCHES_PER_PASS:
+        _, first = read_branches(checkpoint, left, gap, right, branches[:_BRANCHES_PER_PASS])
+        at_gap, rest = read_branches(checkpoint, left, gap, right, branches[_BRANCHES_PER_PASS:])
+        return at_gap, first + rest
+    model, codec = checkpoint.model, checkpoint.codec
+    start = len(codec.opening) + len(left)
+    ids = [*codec.opening, *left, *[checkpoint.tokenizer.mask_token_id] * gap, *right, *codec.closing]
+    sentence_length = len(ids)
+    positions, owners = list(range(sentence_length)), [0] * sentence_length
+    for number, branch in enumerate(branches, 1):
+        ids += branch
+        positions += range(start, start + len(branch))
+        owners += [number] * len(branch)
+    owner = torch.tensor(owners, device=model.device)
+    around_gap = owner == 0
+    around_gap[start : start + gap] = False
+    blocked = (owner[:, None] != owner) & ~around_gap
+    mask = torch.zeros_like(blocked, dtype=model.dtype).masked_fill(blocked, torch.finfo(model.dtype).min)
+    # RoBERTa counts positions from just after its padding index.
+    first_position = getattr(model.base_model.embeddings, "padding_idx", -1) + 1
+    output = model.base_model(
+        torch.tensor([ids], device=model.device),
+        attention_mask=mask[None, None],
+        position_ids=torch.tensor([positions], device=model.device) + first_position,
+        output_hidden_states=True,
+    )
+    states = torch.cat(output.hidden_states)
+    filled = states[:, sentence_length:].split([len(branch) for branch in branches], dim=1)
+    return states[:, start : start + gap], list(filled)
+
+
+class InPlace:
+    """How alike the candidate's and the target's states are, and how well the candidate fits without the target.
+
+    `back` is the log-probability of the target where the candidate stands: the exchangeability test, made soft.
+    """
+
+    depths = (2, 4, 6, 8, 10, 12)  # in twelfths of the model
+    features = (
+        *(f"cosine_{depth}" for depth in depths),
+        *("gap_cosine_8", "gap_cosine_12", "target_gap_cosine_8", "target_gap_cosine_12"),
+        *("blind", "blind_gain", "blind_log_rank", "stays", "back", "back_log_rank"),
+    )
+
+    def __init__(self, checkpoints: Checkpoints, **source: Any):
+        self.checkpoint = checkpoints.load(AutoModelForMaskedLM, **source)
+        self.head = prediction_head(self.checkpoint)
+
+    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
+        return [self._score(slot, options) for slot, options in zip(slots, candidates, strict=True)]
+
+    def _score(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+        codec = self.checkpoint.codec
+        words = [codec.word(form) for form in [slot.word, *(option.form for option in options)]]
+        at_gap, filled = read_branches(self.checkpoint, codec.left(slot.left), 1, codec.right(slot.right), words)
+        layers = [round(depth * (len(at_gap) - 1) / 12) for depth in self.depths]
+        states = torch.stack([word[layers].float().mean(1) for word in filled])
+        to_target = torch.cosine_similarity(states[1:], states[:1], dim=-1)
+        to_gap = torch.cosine_similarity(states, at_gap[None, layers, 0].float(), dim=-1)[:, [3, 5]]
+
+        last = torch.stack([at_gap[-1, 0], *(word[-1, 0] for word in filled[1:])])
+        log_probs = self.head(last).float().log_softmax(-1)
+        blind, seen = log_probs[0], log_probs[1:]
+        target, firsts = words[0][0], [word[0] for word in words[1:]]
+        predictions = [
+            blind[firsts],
+            blind[firsts] - blind[target],
+            (blind > blind[firsts, None]).sum(1).log1p(),
+            (1e-4 - seen[range(len(firsts)), firsts]).log(),
+            seen[:, target],
+            (seen > seen[:, target, None]).sum(1).log1p(),
+        ]
+        return (
+            torch.column_stack([to_target, to_gap[1:], to_gap[:1].expand(len(firsts), -1), *predictions]).cpu().numpy()
+        )
+
+
+class Collocation:
+    """Whether the candidate takes the preposition or particle that follows the target.
+
+    `log_prob` is that word's, masked, after the candidate; `gain` compares it with the target's. Where no such word
+    follows, all features are 0 and no model runs.
+    """
+
+    features = ("applies", "log_prob", "gain")
+
+    def __init__(self, checkpoints: Checkpoints, context_tokens: int = 10, **source: Any):
+        self.checkpoint = checkpoints.load(AutoModelForMaskedLM, **source)
+        self.head = prediction_head(self.checkpoint)
+        self.context_tokens = context_tokens
+
+    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
+        return [self._score(slot, options) for slot, options in zip(slots, candidates, strict=True)]
+
+    def _score(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+        following = re.match(r" ([a-z]+)\b(?!-)", slot.right)
+        if not following or following[1] not in PREPOSITIONS or slot.analysis.pos == "ADV":
+            return np.zeros((len(options), len(self.features)))
+        codec, mask = self.checkpoint.codec, self.checkpoint.tokenizer.mask_token_id
+        left = codec.left(slot.left)[-self.context_tokens :]
+        right = codec.right(slot.right[following.end() :])[: self.context_tokens]
+        branches = [[*codec.word(form), mask] for form in [slot.word, *(option.form for option in options)]]
+        _, filled = read_branches(self.checkpoint, left, 2, right, branches)
+        logits = self.head(torch.stack([branch[-1, -1] for branch in filled]))
+        log_probs = logits.float().log_softmax(-1)[:, codec.word(following[1])[0]].cpu().numpy()
+        return np.column_stack([np.ones(len(options)), log_probs[1:], log_probs[1:] - log_probs[0]])

@@ -1,0 +1,73 @@
+"""A masked language model as a proposer: it fills the gap while it also sees the original sentence."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import AutoModelForMaskedLM
+
+from .checkpoints import Checkpoint, Checkpoints, embedding_cosines
+from .distributions import WordDistribution
+from .slots import Candidate, Slot, remembered
+from .tokens import pad
+
+
+def prediction_head(checkpoint: Checkpoint) -> torch.nn.Module:
+    """The layers that turn states into logits. Calling them apart saves projecting every position."""
+    model = checkpoint.model
+    heads = [module for module in model.children() if module is not model.base_model]
+    if len(heads) != 1:
+        raise ValueError(f"{model.name_or_path} cannot serve as the masked model; use a BERT or RoBERTa checkpoint.")
+    return heads[0]
+
+
+class MaskedModel:
+    """Reads the masked sentence followed by the original, and predicts at the mask and at the visible target.
+
+    It proposes the `at_mask` likeliest words of the first distribution and the `at_target` likeliest of the second.
+    """
+
+    features = (
+        *WordDistribution.features,
+        *(f"visible_{name}" for name in WordDistribution.features),
+        "embedding_cosine",
+    )
+
+    def __init__(self, checkpoints: Checkpoints, at_mask: int = 60, at_target: int = 40, **source: Any):
+        self.checkpoint = checkpoints.load(AutoModelForMaskedLM, **source)
+        self.head = prediction_head(self.checkpoint)
+        self.at_mask, self.at_target = at_mask, at_target
+
+    def _distributions(self, slots: Sequence[Slot]) -> list[tuple[WordDistribution, WordDistribution]]:
+        return remembered(slots, (MaskedModel, id(self.checkpoint)), self._predict)
+
+    def _predict(self, slots: list[Slot]) -> list[tuple[WordDistribution, WordDistribution]]:
+        model, tokenizer, codec = self.checkpoint.model, self.checkpoint.tokenizer, self.checkpoint.codec
+        rows, positions = [], []
+        for slot in slots:
+            left, right = codec.left(slot.left), codec.right(slot.right)
+            masked = [*codec.opening, *left, tokenizer.mask_token_id, *right, *codec.closing, *codec.closing]
+            rows.append([*masked, *left, *codec.word(slot.word), *right, *codec.closing])
+            positions.append([len(codec.opening) + len(left), len(masked) + len(left)])
+        states = model.base_model(*pad(rows, tokenizer.pad_token_id, model.device)).last_hidden_state
+        chosen = torch.stack([row[pair] for row, pair in zip(states, positions, strict=True)])
+        log_probs = self.head(chosen).float().log_softmax(-1).cpu()
+        return [
+            (WordDistribution(at_mask, codec, slot.word), WordDistribution(at_target, codec, slot.word))
+            for slot, (at_mask, at_target) in zip(slots, log_probs, strict=True)
+        ]
+
+    def propose(self, slots: Sequence[Slot]) -> list[list[str]]:
+        return [
+            at_mask.top_words(self.at_mask) + at_target.top_words(self.at_target)
+            for at_mask, at_target in self._distributions(slots)
+        ]
+
+    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
+        scores = []
+        for slot, pair, options in zip(slots, self._distributions(slots), candidates, strict=True):
+            forms = [option.form for option in options]
+            cosines = embedding_cosines(self.checkpoint, slot.word, forms)
+            scores.append(np.column_stack([*(distribution.describe(forms) for distribution in pair), cosines]))
+        return scores

@@ -1,0 +1,90 @@
+"""A preset is data that names a substituter's parts and says how to rank."""
+
+import copy
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..resources import DATA
+from .checkpoints import Checkpoints
+from .habits import Habits
+from .in_place import Collocation, InPlace
+from .masked import MaskedModel
+from .paraphraser import BartScore, Paraphraser, Prediction
+from .rankers import FittedRanker, Ranker, WeightedSum
+from .similarity import LearnedMetric, SentenceEmbedding
+from .substituter import Stage, Substituter
+from .thesaurus import Thesaurus
+
+Preset = dict[str, Any]
+
+PRESET_FOLDER = DATA / "presets"
+PRESET_NAMES = ("default", "fast", "paper")
+PART_TYPES: dict[str, Callable[..., Any]] = {
+    "paraphraser": Paraphraser,
+    "prediction": Prediction,
+    "bartscore": BartScore,
+    "learned_metric": LearnedMetric,
+    "sentence_embedding": SentenceEmbedding,
+    "masked_model": MaskedModel,
+    "in_place": InPlace,
+    "collocation": Collocation,
+    "thesaurus": Thesaurus,
+    "habits": Habits,
+}
+# Pipeline options, with the types of part that each one sets.
+PART_OPTIONS = {
+    "branches": ("paraphraser",),
+    "phrases": ("paraphraser",),
+    "restrict": ("paraphraser", "prediction"),
+    "look_ahead": ("prediction",),
+    "bartscore_model": ("bartscore",),
+    "similarity_model": ("learned_metric",),
+}
+
+
+def load_preset(preset: str | Mapping[str, Any]) -> Preset:
+    """A shipped preset by name, or a copy of the caller's own."""
+    if isinstance(preset, Mapping):
+        missing = {"context_words", "parts", "proposers", "stages"} - preset.keys()
+        if missing:
+            raise ValueError(f"The preset lacks {', '.join(sorted(missing))}.")
+        return copy.deepcopy(dict(preset))
+    if preset not in PRESET_NAMES:
+        raise ValueError(f"Unknown preset {preset!r}; use one of {', '.join(PRESET_NAMES)}.")
+    return json.loads((PRESET_FOLDER / f"{preset}.json").read_text(encoding="utf-8"))
+
+
+def set_option(preset: Preset, option: str, value: Any) -> None:
+    parts = [part for part in preset["parts"].values() if part["type"] in PART_OPTIONS[option]]
+    if not parts:
+        raise ValueError(f"The option {option} sets a {PART_OPTIONS[option][0]} part, and this preset has none.")
+    for part in parts:
+        if option.endswith("_model"):  # the old revision and output scale belong to the old model
+            for setting in part.keys() - {"type"}:
+                del part[setting]
+            part["model"] = str(value)
+        else:
+            part[option] = value
+
+
+def build_parts(preset: Preset, checkpoints: Checkpoints) -> dict[str, Any]:
+    parts = {}
+    for name, settings in preset["parts"].items():
+        if settings["type"] not in PART_TYPES:
+            raise ValueError(f"Unknown part type {settings['type']!r}; use one of {', '.join(PART_TYPES)}.")
+        options = {key: value for key, value in settings.items() if key != "type"}
+        parts[name] = PART_TYPES[settings["type"]](checkpoints, **options)
+    return parts
+
+
+def build_substituter(preset: Preset, checkpoints: Checkpoints, find_file: Callable[[str], str | Path]) -> Substituter:
+    """`find_file` gives the path of a ranker's weights from the name in the preset."""
+    stages = []
+    for stage in preset["stages"]:
+        ranker: Ranker = (
+            WeightedSum(stage["weights"]) if "weights" in stage else FittedRanker.load(find_file(stage["ranker"]))
+        )
+        stages.append(Stage(ranker, stage.get("keep")))
+    return Substituter(build_parts(preset, checkpoints), preset["proposers"], stages, preset["context_words"])

@@ -1,0 +1,104 @@
+"""Closed word classes, and the substitutes that are never offered however well they fit."""
+
+from functools import lru_cache
+
+from ..text.lexicon import sense_shares, synset
+
+PREPOSITIONS = frozenset(
+    "about across after against along around as at away back by down for from in into of off on onto out over "
+    "through to toward towards up upon with".split()
+)
+# Function words that can be a target or a substitute, though WordNet lacks most of them.
+CONNECTIVES = PREPOSITIONS | frozenset(
+    "above although amid among amongst and because before behind below beneath beside besides between beyond but "
+    "concerning despite during except if inside like near once outside regarding since though throughout till under "
+    "underneath unless until via when whenever whereas whether while whilst within".split()
+)
+_NEGATIONS = frozenset(["no", "not", "never", "neither", "nor", "none", "nothing", "nobody"])
+
+# Within a line, words in different groups state different facts. Commas join the words of one group.
+_CONTRASTS = """
+monday tuesday wednesday thursday friday saturday sunday weekend
+january february march april may june july august september october november december
+spring,springtime summer,summertime autumn,fall winter,wintertime
+second minute hour day week fortnight month year decade century millennium
+hourly daily weekly monthly quarterly yearly,annual,annually
+morning,dawn,daybreak noon,midday afternoon evening,night,nighttime,dusk midnight
+yesterday today,tonight tomorrow
+breakfast lunch,luncheon dinner,supper
+north,northern,northward south,southern,southward east,eastern,eastward west,western,westward northeast northwest southeast southwest
+left right
+husband wife son daughter father,dad,daddy,papa mother,mom,mum,mommy,mama brother sister uncle aunt nephew niece cousin grandfather,grandpa grandmother,grandma boyfriend girlfriend grandson granddaughter
+man,boy,gentleman,male,guy,lad,husband,father,son,brother,king,prince,sir woman,girl,lady,female,gal,lass,wife,mother,daughter,sister,queen,princess,madam
+red,crimson,scarlet orange yellow green blue purple,violet pink brown black white gray,grey
+one two three four five six seven eight nine ten eleven twelve,dozen twenty hundred thousand million billion trillion
+first second third fourth fifth sixth seventh eighth ninth tenth last
+once twice thrice
+inch foot yard mile millimeter,millimetre centimeter,centimetre meter,metre kilometer,kilometre
+ounce pound ton,tonne gram kilogram,kilo
+dollar cent,penny pound euro yen
+gold silver bronze copper iron steel
+"""  # noqa: E501
+_GROUPS = [
+    {word: number for number, group in enumerate(line.split()) for word in group.split(",")}
+    for line in _CONTRASTS.strip().splitlines()
+]
+# WordNet's files of animals, body parts, food, plants and substances: a sister there is another thing altogether.
+_CONCRETE_TOPICS = frozenset([5, 8, 13, 20, 27])
+# Slurs and obscenities that WordNet lacks or does not mark in their main sense.
+_OFFENSIVE = frozenset(
+    "ass asshole bastard bitch bullshit chink cock colored coloured coon crap crappy cripple cunt dick dyke fag faggot "
+    "fuck fucked fucker fucking gook gypsy half-breed homo kike midget mongoloid mulatto negro negroid nigga nigger "
+    "piss pissed pussy queer retard retarded shit shitty slut spastic spic squaw tit tranny twat wanker whore".split()
+)
+
+
+def changes_a_fact(target: str, lemma: str, pos: str) -> bool:
+    """Whether `lemma` is an opposite of `target`, or another member of its class (north/south, cat/dog)."""
+    if (lemma in _NEGATIONS) != (target in _NEGATIONS):
+        return True
+    if any(target in line and line.get(lemma, line[target]) != line[target] for line in _GROUPS):
+        return True
+    if any(
+        word == prefix + other for word, other in ((target, lemma), (lemma, target)) for prefix in ("un", "non", "dis")
+    ):
+        return not sense_shares(target, pos).keys() & sense_shares(lemma, pos).keys()
+    friends, opposites, rivals = _standing(target, pos)
+    senses = sense_shares(lemma, pos)
+    if not friends.isdisjoint(senses):
+        return False
+    return not opposites.isdisjoint(senses) or (bool(rivals) and _concrete_topic(lemma, pos) in rivals)
+
+
+def _concrete_topic(lemma: str, pos: str) -> int | None:
+    main = next(iter(sense_shares(lemma, pos).items()), None)
+    return synset(main[0]).topic if main and main[1] > 0.6 and synset(main[0]).topic in _CONCRETE_TOPICS else None
+
+
+@lru_cache(maxsize=4096)
+def _standing(target: str, pos: str) -> tuple[set[int], set[int], set[int]]:
+    """The senses that a word may stand for, those opposed to it, and its topic if it names a concrete thing."""
+    friends, opposites = set(), set()
+    for number in sense_shares(target, pos):
+        sense = synset(number)
+        friends.update([number, *sense.similar, *sense.narrower], _ancestors(number))
+        heads = [sense, *(synset(peer) for peer in sense.similar if len(sense.similar) == 1 and pos != "VERB")]
+        for other in (other for head in heads for other in head.opposite):
+            opposites.update([other, *(synset(other).similar if pos != "VERB" else ())])
+    topic = _concrete_topic(target, pos)
+    return friends, opposites, set() if topic is None else {topic}
+
+
+def _ancestors(number: int) -> set[int]:
+    found: set[int] = set()
+    parents = set(synset(number).broader)
+    while parents:
+        found |= parents
+        parents = {other for parent in parents for other in synset(parent).broader} - found
+    return found
+
+
+@lru_cache(maxsize=65536)
+def is_offensive(lemma: str, pos: str) -> bool:
+    share = sum(share for number, share in sense_shares(lemma, pos).items() if synset(number).offensive)
+    return share > 0.3 or not _OFFENSIVE.isdisjoint(lemma.split())

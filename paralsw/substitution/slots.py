@@ -1,0 +1,56 @@
+"""What proposers and scorers work on, and what they must provide."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+from ..text.tagging import Analysis
+
+T = TypeVar("T")
+
+
+@dataclass
+class Slot:
+    """A target in its window. `left` has no trailing space; `right` has a leading one if the text does."""
+
+    left: str
+    word: str
+    right: str
+    analysis: Analysis
+    # Model passes that several parts need, kept for as long as the slot lives.
+    memo: dict[Hashable, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    def sentence(self, word: str) -> str:
+        return f"{self.left} {word}{self.right}".lstrip()
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A substitute as it would be written in the slot, its lower-case lemma, and the caller's wording if any."""
+
+    form: str
+    lemma: str
+    given: str | None = None
+
+
+class Proposer(Protocol):
+    def propose(self, slots: Sequence[Slot]) -> list[list[str]]:
+        """Words or phrases for each slot, likeliest first, in any inflection."""
+
+
+class Scorer(Protocol):
+    features: tuple[str, ...]
+
+    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
+        """For each slot, an array of shape (candidates, features). A row does not depend on the other candidates."""
+
+
+def remembered(slots: Sequence[Slot], key: Hashable, compute: Callable[[list[Slot]], Sequence[T]]) -> list[T]:
+    """Each slot's value for `key`, computed in one batch for the slots that lack it."""
+    missing = [slot for slot in slots if key not in slot.memo]
+    if missing:
+        for slot, value in zip(missing, compute(missing), strict=True):
+            slot.memo[key] = value
+    return [slot.memo[key] for slot in slots]

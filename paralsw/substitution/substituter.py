@@ -1,0 +1,154 @@
+"""Proposers, scorers and rankers put together."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..text.surface import article_edit
+from ..text.tagging import analyse
+from ..text.windows import context_window
+from .candidates import admit, adopt
+from .rankers import Ranker
+from .slots import Candidate, Slot
+
+Ranking = list[tuple[Candidate, float]]
+# The one feature that no part provides: 1 where the candidate needs the other of a/an.
+ARTICLE_CHANGES = "slot.article_changes"
+
+
+@dataclass(frozen=True)
+class Target:
+    """A span of a text, with the caller's part of speech and candidates if there are any."""
+
+    text: str
+    start: int
+    end: int
+    pos: str | None = None
+    candidates: tuple[str, ...] | None = None
+
+
+@dataclass
+class Stage:
+    """Rank the candidates, and pass the best `keep` on to the next stage."""
+
+    ranker: Ranker
+    keep: int | None = None
+
+
+@dataclass
+class Pool:
+    """A slot's candidates and what is known about them so far."""
+
+    slot: Slot
+    # The slot after the other of a/an, where an article precedes it: "a" would rule out "enormous".
+    other_article: Slot | None
+    candidates: list[Candidate] = field(default_factory=list)
+    features: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def variants(self) -> list[Slot]:
+        return [self.slot, self.other_article] if self.other_article else [self.slot]
+
+    def fill(self, candidates: list[Candidate]) -> None:
+        left, word = self.slot.left + " ", self.slot.word
+        changes = [article_edit(left, len(left), word, candidate.form) is not None for candidate in candidates]
+        self.candidates, self.features = candidates, {ARTICLE_CHANGES: np.array(changes, dtype=float)}
+
+    def keep(self, rows: np.ndarray) -> None:
+        self.candidates = [self.candidates[row] for row in rows]
+        self.features = {name: column[rows] for name, column in self.features.items()}
+
+    def matrix(self, names: Sequence[str]) -> np.ndarray:
+        return np.column_stack([self.features[name] for name in names])
+
+
+class Substituter:
+    """`parts` are proposers and scorers by name. A scorer runs in the first stage that ranks by one of its features."""
+
+    def __init__(
+        self, parts: Mapping[str, Any], proposers: Sequence[str], stages: Sequence[Stage], context_words: int
+    ):
+        self.parts = dict(parts)
+        self.proposers = list(proposers)
+        self.stages = list(stages)
+        self.context_words = context_words
+
+    @torch.inference_mode()
+    def __call__(self, targets: Sequence[Target]) -> list[Ranking]:
+        """Each target's candidates with their scores, best first. A caller's own candidates are all kept."""
+        pools = self.gather(targets)
+        for stage in self.stages[:-1]:
+            proposed = [pool for pool, target in zip(pools, targets, strict=True) if target.candidates is None]
+            self.narrow(proposed, stage)
+        scores = self.narrow(pools, self.stages[-1])
+        return [list(zip(pool.candidates, row.tolist(), strict=True)) for pool, row in zip(pools, scores, strict=True)]
+
+    def gather(self, targets: Sequence[Target]) -> list[Pool]:
+        pools = [self._open(target) for target in targets]
+        # The first proposer's words settle what the tagger may get wrong: the part of speech and the tense.
+        peers = self.parts[self.proposers[0]].propose([pool.slot for pool in pools])
+        for pool, target, words in zip(pools, targets, peers, strict=True):
+            analysis = analyse(pool.slot.left, pool.slot.word, pool.slot.right, target.pos, words)
+            for slot in pool.variants():
+                slot.analysis = analysis
+        proposals = {id(pool): list(words) for pool, words in zip(pools, peers, strict=True)}
+        open_pools = [pool for pool, target in zip(pools, targets, strict=True) if target.candidates is None]
+        for number, name in enumerate(self.proposers):
+            asked = [
+                (pool, slot) for pool in open_pools for slot in pool.variants() if number or slot is not pool.slot
+            ]
+            for (pool, _), words in zip(asked, self.parts[name].propose([slot for _, slot in asked]), strict=True):
+                proposals[id(pool)] += words
+        for pool, target in zip(pools, targets, strict=True):
+            if target.candidates is None:
+                pool.fill(admit(pool.slot, proposals[id(pool)]))
+            else:
+                pool.fill([adopt(pool.slot, word) for word in target.candidates])
+        return pools
+
+    def _open(self, target: Target) -> Pool:
+        left, right = context_window(target.text, target.start, target.end, self.context_words)
+        word = " ".join(target.text[target.start : target.end].split())
+        if word.isupper() and len(word) > 1:  # models know few words in capitals
+            word = word.lower() if left else word.capitalize()
+            left, right = (side.lower() if side.isupper() else side for side in (left, right))
+        slot = Slot(left, word, right, analyse(left, word, right, target.pos))
+        edits = (article_edit(left + " ", len(left) + 1, word, probe) for probe in ("a", "b"))
+        edit = next(filter(None, edits), None)
+        if edit is None:
+            return Pool(slot, None)
+        return Pool(slot, Slot(left[: edit["start"]] + edit["new"] + left[edit["end"] :], word, right, slot.analysis))
+
+    def narrow(self, pools: Sequence[Pool], stage: Stage) -> list[np.ndarray]:
+        """Sort and cut each pool by the stage's ranker, and return the scores that are left."""
+        self.measure(pools, stage.ranker.features)
+        kept = []
+        for pool in pools:
+            scores = stage.ranker.rank(pool.matrix(stage.ranker.features)) if pool.candidates else np.empty(0)
+            order = np.argsort(-scores, kind="stable")[: stage.keep]
+            pool.keep(order)
+            kept.append(scores[order])
+        return kept
+
+    def measure(self, pools: Sequence[Pool], features: Sequence[str]) -> None:
+        """Run the scorers behind whichever of `features` the pools lack."""
+        for feature in features:
+            name = feature.partition(".")[0]
+            lacking = [pool for pool in pools if pool.candidates and feature not in pool.features]
+            if lacking:
+                self._run_scorer(name, lacking)
+
+    def _run_scorer(self, name: str, pools: Sequence[Pool]) -> None:
+        scorer, jobs = self.parts[name], []
+        for pool in pools:
+            for changes, slot in enumerate(pool.variants()):
+                rows = np.flatnonzero(pool.features[ARTICLE_CHANGES] == changes)
+                if len(rows):
+                    jobs.append((pool, slot, rows))
+            pool.features.update({f"{name}.{feature}": np.zeros(len(pool.candidates)) for feature in scorer.features})
+        scores = scorer.score([job[1] for job in jobs], [[pool.candidates[i] for i in rows] for pool, _, rows in jobs])
+        for (pool, _, rows), values in zip(jobs, scores, strict=True):
+            for feature, column in zip(scorer.features, values.T, strict=True):
+                pool.features[f"{name}.{feature}"][rows] = column

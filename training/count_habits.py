@@ -1,0 +1,34 @@
+"""Count which substitutes people gave for each lemma in the fitting split of CoInCo."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from evaluation.benchmarks import load_benchmark
+from paralsw.substitution.habits import HABITS_FILE
+from paralsw.text.lexicon import has_lemma
+
+from .tables import write_table
+
+
+def count_habits(items: Iterable[dict[str, Any]]) -> list[tuple[str, str, str, int]]:
+    """(part of speech, target, substitute, count) rows, for substitutes that the lexicon knows."""
+    counts: Counter[tuple[str, str, str]] = Counter()
+    for item in items:
+        for substitute, count in zip(item["gold"], item["counts"], strict=True):
+            if has_lemma(substitute, item["pos"]):
+                counts[item["pos"], item["lemma"].lower(), substitute] += count
+    return [(*key, count) for key, count in sorted(counts.items())]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds coinco/")
+    rows = count_habits(load_benchmark("coinco", "fit", parser.parse_args().data))
+    write_table(HABITS_FILE, ("\t".join(map(str, row)) for row in rows))
+
+
+if __name__ == "__main__":
+    main()
