@@ -1,0 +1,73 @@
+"""Options, input and output that the commands share."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from ..defaults import DEFAULT_MODELS
+from ..documents.plain import MAX_BYTES, PlainText
+
+STANDARD_STREAM = "-"
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"need a whole number of at least 1, got {text!r}")
+    return int(text)
+
+
+def add_command(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=summary)
+    shared = parser.add_argument_group("shared options")
+    shared.add_argument("--model", help="a Seq2Seq paraphraser or saved pipeline: a Hub id or a folder")
+    shared.add_argument("--revision", help="the model's branch, tag or commit")
+    shared.add_argument("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
+    shared.add_argument("--batch-size", type=positive, metavar="N", help="words in one model pass")
+    shared.add_argument("--protect", action="append", metavar="PHRASE", help="never change this; may be repeated")
+    shared.add_argument("--json", action="store_true", help="print one JSON value")
+    return parser
+
+
+def read_document(name: str) -> PlainText:
+    if name == STANDARD_STREAM:
+        return PlainText.from_bytes(sys.stdin.buffer.read(MAX_BYTES + 1), "Standard input")
+    with Path(name).open("rb") as file:
+        return PlainText.from_bytes(file.read(MAX_BYTES + 1), name)
+
+
+def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> Any:
+    # Imported here so that --help and mistakes in the arguments are answered at once.
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()
+    model, revision = (arguments.model, None) if arguments.model else DEFAULT_MODELS[task]
+    revision = arguments.revision or revision
+    try:
+        config = transformers.AutoConfig.from_pretrained(model, revision=revision, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        reason = str(error).strip().splitlines()[0]
+        raise OSError(f"Cannot load the model {model!r} from a folder, the cache or the Hub: {reason}") from error
+    if not config.is_encoder_decoder:
+        raise ValueError(f"{model} is a {config.model_type} model, not a Seq2Seq one: use a T5, BART or Marian model.")
+    device = int(arguments.device) if (arguments.device or "").lstrip("-").isdecimal() else arguments.device
+    return transformers.pipeline(
+        task,
+        model=model,
+        revision=revision,
+        device=device,
+        batch_size=arguments.batch_size,
+        trust_remote_code=False,
+        **options,
+    )
+
+
+def call_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {"protect": arguments.protect, "progress": sys.stderr.isatty()}
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value))

@@ -1,0 +1,1 @@
+"""Hide a payload in the choice of words, and read it back."""
