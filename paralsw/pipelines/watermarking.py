@@ -12,7 +12,7 @@ from ..watermark.exchange import FORMAT
 from ..watermark.exchange.exchangeability import CONTEXT_MODEL, T5_PROMPT, ExchangeabilityTest
 from ..watermark.exchange.frame import Payload
 from ..watermark.exchange.scheme import ExchangeScheme
-from .base import ParaphraserPipeline, check_text, saved_settings
+from .base import ParaphraserPipeline, saved_settings
 
 SCHEMES = ("exchange",)
 MAX_CHARACTERS = 20_000_000
@@ -31,7 +31,7 @@ class _ExchangePipeline(ParaphraserPipeline):
                 f"{model.name_or_path} was saved for exchange format {saved['scheme_format']}: upgrade paralsw."
             )
         super().__init__(_in_float32(model), **kwargs)
-        if self.device.type == "mps":  # it has no float64, which close calls need
+        if self.model.device.type == "mps":  # it has no float64, which close calls need
             self.device = self.model.to("cpu").device
         self.prompt = saved.get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
         context = Checkpoints(self.checkpoint, self.prompt).load(AutoModelForMaskedLM, *CONTEXT_MODEL)
@@ -67,7 +67,7 @@ class _ExchangePipeline(ParaphraserPipeline):
 
 
 class TextWatermarkingPipeline(_ExchangePipeline):
-    """Hides a message or an id in a text. The result has the marked `text` and the `edits`, with offsets into the input.
+    """Hides a message or an id in a text. Gives the marked `text` and the `edits`, with offsets into the input.
 
     A model or `protect` list of the caller's own must be named again to extract.
 

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
-from .tokens import TokenCodec
+from .tokens import TokenCodec, pad
 
 
 @dataclass(eq=False)
@@ -82,8 +82,13 @@ class Checkpoints:
         return Checkpoint(network.to(own.device).eval(), AutoTokenizer.from_pretrained(model, **where))
 
 
-def embedding_cosines(checkpoint: Checkpoint, target: str, words: list[str]) -> torch.Tensor:
-    """The cosine of each word's mean input embedding with the target's."""
+def mean_embeddings(checkpoint: Checkpoint, words: list[str]) -> torch.Tensor:
+    """The mean input embedding of each word's tokens, shape (words, width)."""
     table = checkpoint.model.get_input_embeddings().weight
-    vectors = torch.stack([table[checkpoint.codec.word(word)].float().mean(0) for word in [target, *words]])
-    return torch.cosine_similarity(vectors[:1], vectors[1:]).cpu()
+    ids, mask = pad([checkpoint.codec.word(word) for word in words], 0, table.device)
+    return ((table[ids].float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)).cpu()
+
+
+def embedding_cosines(checkpoint: Checkpoint, target: str, words: list[str]) -> torch.Tensor:
+    vectors = mean_embeddings(checkpoint, [target, *words])
+    return torch.cosine_similarity(vectors[:1], vectors[1:])

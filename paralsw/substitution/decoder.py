@@ -105,9 +105,11 @@ class PrefixDecoder:
         ids = [prefix.ids for prefix in prefixes]
         shared = min(map(len, ids))
         starts = torch.tensor([row[:shared] for row in ids], device=self.model.device).repeat_interleave(top_k, 0)
+        # An end token forced at the length limit must not pass for the end of a word.
+        spare = self.model.generation_config.forced_eos_token_id is not None
         settings = GenerationConfig(
             **_PLAIN_GREEDY,
-            max_length=max(map(len, ids)) + steps,
+            max_length=max(map(len, ids)) + steps + spare,
             decoder_start_token_id=self.start_token,
             eos_token_id=self.end_token,
             pad_token_id=self.pad_token,
@@ -116,6 +118,8 @@ class PrefixDecoder:
             sequences = self.model.generate(
                 **self._resume(prefixes, top_k, shared - 1),
                 decoder_input_ids=starts,
+                # Without it, generate() takes all of `starts` for new tokens that follow the cached ones.
+                decoder_attention_mask=torch.ones_like(starts),
                 generation_config=settings,
                 logits_processor=[PrefixBranchingLogitsProcessor([row[1:] for row in ids], top_k, allowed)],
                 stopping_criteria=[stop],

@@ -28,9 +28,13 @@ class HabitTable:
             self.given[pos, target][substitute] += count
             self.given_for[pos, substitute][target] += count
 
+    def both_ways(self, pos: str, lemma: str) -> list[dict[str, float]]:
+        """The shares of the words given for `lemma`, and of those that it was given for."""
+        return [_shares(side.get((pos, lemma))) for side in (self.given, self.given_for)]
+
     def shares(self, pos: str, target: str) -> list[dict[str, float]]:
         """Distributions over substitutes: direct, in reverse, given alongside the target, and two steps away."""
-        direct, reverse = _shares(self.given.get((pos, target))), _shares(self.given_for.get((pos, target)))
+        direct, reverse = self.both_ways(pos, target)
         return [direct, reverse, self._step(pos, reverse), self._step(pos, direct)]
 
     def _step(self, pos: str, start: dict[str, float]) -> dict[str, float]:

@@ -8,12 +8,13 @@ from typing import Any
 
 from ..resources import DATA
 from .checkpoints import Checkpoints
+from .consensus import Consensus
 from .habits import Habits
 from .in_place import Collocation, InPlace
 from .masked import MaskedModel
 from .paraphraser import BartScore, Paraphraser, Prediction
 from .rankers import FittedRanker, Ranker, WeightedSum
-from .similarity import LearnedMetric, SentenceEmbedding
+from .similarity import LearnedMetric
 from .substituter import Stage, Substituter
 from .thesaurus import Thesaurus
 
@@ -26,12 +27,12 @@ PART_TYPES: dict[str, Callable[..., Any]] = {
     "prediction": Prediction,
     "bartscore": BartScore,
     "learned_metric": LearnedMetric,
-    "sentence_embedding": SentenceEmbedding,
     "masked_model": MaskedModel,
     "in_place": InPlace,
     "collocation": Collocation,
     "thesaurus": Thesaurus,
     "habits": Habits,
+    "consensus": Consensus,
 }
 # Pipeline options, with the types of part that each one sets.
 PART_OPTIONS = {
@@ -86,5 +87,5 @@ def build_substituter(preset: Preset, checkpoints: Checkpoints, find_file: Calla
         ranker: Ranker = (
             WeightedSum(stage["weights"]) if "weights" in stage else FittedRanker.load(find_file(stage["ranker"]))
         )
-        stages.append(Stage(ranker, stage.get("keep")))
+        stages.append(Stage(ranker, stage.get("keep"), stage.get("floors", {})))
     return Substituter(build_parts(preset, checkpoints), preset["proposers"], stages, preset["context_words"])

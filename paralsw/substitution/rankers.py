@@ -30,12 +30,13 @@ class WeightedSum:
 class FittedRanker(torch.nn.Module):
     """A committee of small networks. Their mean output is mapped to the probability that a reader accepts."""
 
-    def __init__(self, features: Sequence[str], members: int = 5, width: int = 64):
+    def __init__(self, features: Sequence[str], members: int = 6, width: int = 64):
         super().__init__()
         self.features = features
         self.mean = torch.nn.Buffer(torch.zeros(len(features)))
         self.scale = torch.nn.Buffer(torch.ones(len(features)))
         self.calibration = torch.nn.Buffer(torch.tensor([1.0, 0.0]))  # slope and intercept
+        self.visible = torch.nn.Buffer(torch.ones(members, 1, len(features)))  # the features that each member sees
         sizes = [(len(features), width), (width, width // 2), (width // 2, 1)]
         self.weights = torch.nn.ParameterList(torch.zeros(members, *size) for size in sizes)
         self.biases = torch.nn.ParameterList(torch.zeros(members, 1, size[1]) for size in sizes)
@@ -43,7 +44,7 @@ class FittedRanker(torch.nn.Module):
     def forward(self, values: torch.Tensor) -> torch.Tensor:
         """Each member's output, shape (members, rows)."""
         # Clamping keeps odd input, or another paraphraser's scale, near what the networks were fitted on.
-        states = ((values - self.mean) / self.scale).clamp(-6, 6)
+        states = ((values - self.mean) / self.scale).clamp(-6, 6) * self.visible
         for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
             if layer:
                 states = torch.nn.functional.dropout(torch.nn.functional.silu(states), 0.15, self.training)

@@ -5,14 +5,18 @@ from functools import lru_cache
 from ..text.lexicon import sense_shares, synset
 
 PREPOSITIONS = frozenset(
-    "about across after against along around as at away back by down for from in into of off on onto out over "
-    "through to toward towards up upon with".split()
+    """
+    about across after against along around as at away back by down for from in into of off on onto out over through
+    to toward towards up upon with
+    """.split()
 )
 # Function words that can be a target or a substitute, though WordNet lacks most of them.
 CONNECTIVES = PREPOSITIONS | frozenset(
-    "above although amid among amongst and because before behind below beneath beside besides between beyond but "
-    "concerning despite during except if inside like near once outside regarding since though throughout till under "
-    "underneath unless until via when whenever whereas whether while whilst within".split()
+    """
+    above although amid among amongst and because before behind below beneath beside besides between beyond but
+    concerning despite during except if inside like near once outside regarding since though throughout till under
+    underneath unless until via when whenever whereas whether while whilst within
+    """.split()
 )
 _NEGATIONS = frozenset(["no", "not", "never", "neither", "nor", "none", "nothing", "nobody"])
 
@@ -47,9 +51,11 @@ _GROUPS = [
 _CONCRETE_TOPICS = frozenset([5, 8, 13, 20, 27])
 # Slurs and obscenities that WordNet lacks or does not mark in their main sense.
 _OFFENSIVE = frozenset(
-    "ass asshole bastard bitch bullshit chink cock colored coloured coon crap crappy cripple cunt dick dyke fag faggot "
-    "fuck fucked fucker fucking gook gypsy half-breed homo kike midget mongoloid mulatto negro negroid nigga nigger "
-    "piss pissed pussy queer retard retarded shit shitty slut spastic spic squaw tit tranny twat wanker whore".split()
+    """
+    ass asshole bastard bitch bullshit chink cock colored coloured coon crap crappy cripple cunt dick dyke fag
+    faggot fuck fucked fucker fucking gook gypsy half-breed homo kike midget mongoloid mulatto negro negroid nigga
+    nigger piss pissed pussy queer retard retarded shit shitty slut spastic spic squaw tit tranny twat wanker whore
+    """.split()
 )
 
 
@@ -78,7 +84,8 @@ def _concrete_topic(lemma: str, pos: str) -> int | None:
 @lru_cache(maxsize=4096)
 def _standing(target: str, pos: str) -> tuple[set[int], set[int], set[int]]:
     """The senses that a word may stand for, those opposed to it, and its topic if it names a concrete thing."""
-    friends, opposites = set(), set()
+    friends: set[int] = set()
+    opposites: set[int] = set()
     for number in sense_shares(target, pos):
         sense = synset(number)
         friends.update([number, *sense.similar, *sense.narrower], _ancestors(number))

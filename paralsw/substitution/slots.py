@@ -19,6 +19,8 @@ class Slot:
     word: str
     right: str
     analysis: Analysis
+    # The first proposer's words, best first.
+    peers: Sequence[str] = ()
     # Model passes that several parts need, kept for as long as the slot lives.
     memo: dict[Hashable, Any] = field(default_factory=dict, repr=False, compare=False)
 

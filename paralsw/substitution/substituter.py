@@ -32,10 +32,14 @@ class Target:
 
 @dataclass
 class Stage:
-    """Rank the candidates, and pass the best `keep` on to the next stage."""
+    """Rank the candidates, and pass the best `keep` on to the next stage.
+
+    A proposal is dropped if any feature in `floors` is below its value there, whatever the ranker thinks of it.
+    """
 
     ranker: Ranker
     keep: int | None = None
+    floors: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -45,6 +49,7 @@ class Pool:
     slot: Slot
     # The slot after the other of a/an, where an article precedes it: "a" would rule out "enormous".
     other_article: Slot | None
+    proposed: bool  # else the candidates are the caller's
     candidates: list[Candidate] = field(default_factory=list)
     features: dict[str, np.ndarray] = field(default_factory=dict)
 
@@ -65,7 +70,7 @@ class Pool:
 
 
 class Substituter:
-    """`parts` are proposers and scorers by name. A scorer runs in the first stage that ranks by one of its features."""
+    """`parts` are proposers and scorers by name. A scorer runs in the first stage that needs its features."""
 
     def __init__(
         self, parts: Mapping[str, Any], proposers: Sequence[str], stages: Sequence[Stage], context_words: int
@@ -80,8 +85,7 @@ class Substituter:
         """Each target's candidates with their scores, best first. A caller's own candidates are all kept."""
         pools = self.gather(targets)
         for stage in self.stages[:-1]:
-            proposed = [pool for pool, target in zip(pools, targets, strict=True) if target.candidates is None]
-            self.narrow(proposed, stage)
+            self.narrow([pool for pool in pools if pool.proposed], stage)
         scores = self.narrow(pools, self.stages[-1])
         return [list(zip(pool.candidates, row.tolist(), strict=True)) for pool, row in zip(pools, scores, strict=True)]
 
@@ -92,9 +96,9 @@ class Substituter:
         for pool, target, words in zip(pools, targets, peers, strict=True):
             analysis = analyse(pool.slot.left, pool.slot.word, pool.slot.right, target.pos, words)
             for slot in pool.variants():
-                slot.analysis = analysis
+                slot.analysis, slot.peers = analysis, words
         proposals = {id(pool): list(words) for pool, words in zip(pools, peers, strict=True)}
-        open_pools = [pool for pool, target in zip(pools, targets, strict=True) if target.candidates is None]
+        open_pools = [pool for pool in pools if pool.proposed]
         for number, name in enumerate(self.proposers):
             asked = [
                 (pool, slot) for pool in open_pools for slot in pool.variants() if number or slot is not pool.slot
@@ -118,14 +122,17 @@ class Substituter:
         edits = (article_edit(left + " ", len(left) + 1, word, probe) for probe in ("a", "b"))
         edit = next(filter(None, edits), None)
         if edit is None:
-            return Pool(slot, None)
-        return Pool(slot, Slot(left[: edit["start"]] + edit["new"] + left[edit["end"] :], word, right, slot.analysis))
+            return Pool(slot, None, target.candidates is None)
+        other_left = left[: edit["start"]] + edit["new"] + left[edit["end"] :]
+        return Pool(slot, Slot(other_left, word, right, slot.analysis), target.candidates is None)
 
     def narrow(self, pools: Sequence[Pool], stage: Stage) -> list[np.ndarray]:
         """Sort and cut each pool by the stage's ranker, and return the scores that are left."""
-        self.measure(pools, stage.ranker.features)
+        self.measure(pools, [*stage.ranker.features, *stage.floors])
         kept = []
         for pool in pools:
+            if pool.proposed and pool.candidates and stage.floors:
+                pool.keep(np.flatnonzero((pool.matrix(list(stage.floors)) >= list(stage.floors.values())).all(1)))
             scores = stage.ranker.rank(pool.matrix(stage.ranker.features)) if pool.candidates else np.empty(0)
             order = np.argsort(-scores, kind="stable")[: stage.keep]
             pool.keep(order)

@@ -14,7 +14,7 @@ from .checkpoints import Checkpoints
 from .slots import Candidate, Slot
 
 RELATIONS = ("synonym", "broader", "narrower", "similar", "sister", "two_steps", "opposite")
-# How much a link says that two words can stand for each other. It only orders the proposals.
+# How much a link says that two words can stand for each other.
 _CLOSENESS = np.array([1.0, 0.4, 0.1, 0.4, 0.02, 0.03, 0.0])
 _DEFINITION_CLOSENESS = 0.4
 _MOST_SISTERS = 60
@@ -38,6 +38,17 @@ def _related(number: int, pos: str) -> Iterator[tuple[int, int]]:
     ]
     for relation, group in enumerate(groups):
         yield from ((relation, other) for other in set(group) if other != number or not relation)
+
+
+@lru_cache(maxsize=16384)
+def words_near(number: int, pos: str) -> dict[str, float]:
+    """How close each lemma is to one sense, from 0 to 1."""
+    closeness = dict.fromkeys(synset(number).defined_by, _DEFINITION_CLOSENESS)
+    for relation, other in _related(number, pos):
+        weight = float(_CLOSENESS[relation])
+        for lemma in synset(other).lemmas if weight else ():
+            closeness[lemma] = max(closeness.get(lemma, 0.0), weight)
+    return closeness
 
 
 @lru_cache(maxsize=1024)

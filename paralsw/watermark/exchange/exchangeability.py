@@ -15,7 +15,8 @@ from .words import Place
 T5_PROMPT = "Paraphrase this sentence: "
 CONTEXT_MODEL = ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
 # Batch size, threads and hardware move a float32 log-probability by about 1e-4 at most.
-CLOSE_CALL = 5e-3
+CLOSE_CALL = 2e-3
+_PIECE_TOKENS = 48  # so that the oddest text stays within the masked model's 512 positions
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class ExchangeabilityTest:
         for place in places:
             row = list(codec.opening)
             for number, piece in enumerate(place.around):
-                row += [*([tokenizer.mask_token_id] if number else []), *codec.right(piece)]
+                row += [*([tokenizer.mask_token_id] if number else []), *codec.right(piece)[:_PIECE_TOKENS]]
                 if number == place.gap:
                     positions.append(len(row))
             rows.append(row + codec.closing)

@@ -20,7 +20,7 @@ _LEFT_CHUNKS, _RIGHT_CHUNKS, _PREFIX_CHUNKS = 14, 8, 8
 _CHUNK_CHARACTERS = 30
 # Characters are listed, because \s and \w follow the Unicode version.
 _CHUNK = re.compile(r"[^ \t\n\r\f\v\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u3000\ufeff]+")
-_WORD = re.compile(r"""["'“‘(*_]*([a-z]+)[*_]*((?:[,.;:!?"'”’)…][*_]*)*)""")
+_WORD = re.compile(r"""["'“”‘’(*_]*([a-z]+)[*_]*((?:[,.;:!?"'“”‘’)…][*_]*)*)""")
 _NOT_PROSE = re.compile(r"(```|~~~)(?:.*?\1|.*)|`[^`]{1,500}`|</?[A-Za-z!][^<>]{0,500}>|\]\([^()]{0,500}\)")
 _SENTENCE_END = re.compile(r"""[.!?]["')]*$""")
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "_": None, "*": None})
