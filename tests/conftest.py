@@ -1,8 +1,16 @@
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from transformers import pipeline
+
+from paralsw.pipelines import watermarking
+from paralsw.substitution.presets import load_preset
+from paralsw.watermark.exchange import exchangeability
+from paralsw.watermark.exchange.exchangeability import Thresholds
+from tests.tiny_models import PASSAGE, build_checkpoint
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
@@ -14,3 +22,47 @@ def data_dir():
     if not folder.is_dir():
         pytest.skip("set PARALSW_DATA to the folder that holds the benchmarks")
     return folder
+
+
+@pytest.fixture(scope="session")
+def passage():
+    return PASSAGE
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folder of a tiny random checkpoint: t5, bart, marian, roberta, bert or bleurt."""
+    return cache(lambda family: str(build_checkpoint(family, tmp_path_factory.mktemp(family))))
+
+
+@pytest.fixture(scope="session", params=["t5", "bart", "marian"])
+def seq2seq(request, tiny):
+    return tiny(request.param)
+
+
+@pytest.fixture(scope="session")
+def tiny_preset(tiny):
+    """A shipped preset with tiny checkpoints in place of its own."""
+
+    def make(name):
+        preset = load_preset(name)
+        for part in preset["parts"].values():
+            if "model" in part:
+                part.update(model=tiny("bleurt" if part["type"] == "learned_metric" else "roberta"), revision=None)
+        return preset
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def real():
+    """A pipeline on the default checkpoints. All of them share one paraphraser."""
+    first = pipeline("lexical-substitution", preset="paper")
+    return cache(lambda task, **options: pipeline(task, model=first.model, tokenizer=first.tokenizer, **options))
+
+
+@pytest.fixture
+def open_thresholds(tiny, monkeypatch):
+    """The exchange scheme on a tiny masked model. Random models would pass almost no word at the real thresholds."""
+    monkeypatch.setattr(watermarking, "CONTEXT_MODEL", (tiny("roberta"), None))
+    monkeypatch.setattr(exchangeability, "Thresholds", lambda: Thresholds(top_k=1000, least_fit=-20, widest_gap=6))

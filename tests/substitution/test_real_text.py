@@ -1,0 +1,122 @@
+"""Inputs that break neighbouring tools, on the default models."""
+
+import re
+
+import pytest
+
+pytestmark = pytest.mark.real_models
+
+
+@pytest.fixture(scope="module")
+def sub(real):
+    return real("lexical-substitution")
+
+
+def substitutes(results):
+    assert results
+    return [result["substitute"] for result in results]
+
+
+def swept(sub, text, **options):
+    words = sub(text, top_k=3, **options)
+    for word in words:
+        assert text[word["start"] : word["end"]] == word["word"]
+        for result in word["substitutes"]:
+            assert result["sequence"].endswith(result["substitute"] + text[word["end"] :])
+    return {word["word"]: word["substitutes"] for word in words}
+
+
+@pytest.mark.parametrize("preset", ["default", "fast", "paper"])
+def test_the_main_example(real, preset):
+    words = substitutes(real("lexical-substitution", preset=preset)("She is a bright student.", target="bright"))
+    assert len(set(words)) == 10
+    assert {"smart", "brilliant", "intelligent"} <= set(words)
+    assert {"bright", "brighter", "brightest"}.isdisjoint(words)
+
+
+def test_addresses_versions_and_names_never_change(sub):
+    assert list(swept(sub, "The old router at 192.0.2.7 runs v3.10.2.")) == ["old", "router", "runs"]
+    assert sub("It is at 192.0.2.7 now.", target="192.0.2.7") == sub("We flew to London.", target="London") == []
+
+
+def test_every_other_character_survives(sub):
+    text = "  A quiet road\r\n\tunder  heavy snow \n\n"
+    for result in sub(text, target="heavy"):
+        assert result["sequence"] == text.replace("heavy", result["substitute"])
+
+
+def test_case_contractions_and_compounds(sub):
+    words = swept(sub, "Big U.K. shops can't sell LARGE low-cost maps.")
+    assert list(words) == ["Big", "shops", "sell", "LARGE", "low-cost", "maps"]
+    assert all(word.isupper() for word in substitutes(words["LARGE"]))
+    assert all(word[0].isupper() and word[1:].islower() for word in substitutes(words["Big"]))
+    assert "stores" in substitutes(words["shops"])
+
+
+def test_the_article_follows(sub):
+    sequences = {result["sequence"] for result in sub("It was a big error.", target="big")}
+    assert {"It was an enormous error.", "It was a huge error."} <= sequences
+
+
+def test_only_prose_changes(sub):
+    text = "## Quick start\n\n- Run `make test` and read the **short** [guide](docs/start.md)."
+    assert list(swept(sub, text)) == ["Quick", "start", "Run", "read", "short", "guide"]
+
+
+def test_scores_are_probabilities_and_a_threshold_can_leave_nothing(sub):
+    results = sub("The soup was warm.", target="warm")
+    assert all(0 < result["score"] < 1 for result in results)
+    assert sub("The soup was warm.", target="warm", threshold=results[1]["score"]) == results[:2]
+    assert sub("The soup was warm.", target="warm", threshold=0.999) == []
+
+
+def test_unknown_characters_and_special_tokens_are_text(sub):
+    assert list(swept(sub, "Keep the label ꙮꙮ near the red [UNK] box.")) == ["Keep", "label", "red", "box"]
+    assert "large" in substitutes(sub("Put <mask> and </s> in the big <extra_id_0> box.", target="big"))
+
+
+def test_the_first_and_last_word(sub):
+    assert "Massive" in substitutes(sub("Huge waves hit the shore", target="Huge"))
+    assert "coast" in substitutes(sub("Huge waves hit the shore", target="shore"))
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_whole_words_are_scored(real, preset):
+    words = ["minus", "minuscule", "tiny", "purple"]
+    results = real("substitute-ranking", preset=preset)("It is a small gap.", target="small", candidates=words)
+    assert set(substitutes(results)[:2]) == {"minuscule", "tiny"}
+
+
+def test_either_occurrence_can_be_named(sub):
+    text = "A big dog met a big cat."
+    assert sub({"text": text, "start": 2, "end": 5})[0]["sequence"].endswith("dog met a big cat.")
+    assert sub({"text": text, "start": 16, "end": 19, "pos": "ADJ"})[0]["sequence"].startswith("A big dog met")
+
+
+def test_a_long_text_is_windowed(sub):
+    start = "the river is wide and " * 400
+    best = sub(start + "calm", target="calm")[0]
+    assert best["sequence"] == start + best["substitute"]
+
+
+def test_a_protected_phrase_stays(sub):
+    words = sub("We found a black hole in a black box.", protect=["black hole"], top_k=1)
+    assert [(word["word"], word["start"]) for word in words] == [("found", 3), ("black", 27), ("box", 33)]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        ("The result [depends] on the weather.", "relies", "needs requires"),
+        ("Her [husband] works at the bank.", "spouse", "wife brother father boyfriend"),
+        ("Prices [rose] sharply last year.", "increased", "fell dropped declined"),
+        ("The water was very [cold].", "chilly", "hot warm"),
+        ("She has [picked] a new name.", "chosen", "chose choose"),
+        ("I cannot [put up with] this noise.", "tolerate", "put"),
+        ("They [postponed] the meeting.", "put off", "postpone"),
+    ],
+)
+def test_meaning_and_grammar_are_kept(sub, text, wanted, unwanted):
+    words = substitutes(sub(re.sub(r"[][]", "", text), target=re.search(r"\[(.*)\]", text)[1], top_k=None))
+    assert wanted in words
+    assert set(unwanted.split()).isdisjoint(words[:10])

@@ -1,0 +1,114 @@
+"""The parts of format 1 that need no model. The expected values are frozen: marked text depends on them."""
+
+import hashlib
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paralsw.watermark.exchange.frame import Payload, decode, encode
+from paralsw.watermark.exchange.words import find_places, table
+
+PAYLOADS = st.builds(Payload, message=st.text(min_size=1, max_size=60)) | st.builds(
+    Payload, id=st.integers(0, 2**32 - 1)
+)
+
+
+@pytest.mark.parametrize(
+    ("payload", "data"),
+    [
+        (Payload(), b"\x00"),
+        (Payload("Aé"), b"\x03A\xc3\xa9"),
+        (Payload(id=0), b"\xfc\x00"),
+        (Payload(id=258), b"\xfd\x01\x02"),
+    ],
+)
+def test_frames_follow_the_specification(payload, data):
+    checksum = hashlib.sha256(b"paralsw-exchange-1" + data).hexdigest()[:5]
+    assert encode(payload) == format(int(data.hex() + checksum, 16), f"0{8 * len(data) + 20}b")
+
+
+@given(PAYLOADS, st.text("01"))
+def test_a_frame_reads_back_and_no_further(payload, rest):
+    bits = iter(encode(payload) + rest)
+    assert decode(bits) == payload
+    assert "".join(bits) == rest
+
+
+@given(PAYLOADS, st.data())
+def test_a_damaged_frame_gives_nothing(payload, data):
+    bits = encode(payload)
+    at = data.draw(st.integers(0, len(bits) - 1))
+    assert decode(iter(bits[:at] + "10"[int(bits[at])] + bits[at + 1 :])) is None
+    assert decode(iter(bits[:at])) is None
+
+
+def test_unmarked_bits_give_nothing():
+    streams = [format(random.Random(seed).getrandbits(400), "0400b") for seed in range(5000)]
+    assert {decode(iter(bits)) for bits in [*streams, "0" * 400, "1" * 400]} == {None}
+
+
+@pytest.mark.parametrize(
+    "fields", [{"message": ""}, {"id": -1}, {"id": 2**32}, {"id": 1, "message": "a"}, {"message": "é" * 126}]
+)
+def test_bad_payloads_are_refused(fields):
+    with pytest.raises(ValueError, match="message|id"):
+        encode(Payload(**fields))
+
+
+def test_the_table_is_symmetric():
+    assert all(form in table()[rival].rivals for form, entry in table().items() for rival in entry.rivals)
+
+
+def words_tested(text, protect=()):
+    return [place.word for place in find_places(text, protect)]
+
+
+def test_names_code_and_links_are_never_tested():
+    assert (
+        words_tested("Mr Small and BIG x.org/big/ big-time `a big one` <a b big c> [x](a big b)\n```\na big one\n```")
+        == []
+    )
+    assert words_tested('She was "_big_," and he was (small).') == ["big", "small"]
+
+
+def test_a_protected_phrase_is_neither_changed_nor_made():
+    (place,) = find_places("The Big\nBang, the big bang and the large bang.", ["big bang"])
+    assert place.word == "large"
+    assert "big" not in place.rivals("large")
+
+
+def test_the_article_never_has_to_change():
+    (place,) = find_places("It was a huge wave.")
+    assert "enormous" in table()["huge"].rivals
+    assert "enormous" not in place.rivals("huge")
+
+
+def what_the_models_see(text):
+    return [replace(place, start=0, word="") for place in find_places(text)]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["big", "small,", "(begin", "a", "an", "the", "dog.", "`", "<b", "c>", "\n\n", '"idea"'])
+    ),
+    st.data(),
+)
+def test_no_edit_changes_what_any_test_sees(chunks, data):
+    text = edited = " ".join(chunks)
+    for place in reversed(list(find_places(text))):
+        new = data.draw(st.sampled_from([place.word, *place.rivals(place.word)]))
+        edited = edited[: place.start] + new + edited[place.start + len(place.word) :]
+    assert what_the_models_see(edited) == what_the_models_see(text)
+
+
+def test_wrapping_and_line_ends_do_not_matter(passage):
+    assert len(what_the_models_see(passage)) > 50
+    for variant in (
+        "\ufeff" + passage.replace("\n", "\r\n"),
+        "\u00a0".join(passage.split()),
+        passage.replace('"', "“"),
+    ):
+        assert what_the_models_see(variant) == what_the_models_see(passage)
