@@ -1,0 +1,88 @@
+"""Keep models' proposals and features on disk, so that runs resume and ablations cost nothing.
+
+Entries are keyed by a part's settings, not by its code: delete the file after changing how a part scores.
+"""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from paralsw.substitution.slots import Candidate, Slot
+
+# These run no model, and depend on tables that fitting swaps.
+UNCACHED_TYPES = ("thesaurus", "habits", "consensus")
+
+
+class Store:
+    def __init__(self, path: Path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.database = sqlite3.connect(path, timeout=120, isolation_level=None)
+        self.database.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
+            "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value TEXT)"
+        )
+
+    @staticmethod
+    def _digest(key: Any) -> bytes:
+        return hashlib.sha256(json.dumps(key, sort_keys=True).encode()).digest()
+
+    def get(self, key: Any) -> Any:
+        row = self.database.execute("SELECT value FROM entries WHERE key = ?", [self._digest(key)]).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def put(self, key: Any, value: Any) -> None:
+        self.database.execute("REPLACE INTO entries VALUES (?, ?)", [self._digest(key), json.dumps(value)])
+
+
+@lru_cache(maxsize=8)
+def _shared_memo(left: str, word: str, right: str) -> dict:
+    """Lets several runs over one item in a row share their model passes."""
+    return {}
+
+
+class CachedPart:
+    """Stands in for a proposer or scorer, and asks it only for what the store lacks."""
+
+    def __init__(self, part: Any, settings: Any, store: Store):
+        self.part, self.settings, self.store = part, settings, store
+        self.features = part.features
+
+    def _key(self, kind: str, slot: Slot) -> list[Any]:
+        slot.memo = _shared_memo(slot.left, slot.word, slot.right)
+        return [kind, self.settings, slot.left, slot.word, slot.right]
+
+    def propose(self, slots: Sequence[Slot]) -> list[list[str]]:
+        return [self._propose(slot) for slot in slots]
+
+    def _propose(self, slot: Slot) -> list[str]:
+        key = self._key("propose", slot)
+        if (words := self.store.get(key)) is None:
+            self.store.put(key, words := self.part.propose([slot])[0])
+        return words
+
+    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
+        return [self._score(slot, options) for slot, options in zip(slots, candidates, strict=True)]
+
+    def _score(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+        key = self._key("score", slot)
+        rows = self.store.get(key) or {}
+        if missing := [option for option in options if option.form not in rows]:
+            values = self.part.score([slot], [missing])[0].astype(float).round(5).tolist()
+            rows.update(zip((option.form for option in missing), values, strict=True))
+            self.store.put(key, rows)
+        return np.array([rows[option.form] for option in options])
+
+
+def cache_parts(pipe: Any, store: Store) -> None:
+    """Put the model-backed parts of a substitution pipeline behind the store."""
+    paraphraser = [pipe.model.name_or_path, pipe.checkpoints.prompt]
+    for name, settings in pipe.preset["parts"].items():
+        if settings["type"] not in UNCACHED_TYPES:
+            key = [settings, None if "model" in settings else paraphraser]
+            pipe.substituter.parts[name] = CachedPart(pipe.substituter.parts[name], key, store)

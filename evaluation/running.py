@@ -1,0 +1,78 @@
+"""Build pipelines for a run, and spread its items over processes."""
+
+import argparse
+import json
+import multiprocessing
+import random
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+import transformers
+from tqdm import tqdm
+
+import paralsw  # noqa: F401
+from paralsw.defaults import PARAPHRASER
+
+from .benchmarks import load_benchmark
+from .cache import Store, cache_parts
+
+SUBSAMPLE = 100  # items of each test split for slow rows and ablations
+
+Item = dict[str, Any]
+T = TypeVar("T")
+U = TypeVar("U")
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+
+def common_arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds ls07/, coinco/ and swords/")
+    parser.add_argument("--cache", type=Path, default=Path(".cache/features.sqlite"))
+    parser.add_argument("--jobs", type=int, default=2, help="processes, with one thread each")
+    return parser
+
+
+def sample(name: str, split: str, data: Path, size: int | None = None) -> list[Item]:
+    """The first `size` items of a seeded shuffle, so that a smaller sample lies inside a larger one."""
+    items = load_benchmark(name, split, data).to_list()
+    random.Random(0).shuffle(items)
+    return [{**item, "benchmark": name} for item in items[:size]]
+
+
+def load_pipeline(task: str = "lexical-substitution", **options: Any) -> Any:
+    model, revision = PARAPHRASER
+    return transformers.pipeline(task, **{"model": model, "revision": revision, **options})
+
+
+def cached_pipeline(cache_file: Path, task: str = "lexical-substitution", **options: Any) -> Any:
+    """A pipeline behind the cache. All of a process's pipelines share their models."""
+    return _cached_pipeline(cache_file, task, json.dumps(options))
+
+
+@cache
+def _cached_pipeline(cache_file: Path, task: str, options: str) -> Any:
+    model, tokenizer = _paraphraser()
+    pipe = load_pipeline(task, model=model, tokenizer=tokenizer, **json.loads(options))
+    cache_parts(pipe, Store(cache_file))
+    return pipe
+
+
+@cache
+def _paraphraser() -> tuple[Any, Any]:
+    model, revision = PARAPHRASER
+    classes = (transformers.AutoModelForSeq2SeqLM, transformers.AutoTokenizer)
+    return tuple(auto_class.from_pretrained(model, revision=revision) for auto_class in classes)
+
+
+def parallel_map(function: Callable[[T], U], items: Sequence[T], jobs: int, label: str) -> Iterator[U]:
+    """Small matrices keep one core busy better than two, so each process gets one thread."""
+    if jobs == 1:
+        yield from tqdm(map(function, items), label, len(items), mininterval=10)
+        return
+    with multiprocessing.get_context("spawn").Pool(jobs, torch.set_num_threads, [1]) as pool:
+        yield from tqdm(pool.imap(function, items, chunksize=4), label, len(items), mininterval=10)
