@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from paralsw.substitution.in_place import Collocation
 from paralsw.substitution.slots import Candidate, Slot
 
 # These run no model, and depend on tables that fitting swaps.
@@ -55,7 +56,8 @@ class CachedPart:
 
     def _key(self, kind: str, slot: Slot) -> list[Any]:
         slot.memo = _shared_memo(slot.left, slot.word, slot.right)
-        return [kind, self.settings, slot.left, slot.word, slot.right]
+        pos = [slot.analysis.pos] if isinstance(self.part, Collocation) else []  # no other part reads it
+        return [kind, self.settings, slot.left, slot.word, slot.right, *pos]
 
     def propose(self, slots: Sequence[Slot]) -> list[list[str]]:
         return [self._propose(slot) for slot in slots]

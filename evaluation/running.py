@@ -76,3 +76,5 @@ def parallel_map(function: Callable[[T], U], items: Sequence[T], jobs: int, labe
         return
     with multiprocessing.get_context("spawn").Pool(jobs, torch.set_num_threads, [1]) as pool:
         yield from tqdm(pool.imap(function, items, chunksize=4), label, len(items), mininterval=10)
+        pool.close()
+        pool.join()

@@ -13,7 +13,7 @@ SENTENCES = {
     "The committee rejected both proposals.": "rejected",
     "I cannot put up with this noise any longer.": "put up with",
 }
-MESSAGE = "Ada"
+MESSAGE = "Jo"
 
 
 def show_substitutes() -> None:

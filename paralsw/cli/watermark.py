@@ -42,7 +42,7 @@ def capacity(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(result)
     else:
-        print("{words:,} words hold {bits:,} bits: a message of up to {message_bytes} bytes.".format(**result))
+        print("{words:,} words hold {bits:,} bits: room for a {message_bytes}-byte message.".format(**result))
     return 0
 
 

@@ -1,5 +1,6 @@
 """The `lexical-substitution` and `substitute-ranking` tasks."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,7 @@ MAX_TARGET_CHARACTERS = 80
 # Every suggestion carries the whole changed text, so the output grows with the square of the input.
 MAX_SWEEP_CHARACTERS = 20_000
 _TAGGER_WORDS = 14
+_CONTRACTION = re.compile(r"n['’]t\b|['’](?:ll|re|ve|d|m)\b", re.IGNORECASE)
 
 
 @dataclass
@@ -78,6 +80,8 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         start, end = locate_target(fields["text"], fields.get("target"), fields.get("start"), fields.get("end"))
         if end - start > MAX_TARGET_CHARACTERS:
             raise ValueError(f"The target has {end - start} characters; the limit is {MAX_TARGET_CHARACTERS}.")
+        if fields["text"].endswith(("'s", "’s"), start + 1, end):
+            end -= 2  # the possessive ending stays
         pos = fields.get("pos")
         return Target(fields["text"], start, end, None if pos is None else normalise_pos(pos), candidates)
 
@@ -145,8 +149,13 @@ def _analysis(text: str, start: int, end: int) -> Analysis:
 
 
 def _may_change(target: Target) -> bool:
-    """Numbers and addresses never do. A name does only when the caller's part of speech says that it is none."""
-    if not is_wording(target.text[target.start : target.end]):
+    """Numbers, addresses and contractions never do. A name does only if the caller gives a part of speech."""
+    word = target.text[target.start : target.end]
+    if (
+        not is_wording(word)
+        or _CONTRACTION.search(word)
+        or _CONTRACTION.match(target.text, target.end, target.end + 3)
+    ):
         return False
     return target.pos is not None or not _analysis(target.text, target.start, target.end).is_proper
 

@@ -73,7 +73,7 @@ class TextWatermarkingPipeline(_ExchangePipeline):
 
     Example:
         >>> mark = pipeline("text-watermarking", scheme="exchange")
-        >>> marked = mark(text, message="Ada")["text"]
+        >>> marked = mark(text, message="Jo")["text"]
     """
 
     _payload_fields = ("message", "id")

@@ -17,10 +17,12 @@ CONNECTIVES = PREPOSITIONS | frozenset(
     concerning despite during except if inside like near once outside regarding since though throughout till under
     underneath unless until via when whenever whereas whether while whilst within
     """.split()
+    + ["as well as", "because of", "due to", "even though", "in spite of", "next to", "prior to", "thanks to"]
 )
 _NEGATIONS = frozenset(["no", "not", "never", "neither", "nor", "none", "nothing", "nobody"])
 
-# Within a line, words in different groups state different facts. Commas join the words of one group.
+# Within a line, words in different groups state different facts. Commas join the words of one group, which
+# may stand for each other whatever WordNet says.
 _CONTRASTS = """
 monday tuesday wednesday thursday friday saturday sunday weekend
 january february march april may june july august september october november december
@@ -42,6 +44,23 @@ inch foot yard mile millimeter,millimetre centimeter,centimetre meter,metre kilo
 ounce pound ton,tonne gram kilogram,kilo
 dollar cent,penny pound euro yen
 gold silver bronze copper iron steel
+hand foot arm leg
+apple orange pear peach banana
+before,until,till after,since
+because,since,as although,though,despite,but,unless
+if,when,whenever unless
+with without
+above,over,up below,under,beneath,underneath,down
+in,into,inside,within out,outside
+to,toward,towards from
+always,usually,often,frequently,generally sometimes,occasionally rarely,seldom
+good,great,excellent,fine,wonderful bad,poor,awful,terrible,horrible
+pass,succeed,win fail,lose
+live,survive die
+profit,gain loss
+buyer,purchaser seller,vendor
+input output
+new,late,recent old
 """  # noqa: E501
 _GROUPS = [
     {word: number for number, group in enumerate(line.split()) for word in group.split(",")}
@@ -49,12 +68,15 @@ _GROUPS = [
 ]
 # WordNet's files of animals, body parts, food, plants and substances: a sister there is another thing altogether.
 _CONCRETE_TOPICS = frozenset([5, 8, 13, 20, 27])
+# Rare senses make nearly any two verbs opposites, so the opposition has to hold in this share of their uses.
+_OPPOSED_SHARE = 0.02
 # Slurs and obscenities that WordNet lacks or does not mark in their main sense.
 _OFFENSIVE = frozenset(
     """
-    ass asshole bastard bitch bullshit chink cock colored coloured coon crap crappy cripple cunt dick dyke fag
-    faggot fuck fucked fucker fucking gook gypsy half-breed homo kike midget mongoloid mulatto negro negroid nigga
-    nigger piss pissed pussy queer retard retarded shit shitty slut spastic spic squaw tit tranny twat wanker whore
+    ass asshole bastard bitch bitchy bollocks bullshit chink cock colored coloured coon crap crappy cripple crippled
+    cunt dick dyke fag faggot fuck fucked fucker fucking gook gringo gyp gypsy half-breed homo kike midget mongoloid
+    mulatto negro negroid nigga nigger oriental piss pissed pussy queer retard retarded shit shitty slut spastic
+    spic squaw tit tranny twat wanker welsh whore
     """.split()
 )
 
@@ -63,8 +85,8 @@ def changes_a_fact(target: str, lemma: str, pos: str) -> bool:
     """Whether `lemma` is an opposite of `target`, or another member of its class (north/south, cat/dog)."""
     if (lemma in _NEGATIONS) != (target in _NEGATIONS):
         return True
-    if any(target in line and line.get(lemma, line[target]) != line[target] for line in _GROUPS):
-        return True
+    if listed := [line[target] != line[lemma] for line in _GROUPS if target in line and lemma in line]:
+        return any(listed)
     if any(
         word == prefix + other for word, other in ((target, lemma), (lemma, target)) for prefix in ("un", "non", "dis")
     ):
@@ -73,7 +95,8 @@ def changes_a_fact(target: str, lemma: str, pos: str) -> bool:
     senses = sense_shares(lemma, pos)
     if not friends.isdisjoint(senses):
         return False
-    return not opposites.isdisjoint(senses) or (bool(rivals) and _concrete_topic(lemma, pos) in rivals)
+    opposed = sum(share * opposites.get(number, 0.0) for number, share in senses.items())
+    return opposed > _OPPOSED_SHARE or _concrete_topic(lemma, pos) in rivals
 
 
 def _concrete_topic(lemma: str, pos: str) -> int | None:
@@ -82,16 +105,18 @@ def _concrete_topic(lemma: str, pos: str) -> int | None:
 
 
 @lru_cache(maxsize=4096)
-def _standing(target: str, pos: str) -> tuple[set[int], set[int], set[int]]:
-    """The senses that a word may stand for, those opposed to it, and its topic if it names a concrete thing."""
+def _standing(target: str, pos: str) -> tuple[set[int], dict[int, float], set[int]]:
+    """The senses that a word may stand for, how often others oppose it, and its topic if that is concrete."""
     friends: set[int] = set()
-    opposites: set[int] = set()
-    for number in sense_shares(target, pos):
+    opposites: dict[int, float] = {}
+    for number, share in sense_shares(target, pos).items():
         sense = synset(number)
         friends.update([number, *sense.similar, *sense.narrower], _ancestors(number))
         heads = [sense, *(synset(peer) for peer in sense.similar if len(sense.similar) == 1 and pos != "VERB")]
         for other in (other for head in heads for other in head.opposite):
-            opposites.update([other, *(synset(other).similar if pos != "VERB" else ())])
+            opposites[other] = 1.0
+            for near in synset(other).narrower if pos == "VERB" else synset(other).similar:
+                opposites[near] = opposites.get(near, 0.0) + share
     topic = _concrete_topic(target, pos)
     return friends, opposites, set() if topic is None else {topic}
 

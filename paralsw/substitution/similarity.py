@@ -16,14 +16,14 @@ _PAIRS_PER_PASS = 32
 class LearnedMetric:
     """A regression model over (original, changed) pairs: BLEURT, or any cross-encoder with one output.
 
-    `sigmoid` suits a model that was trained with one, as the sentence-transformers cross-encoders were.
+    `scale` brings another model's output to about the range of BLEURT's, which the paper's weights assume.
     """
 
     features = ("similarity",)
 
-    def __init__(self, checkpoints: Checkpoints, sigmoid: bool = False, **source: Any):
+    def __init__(self, checkpoints: Checkpoints, scale: float = 1.0, **source: Any):
         self.checkpoint = checkpoints.load(AutoModelForSequenceClassification, **source)
-        self.sigmoid = sigmoid
+        self.scale = scale
         outputs = self.checkpoint.model.config.num_labels
         if outputs != 1:
             raise ValueError(f"{source['model']} has {outputs} outputs; a similarity metric needs exactly one.")
@@ -38,5 +38,4 @@ class LearnedMetric:
             changed = [defuse(slot.sentence(option.form)) for option in options[start : start + _PAIRS_PER_PASS]]
             pairs = tokenizer([original] * len(changed), changed, padding=True, truncation=True, return_tensors="pt")
             logits.append(model(**pairs.to(model.device)).logits.float())
-        scores = torch.cat(logits)
-        return (scores.sigmoid() if self.sigmoid else scores).cpu().numpy()
+        return self.scale * torch.cat(logits).cpu().numpy()

@@ -21,6 +21,20 @@ INFLECTED_TAGS = {
 }
 _DEGREE_WORD = {"JJR": "more", "RBR": "more", "JJS": "most", "RBS": "most"}
 _REGULAR_ENDING = {"NNS": "s", "VBZ": "s", "VBD": "ed", "VBN": "ed", "VBG": "ing"}
+PLURAL_NOUNS = frozenset(
+    """
+    arms belongings cattle clergy clothes earnings goods media odds outskirts people personnel police premises
+    proceeds remains riches surroundings thanks wares
+    """.split()
+)
+# Where the table's first form belongs to another sense, or is dated.
+_USUAL_FORMS = {
+    ("bear", "VBN"): "borne",
+    ("lie", "VBN"): "lain",
+    ("wake", "VBN"): "woken",
+    ("quit", "VBD"): "quit",
+    ("quit", "VBN"): "quit",
+}
 _PHRASE_LINKS = ("of", "in", "for", "to", "on")
 
 
@@ -33,6 +47,8 @@ def frequency(word: str) -> float:
 @lru_cache(maxsize=65536)
 def lemmas_of(form: str, pos: str) -> tuple[str, ...]:
     """The lemmas in the lexicon that the lower-case `form` can belong to, likeliest first."""
+    if pos == "NOUN" and form in PLURAL_NOUNS and has_lemma(form, pos):
+        return (form,)
     if " " in form:
         before, head, after = split_head(form, pos)
         guesses = [form, *(before + lemma + after for lemma in lemmas_of(head, pos))]
@@ -62,6 +78,8 @@ def split_head(phrase: str, pos: str) -> tuple[str, str, str]:
 @lru_cache(maxsize=65536)
 def listed_forms(lemma: str, pos: str, tag: str) -> tuple[str, ...]:
     """Every spelling of one form of a single word, common or not."""
+    if (lemma, tag) in _USUAL_FORMS:
+        return (_USUAL_FORMS[lemma, tag],)
     table = getAllInflections(lemma, pos)
     forms = table.get(tag) or (table.get("VBD") if tag == "VBN" else None)
     return tuple(forms or ([_regular(lemma, tag)] if tag in _REGULAR_ENDING else []))
@@ -82,16 +100,20 @@ def inflect(lemma: str, pos: str, tag: str) -> str | None:
     before, head, after = split_head(lemma, pos)
     if head == "be" and tag in ("VB", "VBD"):
         return None  # be/am/are and was/were depend on the subject
-    if tag not in INFLECTED_TAGS.get(pos, ()):
+    if tag not in INFLECTED_TAGS.get(pos, ()) or (pos == "NOUN" and head in PLURAL_NOUNS):
         return lemma
+    if tag == "NNS" and re.search("-(?:in|of|by)\\b", head):
+        return None  # the plural goes inside: "mothers-in-law"
     forms = listed_forms(head, pos, tag)
     if tag in _DEGREE_WORD:
         if lemma in ("more", "most", "less", "least") or lemma not in lemmas_of(lemma, pos)[:1]:
             return None
-        usual = [form for form in forms if frequency(form) >= max(2.0, frequency(head) - 2.2) and form != head]
+        short = len(head) <= 4 or head.endswith("y")
+        floor = 2.0 if short else max(2.0, frequency(head) - 2.2)
+        usual = [form for form in forms if frequency(form) >= floor and form != head]
         return usual[0] if usual and head == lemma else f"{_DEGREE_WORD[tag]} {lemma}"
     # A plural that is far rarer than its singular belongs to a mass noun ("informations").
-    floor = max(1.0, frequency(head) - 2.3) if tag == "NNS" else 1.0
+    floor = max(1.0, frequency(head) - (1.6 if head in forms else 2.3)) if tag == "NNS" else 1.0
     usual = [form for form in forms if frequency(form) >= floor]
     if tag == "NNS" and head.endswith("s") and lemmas_of(head, pos)[:1] != (head,):
         usual = [head]  # plural already: "earnings"

@@ -4,7 +4,10 @@ import re
 
 from .edits import Edit, apply_edits
 
-_ARTICLE = re.compile(r"(?<![^\s\"“‘'(\[*_—>])(an?)\s+[*_\"“‘'(\[]*\Z", re.IGNORECASE)
+_MARKUP = r"(?:[*_]|</?\w+>)*"
+_ARTICLE = re.compile(
+    rf"(?:(?<![^\s\"“‘'(\[*_—–>])|(?<=--))(an?){_MARKUP}\s[\s>]*{_MARKUP}[\"“‘'(\[]*[*_]*\Z", re.IGNORECASE
+)
 _ARTICLE_REACH = 80
 _SILENT_H = re.compile(r"heir|honest|hono|hour|x-")
 _VOWEL_LETTER_WITH_CONSONANT_SOUND = re.compile(
@@ -35,7 +38,7 @@ def article_edit(text: str, start: int, old: str, new: str) -> Edit | None:
     if not found or found[1].lower() == article:
         return None
     before = text[max(0, found.start() - 2) : found.start()]
-    if found[1] == "A" and old.islower() and before[:1].isalpha() and before.endswith(" "):
+    if found[1] == "A" and old.islower() and re.fullmatch(r"[\w,] ", before):
         return None  # a label, as in "plan A works"
     shouted = found[1].isupper() and old.isupper()
     article = article.upper() if shouted else match_case(article, found[1][0])

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from HanTa.HanoverTagger import HanoverTagger
 
-from .inflection import BASE_TAG, INFLECTED_TAGS, all_lemmas, lemmas_of, listed_forms, split_head
+from .inflection import BASE_TAG, INFLECTED_TAGS, PLURAL_NOUNS, all_lemmas, lemmas_of, listed_forms, split_head
 from .lexicon import PARTS_OF_SPEECH, uses
 from .words import TOKEN
 
@@ -23,6 +23,8 @@ _POS_NAMES = {
 # The tagger uses the British National Corpus's tags.
 _POS_OF_PREFIX = {"NN": "NOUN", "VV": "VERB", "VB": "VERB", "VD": "VERB", "VH": "VERB", "AJ": "ADJ", "AV": "ADV"}
 _CONTENT_TAGS = ("NN", "VV", "AJ", "AV0")
+# Names, unknown words, quantifiers, ordinals and "yet": what the tagger calls these is often in the lexicon too.
+_OFTEN_MISTAKEN = ("NP0", "UNC", "DT0", "ORD", "ITJ", "CJC")
 _TAGGER_TOKEN = re.compile(rf"{TOKEN.pattern}|\S")
 _CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|re|ve|ll|d|m))\b")
 _MID_SENTENCE = re.compile(r"[\w,;]$")
@@ -92,12 +94,15 @@ def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Seq
         lemma = head_lemmas[tag].join(split_head(form, pos)[::2])
     in_name = _may_be_in_name(left, word, right, seen, pos, is_known)
     is_content = seen.startswith(_CONTENT_TAGS) and is_known and not in_name and form not in _NEVER_CONTENT
-    return Analysis(pos, tag, lemma, in_name and (seen == "NP0" or not is_known), is_content)
+    is_proper = in_name and (not is_known or (seen == "NP0" and bool(_MID_SENTENCE.search(left))))
+    return Analysis(pos, tag, lemma, is_proper, is_content)
 
 
 @lru_cache(maxsize=65536)
 def _readings(form: str, pos: str) -> dict[str, str]:
     """The lemma for each tag that a single word can have."""
+    if pos == "NOUN" and form in PLURAL_NOUNS:
+        return {"NNS": form}
     lemmas = lemmas_of(form, pos)
     readings = {
         tag: lemma
@@ -126,7 +131,7 @@ def _votes(form: str, peers: Sequence[str]) -> defaultdict[tuple[str, str], floa
 
 def _choose_pos(seen: str, known: dict[str, int], votes: dict[tuple[str, str], float]) -> str:
     tagged = _POS_OF_PREFIX.get(seen[:2], OTHER)
-    if not any(known.values()) or (tagged == OTHER and seen[:2] not in ("NP", "UN") and not known["ADV"]):
+    if not any(known.values()) or (tagged == OTHER and seen not in _OFTEN_MISTAKEN):
         return tagged
 
     def support(pos: str) -> float:

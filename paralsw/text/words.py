@@ -10,8 +10,11 @@ _LETTERS = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*"
 TOKEN = re.compile(rf"{_LETTERS}(?:(?:[-‐‑'’./@:\\=]|_+){_LETTERS})*")
 _NOT_PROSE = "|".join(
     [
-        r"(?s:^[ \t]{0,3}(?P<fence>```|~~~).*?(?:^[ \t]{0,3}(?P=fence)|\Z))",
-        r"`[^`\n]{1,500}`",
+        r"(?s:^[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z))",
+        r"(?s:<(?P<tag>pre|code|script|style)[ >].*?(?:</(?P=tag)>|\Z))",
+        r"(?s:\A---\r?\n.{0,2000}?\n---)",
+        r"`[^`\n]{1,500}(?:\n[^`\n]{1,500})?`",
+        r"\b[\w.]{1,80}\(\)",
         r"\]\([^()\n]{0,500}\)",
         r"(?<=\])\[[^\[\]\n]{1,100}\]",
         r"^\[[^\[\]\n]{1,100}\]:.*",
@@ -43,7 +46,7 @@ def find_phrase(text: str, phrase: str, *, ignore_case: bool = False) -> list[Sp
     """Every occurrence of `phrase` as whole words, however the spaces between them are written."""
     if not phrase.strip():
         return []
-    body = r"\s+".join(re.escape(word) for word in phrase.split())
+    body = r"[*_]*\s+[*_]*".join(re.sub("['’]", "['’]", re.escape(word)) for word in phrase.split())
     inside = {offset for token in TOKEN.finditer(text) for offset in range(token.start() + 1, _stem_end(token))}
     matches = re.finditer(body, text, re.IGNORECASE if ignore_case else 0)
     return [match.span() for match in matches if inside.isdisjoint(match.span())]
@@ -58,6 +61,8 @@ def protected_offsets(text: str, protect: str | Iterable[str | Span] | None) -> 
     """The offsets covered by the words, phrases and (start, end) spans in `protect`."""
     offsets: set[int] = set()
     for entry in [protect] if isinstance(protect, str) else protect or []:
+        if isinstance(entry, int):
+            raise TypeError("protect takes a list of phrases and (start, end) spans, such as [(2, 5)].")
         spans = find_phrase(text, entry, ignore_case=True) if isinstance(entry, str) else [check_span(text, *entry)]
         for start, end in spans:
             offsets.update(range(start, end))

@@ -27,6 +27,8 @@ def test_proposals_become_pasteable_candidates():
 def test_respellings_slurs_and_a_doubled_preposition_are_refused():
     assert admit(slot_of("A bright|colour|."), ["color", "hue"]) == [Candidate("hue", "hue")]
     assert admit(slot_of("He is a|fool|."), ["retard", "asshole", "idiot"]) == [Candidate("idiot", "idiot")]
+    assert admit(slot_of("She|rejected| it."), ["turn down", "refuse"]) == [Candidate("refused", "refuse")]
+    assert admit(slot_of("They|discover| things."), ["found"]) == [Candidate("find", "find")]
     assert admit(slot_of("It|depends| on us."), ["rely on", "rely"]) == [Candidate("relies", "rely")]
 
 
@@ -40,7 +42,17 @@ def test_respellings_slurs_and_a_doubled_preposition_are_refused():
         "horse cow NOUN",
         "wine beer NOUN",
     ]
-    + ["hot cold ADJ", "huge tiny ADJ", "happy unhappy ADJ", "red blue ADJ", "buy sell VERB", "quickly slowly ADV"],
+    + [
+        "hot cold ADJ",
+        "huge tiny ADJ",
+        "happy unhappy ADJ",
+        "red blue ADJ",
+        "buy sell VERB",
+        "increase reduce VERB",
+        "like hate VERB",
+        "before after X",
+        "quickly slowly ADV",
+    ],
 )
 def test_opposites_and_rival_facts_are_refused(pair):
     assert changes_a_fact(*pair.split())

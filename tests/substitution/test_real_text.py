@@ -58,6 +58,11 @@ def test_the_article_follows(sub):
     assert {"It was an enormous error.", "It was a huge error."} <= sequences
 
 
+def test_a_possessive_keeps_its_ending_and_a_contraction_stays(sub):
+    assert sub("The company's plan failed.", target="company's")[0]["sequence"].endswith("'s plan failed.")
+    assert sub("I don't know.", target="don't") == sub({"text": "I didn't go.", "start": 2, "end": 5}) == []
+
+
 def test_only_prose_changes(sub):
     text = "## Quick start\n\n- Run `make test` and read the **short** [guide](docs/start.md)."
     assert list(swept(sub, text)) == ["Quick", "start", "Run", "read", "short", "guide"]

@@ -15,6 +15,9 @@ from paralsw.text.tagging import analyse
         ("point of view", "NOUN", "NNS", "points of view"),
         ("smart", "ADJ", "JJS", "smartest"),
         ("beautiful", "ADJ", "JJR", "more beautiful"),
+        ("new", "ADJ", "JJR", "newer"),
+        ("bear", "VERB", "VBN", "borne"),
+        ("equipment", "NOUN", "NNS", "equipment"),
         ("be", "VERB", "VBD", None),
     ],
 )
@@ -28,6 +31,9 @@ def test_inflection(lemma, pos, tag, form):
         ("She has|walked| home.", ("VERB", "VBN", "walk")),
         ("She|walked| home.", ("VERB", "VBD", "walk")),
         ("We took two long|walks|.", ("NOUN", "NNS", "walk")),
+        ("Many|people| came.", ("NOUN", "NNS", "people")),
+        ("We talked|about| it.", ("X", "X", "about")),
+        ("We saw|several| birds.", ("ADJ", "JJ", "several")),
         ("He saw a|better| way.", ("ADJ", "JJR", "good")),
         ("She|puts up with| it.", ("VERB", "VBZ", "put up with")),
     ],
@@ -47,6 +53,7 @@ def test_peers_and_the_caller_overrule_the_tagger():
 def test_names_are_not_content_words():
     assert not analyse("We met Mr", "Brown", " there.").is_content
     assert analyse("We flew to", "London", ".").is_proper
+    assert not analyse("", "Snow", " fell all night.").is_proper
     assert analyse("", "Huge", " waves hit the shore").is_content
 
 
@@ -67,6 +74,9 @@ def test_the_article_follows_the_sound():
         ("A big day", "big", "important", "An important day"),
         ("IT IS A BIG DAY", "BIG", "IMPORTANT", "IT IS AN IMPORTANT DAY"),
         ("a\r\n **big** one", "big", "immense", "an\r\n **immense** one"),
+        ("bad--a <b>big</b> one", "big", "immense", "bad--an <b>immense</b> one"),
+        ("> a\n> big one", "big", "immense", "> an\n> immense one"),
+        ("Yes, A beats B", "beats", "outdoes", "Yes, A outdoes B"),
         ("Plan A works", "works", "operates", "Plan A operates"),
         ("the sofa looks fine", "looks", "appears", "the sofa appears fine"),
     ],

@@ -20,6 +20,7 @@ def words_of(text):
         ("Run `make test` and **read** [this](docs/start.md).", ["Run", "and", "read", "this"]),
         ("see\n```\nbig code\n```\nhere", ["see", "here"]),
         ('<a href="big.html">a link</a> &amp; https://x.org/big-dog me@big.org', ["a", "link"]),
+        ("---\ndraft: true\n---\nGo\n\n    ```\n    make clean\n    ```\n<code>big</code> open()", ["Go"]),
         ("pass --dry-run to big_job, _gently_", ["pass", "to", "gently"]),
         ("the [UNK] and <mask> box", ["the", "and", "box"]),
     ],
@@ -59,6 +60,7 @@ def test_a_bad_target_gives_one_line(where, message):
 
 def test_phrases_and_spans_are_protected():
     assert protected_offsets("a Black\nhole, a black box", ["black hole", (22, 25)]) == {*range(2, 12), 22, 23, 24}
+    assert protected_offsets("I don’t *go* on", ["don't go on"]) == set(range(2, 15))
 
 
 def test_the_window_is_the_sentence_however_it_is_wrapped():

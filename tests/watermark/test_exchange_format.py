@@ -71,23 +71,24 @@ def test_names_code_and_links_are_never_tested():
         words_tested("Mr Small and BIG x.org/big/ big-time `a big one` <a b big c> [x](a big b)\n```\na big one\n```")
         == []
     )
+    assert words_tested("---\nsize: big\n---\n[a big one]: x <style> a big b </style> {% if big %} $$ a big $$") == []
     assert words_tested('She was "_big_," and he was (small).') == ["big", "small"]
 
 
 def test_a_protected_phrase_is_neither_changed_nor_made():
-    (place,) = find_places("The Big\nBang, the big bang and the large bang.", ["big bang"])
+    (place,) = find_places("The Big\nBang, the big bang's end--no, not so--and the large bang.", ["big bang"])
     assert place.word == "large"
     assert "big" not in place.rivals("large")
 
 
 def test_the_article_never_has_to_change():
-    (place,) = find_places("It was a huge wave.")
+    (place,) = find_places("> It was so--a\n> huge wave.")
     assert "enormous" in table()["huge"].rivals
     assert "enormous" not in place.rivals("huge")
 
 
-def what_the_models_see(text):
-    return [replace(place, start=0, word="") for place in find_places(text)]
+def what_the_models_see(text, protect=("begin the the big", "an idea")):
+    return [replace(place, start=0, word="") for place in find_places(text, protect)]
 
 
 @given(
@@ -98,7 +99,7 @@ def what_the_models_see(text):
 )
 def test_no_edit_changes_what_any_test_sees(chunks, data):
     text = edited = " ".join(chunks)
-    for place in reversed(list(find_places(text))):
+    for place in reversed(list(find_places(text, ["begin the the big", "an idea"]))):
         new = data.draw(st.sampled_from([place.word, *place.rivals(place.word)]))
         edited = edited[: place.start] + new + edited[place.start + len(place.word) :]
     assert what_the_models_see(edited) == what_the_models_see(text)

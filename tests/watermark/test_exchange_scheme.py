@@ -37,7 +37,7 @@ def test_capacity_is_exact(tiny_pipeline, passage):
     mark = tiny_pipeline()
     fits = mark.capacity(passage * 2)["message_bytes"]
     assert len(mark(passage * 2, message="x" * fits)["bits"]) == 28 + 8 * fits
-    with pytest.raises(ValueError, match=f"room for a message of {fits} bytes"):
+    with pytest.raises(ValueError, match=f"room for a {fits}-byte message"):
         mark(passage * 2, message="x" * (fits + 1))
     with pytest.raises(ValueError, match=r"too short.* about 1,000 words"):
         mark("It is 4 or 5.")

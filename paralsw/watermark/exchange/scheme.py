@@ -99,7 +99,7 @@ class ExchangeScheme:
 def _too_short(words: int, held: int, needed: int) -> str:
     words_per_bit = words / held if held >= _SITES_FOR_A_RATE else _TYPICAL_WORDS_PER_BIT
     return (
-        f"The text is too short: its {words:,} words hold {held} bits, room for a message of "
-        f"{frame.message_bytes_in(held)} bytes. This mark needs {needed} bits, "
+        f"The text is too short: its {words:,} words hold {held} bits, room for a "
+        f"{frame.message_bytes_in(held)}-byte message. This mark needs {needed} bits, "
         f"or about {round(needed * words_per_bit, -2):,.0f} words of prose."
     )

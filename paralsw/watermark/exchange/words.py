@@ -6,14 +6,14 @@ So embedding cannot change which places are sites.
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from ...resources import DATA, read_lines
 
 TABLE_FILE = DATA / "exchange-1.tsv.gz"
-TABLE_SHA256 = "24d65b9a93880484541ccf454ad6c5762be01f79d3623288b245e76040493fce"
+TABLE_SHA256 = "c33be304e3888a9f28287c7a4e5ba2dbc0dea33953746f13ffc89cbf79f278f4"
 
 _SPACING = 2  # chunks after a tested word that hold no table word
 _LEFT_CHUNKS, _RIGHT_CHUNKS, _PREFIX_CHUNKS = 14, 8, 8
@@ -21,7 +21,22 @@ _CHUNK_CHARACTERS = 30
 # Characters are listed, because \s and \w follow the Unicode version.
 _CHUNK = re.compile(r"[^ \t\n\r\f\v\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u3000\ufeff]+")
 _WORD = re.compile(r"""["'“”‘’(*_]*([a-z]+)[*_]*((?:[,.;:!?"'“”‘’)…][*_]*)*)""")
-_NOT_PROSE = re.compile(r"(```|~~~)(?:.*?\1|.*)|`[^`]{1,500}`|</?[A-Za-z!][^<>]{0,500}>|\]\([^()]{0,500}\)")
+_NOT_PROSE = re.compile(
+    "|".join(
+        [
+            r"(`{3,}|~{3,})(?:.*?\1|.*)",
+            r"<(pre|code|script|style)[ >](?:.*?</\2>|.*)",
+            r"\A--- .{0,2000}? ---",
+            r"`[^`]{1,500}`",
+            r"</?[A-Za-z!][^<>]{0,500}>",
+            r"\]\([^()]{0,500}\)",
+            r"\[[^\[\]]{0,200}\](?!\()",
+            r"\{[^{}]{0,500}\}",
+            r"\$\$[^$]{0,500}\$\$",
+        ]
+    )
+)
+_RUN = re.compile(r"[A-Za-z0-9\xc0-\u024f]+")
 _SENTENCE_END = re.compile(r"""[.!?]["')]*$""")
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "_": None, "*": None})
 
@@ -68,17 +83,17 @@ def count_words(text: str) -> int:
     return sum(1 for _ in _CHUNK.finditer(text))
 
 
-def _bare(chunk: str) -> str:
-    return chunk.translate(_PLAIN).strip("\"'([,.;:!?)]…").lower()
+def _runs(chunks: Sequence[str]) -> list[str]:
+    return [run.lower() for chunk in chunks for run in _RUN.findall(chunk)]
 
 
 def find_places(text: str, protect: Sequence[str] = ()) -> Iterator[Place]:
     spans = list(_CHUNK.finditer(text))
     chunks = [span[0] for span in spans]
     tested = _tested_words(chunks)
-    phrases = [[_bare(chunk) for chunk in _CHUNK.findall(phrase)] for phrase in protect]
+    phrases = [_runs([phrase]) for phrase in protect]
     for index, match in tested.items():
-        barred = _barred(chunks, index, phrases)
+        barred = _barred(chunks, tested, index, phrases)
         if match[1] in barred:
             continue
         first = max(0, index - _LEFT_CHUNKS)
@@ -98,7 +113,7 @@ def find_places(text: str, protect: Sequence[str] = ()) -> Iterator[Place]:
             prefix=" ".join(prefix[max(ends, default=0) :]),
             around=tuple(around),
             gap=gap,
-            after_article=index > 0 and _bare(chunks[index - 1]) in ("a", "an"),
+            after_article=_runs(chunks[max(0, index - _SPACING) : index])[-1:] in (["a"], ["an"]),
             barred=barred,
         )
 
@@ -121,12 +136,22 @@ def _tested_words(chunks: list[str]) -> dict[int, re.Match[str]]:
     return {i: match for i, match in matches.items() if not any(i + step + 1 in matches for step in range(_SPACING))}
 
 
-def _barred(chunks: list[str], index: int, phrases: list[list[str]]) -> frozenset[str]:
+def _barred(chunks: list[str], tested: Container[int], index: int, phrases: list[list[str]]) -> frozenset[str]:
     """The words that would be part of a protected phrase at this place. They are neither replaced nor written."""
+
+    def words(start: int, stop: int) -> list[str | None]:
+        indices = range(max(0, start), min(len(chunks), stop))
+        return [run for other in indices for run in ([None] if other in tested else _runs([chunks[other]]))]
+
+    def match(found: list[str | None], wanted: list[str]) -> bool:
+        # Another tested word may yet change, so it stands for any word in the table.
+        pairs = zip(found, wanted, strict=False)
+        return len(found) >= len(wanted) and all(b in table() if a is None else a == b for a, b in pairs)
+
     barred = set()
     for phrase in phrases:
-        for at, word in enumerate(phrase[: index + 1]):
-            found = [_bare(chunk) for chunk in chunks[index - at : index - at + len(phrase)]]
-            if [*found[:at], word, *found[at + 1 :]] == phrase:
-                barred.add(word)
+        before, after = words(index - 2 * len(phrase), index)[::-1], words(index + 1, index + 2 * len(phrase))
+        barred |= {
+            w for at, w in enumerate(phrase) if match(before, phrase[:at][::-1]) and match(after, phrase[at + 1 :])
+        }
     return frozenset(barred)
