@@ -19,7 +19,7 @@ from paralsw.defaults import PARAPHRASER
 from .benchmarks import load_benchmark
 from .cache import Store, cache_parts
 
-SUBSAMPLE = 100  # items of each test split for slow rows and ablations
+SUBSAMPLE = 50  # items of each test split for slow rows and ablations
 
 Item = dict[str, Any]
 T = TypeVar("T")

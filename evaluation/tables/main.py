@@ -14,7 +14,6 @@ from ..systems import named, rank, request, suggest
 
 QUICK_SYSTEMS = ("default", "fast", "ConCat")
 SLOW_SYSTEM = "paper"
-COINCO_ITEMS = 2000
 _WARM_UP = 4
 
 
@@ -75,16 +74,18 @@ def report_accuracy(benchmark: str, items: list[Item], arguments: argparse.Names
 
 def main() -> None:
     parser = common_arguments(__doc__)
+    parser.add_argument("--benchmarks", nargs="*", choices=["LS07", "CoInCo"], default=["LS07", "CoInCo"])
+    parser.add_argument("--coinco-items", type=int, default=2000)
     parser.add_argument("--subsample", type=int, default=SUBSAMPLE, help="items of each benchmark for the slow rows")
-    parser.add_argument("--gap-items", type=int, default=400, help="items of each benchmark to rank")
+    parser.add_argument("--gap-items", type=int, default=200, help="items of each benchmark to rank")
     parser.add_argument("--timed-items", type=int, default=20, help="items of each benchmark to time")
     arguments = parser.parse_args()
     tests = {
         "LS07": sample("ls07", "test", arguments.data),
-        "CoInCo": sample("coinco", "test", arguments.data, COINCO_ITEMS),
+        "CoInCo": sample("coinco", "test", arguments.data, arguments.coinco_items),
     }
-    for benchmark, items in tests.items():
-        report_accuracy(benchmark, items, arguments)
+    for benchmark in arguments.benchmarks:
+        report_accuracy(benchmark, tests[benchmark], arguments)
     if arguments.timed_items:
         size = arguments.timed_items + _WARM_UP // 2
         report_costs([item for pair in zip(*(items[:size] for items in tests.values()), strict=True) for item in pair])

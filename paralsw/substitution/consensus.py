@@ -16,7 +16,7 @@ from ..text.inflection import lemmas_of
 from ..text.lexicon import sense_shares
 from .checkpoints import Checkpoints, mean_embeddings
 from .habits import shipped_table
-from .slots import Candidate, Slot
+from .slots import Candidate, Slot, remembered
 from .thesaurus import words_near
 
 _PEERS = 20
@@ -55,6 +55,10 @@ class Consensus:
         self.table = shipped_table()
 
     def _evidence(self, slot: Slot) -> list[dict[str, float]]:
+        key = (Consensus, slot.analysis, tuple(slot.peers), id(self.table))
+        return remembered([slot], key, lambda _: [self._weigh(slot)])[0]
+
+    def _weigh(self, slot: Slot) -> list[dict[str, float]]:
         pos, peers = slot.analysis.pos, _peers(slot)
         usual = _normalised(
             {number: math.sqrt(share) for number, share in sense_shares(slot.analysis.lemma, pos).items()}

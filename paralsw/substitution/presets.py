@@ -36,13 +36,15 @@ PART_TYPES: dict[str, Callable[..., Any]] = {
 }
 # Pipeline options, with the types of part that each one sets.
 PART_OPTIONS = {
-    "branches": ("paraphraser",),
     "phrases": ("paraphraser",),
+    "branches": ("paraphraser",),
     "restrict": ("paraphraser", "prediction"),
     "look_ahead": ("prediction",),
     "bartscore_model": ("bartscore",),
     "similarity_model": ("learned_metric",),
 }
+# A screen sees only a phrase's first token and would drop it, and few branches find few phrases.
+_PHRASES_KEPT, _PHRASE_BRANCHES = 12, 30
 
 
 def load_preset(preset: str | Mapping[str, Any]) -> Preset:
@@ -61,6 +63,10 @@ def set_option(preset: Preset, option: str, value: Any) -> None:
     parts = [part for part in preset["parts"].values() if part["type"] in PART_OPTIONS[option]]
     if not parts:
         raise ValueError(f"The option {option} sets a {PART_OPTIONS[option][0]} part, and this preset has none.")
+    if option == "phrases" and value:
+        preset["stages"][0]["keep_phrases"] = _PHRASES_KEPT
+        for part in parts:
+            part["branches"] = max(part.get("branches", 0), _PHRASE_BRANCHES)
     for part in parts:
         if option.endswith("_model"):  # the old revision and output scale belong to the old model
             for setting in part.keys() - {"type"}:
@@ -87,5 +93,5 @@ def build_substituter(preset: Preset, checkpoints: Checkpoints, find_file: Calla
         ranker: Ranker = (
             WeightedSum(stage["weights"]) if "weights" in stage else FittedRanker.load(find_file(stage["ranker"]))
         )
-        stages.append(Stage(ranker, stage.get("keep"), stage.get("floors", {})))
+        stages.append(Stage(ranker, stage.get("keep"), stage.get("keep_phrases", 0), stage.get("floors", {})))
     return Substituter(build_parts(preset, checkpoints), preset["proposers"], stages, preset["context_words"])

@@ -47,7 +47,7 @@ gold silver bronze copper iron steel
 hand foot arm leg
 apple orange pear peach banana
 before,until,till after,since
-because,since,as although,though,despite,but,unless
+because,since,as although,though,despite,but unless
 if,when,whenever unless
 with without
 above,over,up below,under,beneath,underneath,down
@@ -60,6 +60,8 @@ live,survive die
 profit,gain loss
 buyer,purchaser seller,vendor
 input output
+rise,increase,climb,grow,soar,surge,raise,gain fall,drop,decline,decrease,sink,plunge,lower,reduce,shrink
+postpone,delay,defer cancel
 new,late,recent old
 """  # noqa: E501
 _GROUPS = [

@@ -32,13 +32,14 @@ class Target:
 
 @dataclass
 class Stage:
-    """Rank the candidates, and pass the best `keep` on to the next stage.
+    """Rank the candidates, and pass on the best `keep` and the next best `keep_phrases` phrases.
 
     A proposal is dropped if any feature in `floors` is below its value there, whatever the ranker thinks of it.
     """
 
     ranker: Ranker
     keep: int | None = None
+    keep_phrases: int = 0
     floors: Mapping[str, float] = field(default_factory=dict)
 
 
@@ -134,7 +135,7 @@ class Substituter:
             if pool.proposed and pool.candidates and stage.floors:
                 pool.keep(np.flatnonzero((pool.matrix(list(stage.floors)) >= list(stage.floors.values())).all(1)))
             scores = stage.ranker.rank(pool.matrix(stage.ranker.features)) if pool.candidates else np.empty(0)
-            order = np.argsort(-scores, kind="stable")[: stage.keep]
+            order = _survivors(pool, np.argsort(-scores, kind="stable"), stage)
             pool.keep(order)
             kept.append(scores[order])
         return kept
@@ -159,3 +160,9 @@ class Substituter:
         for (pool, _, rows), values in zip(jobs, scores, strict=True):
             for feature, column in zip(scorer.features, values.T, strict=True):
                 pool.features[f"{name}.{feature}"][rows] = column
+
+
+def _survivors(pool: Pool, order: np.ndarray, stage: Stage) -> np.ndarray:
+    best = order[: stage.keep].tolist()
+    phrases = [row for row in order[len(best) :] if " " in pool.candidates[row].form]
+    return np.array(best + phrases[: stage.keep_phrases], dtype=int)

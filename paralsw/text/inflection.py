@@ -47,6 +47,8 @@ def frequency(word: str) -> float:
 @lru_cache(maxsize=65536)
 def lemmas_of(form: str, pos: str) -> tuple[str, ...]:
     """The lemmas in the lexicon that the lower-case `form` can belong to, likeliest first."""
+    if pos not in PARTS_OF_SPEECH:
+        return ()
     if pos == "NOUN" and form in PLURAL_NOUNS and has_lemma(form, pos):
         return (form,)
     if " " in form:

@@ -125,3 +125,13 @@ def test_meaning_and_grammar_are_kept(sub, text, wanted, unwanted):
     words = substitutes(sub(re.sub(r"[][]", "", text), target=re.search(r"\[(.*)\]", text)[1], top_k=None))
     assert wanted in words
     assert set(unwanted.split()).isdisjoint(words[:10])
+
+
+def test_phrases_are_read_off_the_finished_paraphrase(real):
+    results = real("lexical-substitution", phrases=True)("We should consider the cost.", target="consider", top_k=None)
+    assert "We should take into account the cost." in [result["sequence"] for result in results]
+
+
+def test_a_function_word_gets_function_words_and_no_warning(sub, caplog):
+    assert "Though" in substitutes(sub("Although it rained, we left.", target="Although", top_k=3))
+    assert not caplog.records
