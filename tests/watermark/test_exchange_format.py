@@ -113,3 +113,7 @@ def test_wrapping_and_line_ends_do_not_matter(passage):
         passage.replace('"', "“"),
     ):
         assert what_the_models_see(variant) == what_the_models_see(passage)
+
+
+def test_decomposed_accents_do_not_matter():
+    assert what_the_models_see("The cafe\u0301 was big.") == what_the_models_see("The caf\u00e9 was big.") != []

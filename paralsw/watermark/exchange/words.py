@@ -6,6 +6,7 @@ So embedding cannot change which places are sites.
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -89,7 +90,7 @@ def _runs(chunks: Sequence[str]) -> list[str]:
 
 def find_places(text: str, protect: Sequence[str] = ()) -> Iterator[Place]:
     spans = list(_CHUNK.finditer(text))
-    chunks = [span[0] for span in spans]
+    chunks = [unicodedata.normalize("NFC", span[0]) for span in spans]
     tested = _tested_words(chunks)
     phrases = [_runs([phrase]) for phrase in protect]
     for index, match in tested.items():
