@@ -1,5 +1,5 @@
 .PHONY: demo test style quality lexicon habits rankers exchange-table \
-	table-main table-ablations table-trial table-swords table-watermark
+	table-main table-ablations table-trial table-swords table-watermark table-fine-tuning table-training-memory
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -52,5 +52,8 @@ exchange-table: $(INSTALLED)
 	$(BIN)/python -m training.build_exchange_table .cache/exchange.tsv.gz
 
 # The tables of docs/results.md.
-table-main table-ablations table-trial table-swords table-watermark: table-%: $(INSTALLED)
-	$(BIN)/python -m evaluation.tables.$* --data $(DATA) $(TABLE_ARGS)
+table-main table-ablations table-trial table-swords table-watermark table-fine-tuning: table-%: $(INSTALLED)
+	$(BIN)/python -m evaluation.tables.$(subst -,_,$*) --data $(DATA) $(TABLE_ARGS)
+
+table-training-memory: $(INSTALLED)
+	$(BIN)/python -m evaluation.tables.training_memory $(TABLE_ARGS)

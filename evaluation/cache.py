@@ -83,7 +83,8 @@ class CachedPart:
 
 def cache_parts(pipe: Any, store: Store) -> None:
     """Put the model-backed parts of a substitution pipeline behind the store."""
-    paraphraser = [pipe.model.name_or_path, pipe.checkpoints.prompt]
+    retrained = [path.stat().st_mtime_ns for path in sorted(Path(pipe.model.name_or_path).glob("*.safetensors"))]
+    paraphraser = [pipe.model.name_or_path, pipe.checkpoints.prompt, *retrained]
     for name, settings in pipe.preset["parts"].items():
         if settings["type"] not in UNCACHED_TYPES:
             key = [settings, None if "model" in settings else paraphraser]

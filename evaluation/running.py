@@ -49,22 +49,24 @@ def load_pipeline(task: str = "lexical-substitution", **options: Any) -> Any:
     return transformers.pipeline(task, **{"model": model, "revision": revision, **options})
 
 
-def cached_pipeline(cache_file: Path, task: str = "lexical-substitution", **options: Any) -> Any:
+def cached_pipeline(
+    cache_file: Path, task: str = "lexical-substitution", paraphraser: str | None = None, **options: Any
+) -> Any:
     """A pipeline behind the cache. All of a process's pipelines share their models."""
-    return _cached_pipeline(cache_file, task, json.dumps(options))
+    return _cached_pipeline(cache_file, task, paraphraser, json.dumps(options))
 
 
 @cache
-def _cached_pipeline(cache_file: Path, task: str, options: str) -> Any:
-    model, tokenizer = _paraphraser()
+def _cached_pipeline(cache_file: Path, task: str, paraphraser: str | None, options: str) -> Any:
+    model, tokenizer = _paraphraser(paraphraser)
     pipe = load_pipeline(task, model=model, tokenizer=tokenizer, **json.loads(options))
     cache_parts(pipe, Store(cache_file))
     return pipe
 
 
 @cache
-def _paraphraser() -> tuple[Any, Any]:
-    model, revision = PARAPHRASER
+def _paraphraser(name: str | None) -> tuple[Any, Any]:
+    model, revision = (name, None) if name else PARAPHRASER
     classes = (transformers.AutoModelForSeq2SeqLM, transformers.AutoTokenizer)
     return tuple(auto_class.from_pretrained(model, revision=revision) for auto_class in classes)
 

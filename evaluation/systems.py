@@ -42,10 +42,13 @@ def request(item: Item, gold_pos: bool = True) -> Item:
     return {name: item[name] for name in ("text", "start", "end", *(["pos"] if gold_pos else []))}
 
 
-def suggest(preset: Preset, item: Item, cache_file: Path, gold_pos: bool = True) -> dict[str, float]:
+def suggest(
+    preset: Preset, item: Item, cache_file: Path, gold_pos: bool = True, paraphraser: str | None = None
+) -> dict[str, float]:
     """The suggested lemmas with their scores, best first."""
     scores: dict[str, float] = {}
-    for result in cached_pipeline(cache_file, preset=preset)(request(item, gold_pos), top_k=None):
+    pipe = cached_pipeline(cache_file, paraphraser=paraphraser, preset=preset)
+    for result in pipe(request(item, gold_pos), top_k=None):
         scores.setdefault(result["lemma"], result["score"])
     return scores
 

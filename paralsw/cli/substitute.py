@@ -16,7 +16,7 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("--pos", type=str.upper, choices=["NOUN", "VERB", "ADJ", "ADV"], help="default: inferred")
     parser.add_argument("--top-k", type=positive, default=10, metavar="N", help="default: 10")
     parser.add_argument("--threshold", type=float, metavar="SCORE", help="leave out substitutes that score less")
-    parser.add_argument("--preset", choices=["default", "fast", "paper"])
+    parser.add_argument("--preset", choices=["default", "fast", "paper", "paraphraser"])
     parser.add_argument("--phrases", action="store_true", help="let the paraphraser propose phrases too (slower)")
     parser.set_defaults(run=substitute)
 

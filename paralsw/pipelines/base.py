@@ -1,17 +1,19 @@
 """What the pipelines share: inputs of any shape, batching, and saving without code."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from huggingface_hub import CommitInfo, HfApi
 from torch.utils.data import Dataset, IterableDataset
 from transformers import Pipeline, PreTrainedModel, PreTrainedTokenizerBase
 
 from ..batching import batches
+from ..documents.files import staged_folder
 from ..substitution.checkpoints import Checkpoint, require_seq2seq
+from .hub import pipeline_card, upload
 
 # Our settings travel in the model's config.json, under this attribute.
 SETTINGS_ATTRIBUTE = "paralsw"
@@ -105,10 +107,7 @@ class ParaphraserPipeline(Pipeline):
         folder = Path(save_directory)
         if folder.is_file():
             raise NotADirectoryError(f"Cannot save the pipeline to {folder}: it is a file.")
-        folder.mkdir(parents=True, exist_ok=True)
-        # Whole files are moved into place, config.json last: an interrupted save leaves none half written.
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".saving-") as name:
-            staging = Path(name)
+        with staged_folder(folder) as staging:
             previous = saved_settings(self.model)
             setattr(self.model.config, SETTINGS_ATTRIBUTE, {**previous, **self._save_settings(staging)})
             try:
@@ -116,10 +115,21 @@ class ParaphraserPipeline(Pipeline):
             finally:
                 setattr(self.model.config, SETTINGS_ATTRIBUTE, previous)
             self.tokenizer.save_pretrained(staging)
-            for path in sorted(filter(Path.is_file, staging.rglob("*")), key=lambda path: path.name == "config.json"):
-                destination = folder / path.relative_to(staging)
-                destination.parent.mkdir(exist_ok=True)
-                shutil.move(path, destination)
+
+    def push_to_hub(
+        self, repo_id: str, *, private: bool | None = None, token: str | bool | None = None, **options: Any
+    ) -> CommitInfo:
+        """Upload what `save_pretrained` writes, and a card if the repository has none.
+
+        `options` are those of `huggingface_hub.upload_folder`, such as `revision` and `commit_message`.
+        """
+        api = HfApi(token=token)
+        repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
+        with tempfile.TemporaryDirectory() as name:
+            self.save_pretrained(name)
+            if not api.file_exists(repo_id, "README.md"):
+                pipeline_card(repo_id, self.task, self.model.name_or_path).save(Path(name) / "README.md")
+            return upload(Path(name), repo_id, token, **options)
 
     def _save_settings(self, folder: Path) -> dict[str, Any]:
         """Write any files of the task's own into `folder`, and return its settings."""

@@ -40,7 +40,7 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
     """Suggests substitutes for a word or phrase in context, or for every content word.
 
     Args:
-        preset: "default", "fast", "paper", or a dict in their form. A saved pipeline brings its own.
+        preset: "default", "fast", "paper", "paraphraser", or a dict in their form. A saved model brings its own.
         prompt: The text before the source sentence. T5 models get an instruction, others none.
         branches, phrases, restrict, look_ahead, bartscore_model, similarity_model: Settings of the preset's parts.
 
@@ -62,9 +62,7 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
     ):
         part_options = {option: kwargs.pop(option) for option in PART_OPTIONS if option in kwargs}
         super().__init__(model, **kwargs)
-        if prompt is None:
-            prompt = saved_settings(model).get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
-        self.checkpoints = Checkpoints(self.checkpoint, prompt)
+        self.checkpoints = Checkpoints(self.checkpoint, default_prompt(model) if prompt is None else prompt)
         self.preset, build = open_preset(model, preset)
         for option, value in part_options.items():
             set_option(self.preset, option, value)
@@ -137,6 +135,10 @@ class SubstituteRankingPipeline(LexicalSubstitutionPipeline):
             if not 0 < len(check_text(candidate).strip()) <= MAX_TARGET_CHARACTERS:
                 raise ValueError(f"A candidate needs 1 to {MAX_TARGET_CHARACTERS} characters, got {candidate[:90]!r}.")
         return Request([self._target(fields, tuple(dict.fromkeys(candidates)))])
+
+
+def default_prompt(model: PreTrainedModel) -> str:
+    return saved_settings(model).get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
 
 
 def _names_a_target(fields: dict[str, Any]) -> bool:

@@ -21,7 +21,7 @@ from .thesaurus import Thesaurus
 Preset = dict[str, Any]
 
 PRESET_FOLDER = DATA / "presets"
-PRESET_NAMES = ("default", "fast", "paper")
+PRESET_NAMES = ("default", "fast", "paper", "paraphraser")
 PART_TYPES: dict[str, Callable[..., Any]] = {
     "paraphraser": Paraphraser,
     "prediction": Prediction,

@@ -1,0 +1,93 @@
+"""Paraphrases from any source, as one streamed `datasets` set."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import datasets
+
+from .records import Numbered, read_records
+
+_USUAL_COLUMNS = (
+    ("reference", "paraphrases"),
+    ("sentence1", "sentence2"),
+    ("source", "target"),
+    ("text", "paraphrase"),
+    ("sentence", "paraphrase"),
+    ("question1", "question2"),
+)
+_LABEL_COLUMNS = ("label", "is_duplicate")
+_LABELS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
+_HUB_SET = re.compile(r"([\w.-]+/[\w.-]+)(?::([\w.-]+))?")
+_FILE_ENDING = re.compile(r"\.(tsv|txt|csv|jsonl?|zip|gz|parquet)$", re.IGNORECASE)
+_NOT_TEXT = re.compile("[\0\ufffd\ud800-\udfff]")
+
+
+def load_pairs(source: str | Path, columns: Sequence[str] | None = None) -> datasets.IterableDataset:
+    """Stream a file, or the training split of a Hub set named `owner/name` or `owner/name:config`.
+
+    Each row has a `sentence`, its `paraphrases` (none if the source labels the pair 0), a `score` or None, and its
+    `line`. A malformed row has no sentence, and its `problem` says why.
+
+    Example:
+        next(iter(load_pairs("parabank2.zip")))["paraphrases"]
+    """
+    if not Path(source).exists() and (_FILE_ENDING.search(str(source)) or not _HUB_SET.fullmatch(str(source))):
+        raise FileNotFoundError(f"{source} is neither a file nor the name of a Hub set, such as owner/name.")
+    return datasets.IterableDataset.from_generator(lambda: _rows(str(source), columns))
+
+
+def _records(source: str) -> Iterator[Numbered]:
+    if Path(source).is_file():
+        if not source.endswith(".parquet"):
+            return read_records(Path(source))
+        return enumerate(datasets.IterableDataset.from_parquet(source), 1)
+    name, _, config = (source, "", "") if Path(source).is_dir() else source.partition(":")
+    return enumerate(datasets.load_dataset(name, config or None, split="train", streaming=True), 1)
+
+
+def _rows(source: str, columns: Sequence[str] | None) -> Iterator[dict[str, Any]]:
+    chosen = None
+    for line, record in _records(source):
+        if not isinstance(record, str):
+            chosen = chosen or _choose_columns(source, record, columns)
+            record = _row(record, *chosen)
+        if isinstance(record, str):
+            yield {"line": line, "sentence": None, "paraphrases": [], "score": None, "problem": record}
+        else:
+            yield {"line": line, **record, "problem": None}
+
+
+def _choose_columns(source: str, record: Mapping[str, Any], asked: Sequence[str] | None) -> Sequence[str]:
+    for names in [*([asked] if asked else []), *_USUAL_COLUMNS]:
+        if all(name in record for name in names):
+            return names
+    found = ", ".join(repr(name[:30]) for name in record)
+    raise ValueError(f"{source} has the columns {found}: name the two that hold a pair with --columns.")
+
+
+def _row(record: Mapping[str, Any], source_column: str, target_column: str) -> dict[str, Any] | str:
+    targets = record.get(target_column)
+    texts = [record.get(source_column), *(targets if isinstance(targets, list) else [targets])]
+    if not all(isinstance(text, str) for text in texts):
+        return f"{source_column} and {target_column} must both hold text"
+    sentence, *paraphrases = (" ".join(str(text).split()) for text in texts)
+    # ParaBank 2 has references with no paraphrase left, which are no mistake.
+    if not sentence or not (any(paraphrases) or isinstance(targets, list)):
+        return "a sentence is empty"
+    if any(map(_NOT_TEXT.search, [sentence, *paraphrases])):
+        return "it holds bytes that are not text"
+    label = next((record[name] for name in _LABEL_COLUMNS if name in record), 1)
+    is_paraphrase = _LABELS.get(str(label).strip().lower())
+    if is_paraphrase is None:
+        return f"the label must be 0 or 1, got {str(label)[:30]!r}"
+    try:
+        score = None if record.get("score") is None else float(record["score"])
+    except (TypeError, ValueError):
+        score = math.nan
+    if score is not None and math.isnan(score):
+        return f"the score must be a number, got {str(record['score'])[:30]!r}"
+    kept = [text for text in dict.fromkeys(paraphrases) if text and is_paraphrase]
+    return {"sentence": sentence, "paraphrases": kept, "score": score}

@@ -1,0 +1,146 @@
+"""One training run, from its settings to the finished model."""
+
+import json
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import HfApi
+from transformers import DataCollatorForSeq2Seq, PreTrainedModel, set_seed
+from transformers.trainer import TRAINER_STATE_NAME
+
+from paralsw.documents.files import staged_folder, write_atomically
+from paralsw.pipelines.base import SAVED_FORMAT, SETTINGS_ATTRIBUTE
+from paralsw.pipelines.hub import upload
+from paralsw.pipelines.substitution import default_prompt
+from paralsw.substitution.presets import load_preset, set_option
+
+from .arguments import Settings
+from .card import model_card
+from .corpus import Corpus, prepare_corpus
+from .examples import PairEncoder, ShuffledPairs
+from .models import load_model, load_tokenizer, with_lora
+from .validation import SubstitutionTrainer, validation_items
+
+WORK_FOLDER = "_corpus"
+
+
+def train(settings: Settings) -> None:
+    """Run it, or go on from the last whole checkpoint in the output folder."""
+    training, output = settings.training, Path(settings.training.output_dir)
+    _check_processes(training)
+    # The Trainer would push its whole folder, pickles included, with a card of its own.
+    push, training.push_to_hub = training.push_to_hub, False
+    repository = training.hub_model_id or output.resolve().name
+    if push and training.process_index == 0:  # a missing login is reported now, not after the training
+        repository = HfApi().create_repo(repository, private=training.hub_private_repo, exist_ok=True).repo_id
+        training.hub_model_id = repository
+    with training.main_process_first(local=training.save_on_each_node, desc="preparing the pairs"):
+        checkpoint = training.resume_from_checkpoint or _last_checkpoint(output)
+        if training.should_save:
+            _claim_folder(settings, output, resuming=checkpoint is not None)
+        corpus = prepare_corpus(settings.data, output / WORK_FOLDER)
+        tokenizer = load_tokenizer(settings.model, corpus)
+    if training.process_index == 0:
+        _report(corpus, checkpoint)
+    trainer = _build_trainer(settings, corpus, tokenizer)
+    trainer.train(resume_from_checkpoint=checkpoint)
+    if trainer.is_world_process_zero():
+        _finish(settings, corpus, trainer, repository if push else None)
+
+
+def _check_processes(training: Any) -> None:
+    launched = int(os.environ.get("WORLD_SIZE", 1))
+    if launched != training.world_size:
+        raise ValueError(
+            f"{launched} processes were started, but each would train alone: without GPUs, add --use_cpu."
+        )
+
+
+def _last_checkpoint(output: Path) -> str | None:
+    """The Trainer writes its state last, so a checkpoint that lacks it was cut short."""
+    whole = [path.parent for path in output.glob(f"checkpoint-*/{TRAINER_STATE_NAME}") if path.stat().st_size]
+    return str(max(whole, key=lambda path: int(path.name.rpartition("-")[2]))) if whole else None
+
+
+def _claim_folder(settings: Settings, output: Path, resuming: bool) -> None:
+    """Refuse to overwrite a model, or to continue one with other data."""
+    record, recipe = output / WORK_FOLDER / "run.json", {**asdict(settings.data), **asdict(settings.model)}
+    earlier = json.loads(record.read_bytes()) if record.exists() else None
+    if earlier == recipe:
+        return
+    if earlier is None and any((output / name).exists() for name in ("config.json", "README.md")):
+        raise ValueError(f"{output} already holds a model or a README: choose another --output_dir.")
+    if earlier is not None and (resuming or (output / "config.json").exists()):
+        changed = next(name for name in recipe if recipe[name] != earlier.get(name))
+        raise ValueError(f"{output} holds a run with another --{changed}: choose another --output_dir.")
+    record.parent.mkdir(parents=True, exist_ok=True)
+    for stale in record.parent.iterdir():
+        stale.unlink()
+    write_atomically(record, json.dumps(recipe).encode())
+
+
+def _report(corpus: Corpus, checkpoint: str | None) -> None:
+    lines = [
+        f"{name}: {counts.get('rows', 0):,} rows, {counts.get('malformed', 0):,} malformed, "
+        f"{counts.get('filtered', 0):,} filtered out."
+        for name, counts in corpus.summary["counts"].items()
+    ]
+    lines += [f"Skipped {problem}." for problem in corpus.summary["problems"]]
+    lines.append(f"{len(corpus):,} pairs to train on, and {len(corpus.validation):,} held out.")
+    print("\n".join([*lines, *([f"Resuming from {checkpoint}."] if checkpoint else [])]), file=sys.stderr)
+
+
+def _attach_decoding(model: PreTrainedModel, settings: Settings) -> str:
+    """Put the prompt and the decoding settings into the model's config, and return the prompt."""
+    preset, run = load_preset("paraphraser"), settings.run
+    set_option(preset, "branches", run.branches)
+    set_option(preset, "look_ahead", run.look_ahead)
+    set_option(preset, "restrict", None if run.restrict == "none" else run.restrict)
+    prompt = default_prompt(model) if settings.model.prompt is None else settings.model.prompt
+    setattr(model.config, SETTINGS_ATTRIBUTE, {"format": SAVED_FORMAT, "prompt": prompt, "preset": preset})
+    return prompt
+
+
+def _build_trainer(settings: Settings, corpus: Corpus, tokenizer: Any) -> SubstitutionTrainer:
+    training = settings.training
+    set_seed(training.seed)
+    model = load_model(settings.model, tokenizer)
+    encode = PairEncoder(tokenizer, _attach_decoding(model, settings))
+    training.train_sampling_strategy = "sequential"
+    pairs = ShuffledPairs(
+        corpus,
+        encode,
+        settings.data.both_directions,
+        settings.run.group_by_length,
+        batch_size=training.train_batch_size * training.world_size,
+        seed=training.seed if training.data_seed is None else training.data_seed,
+    )
+    return SubstitutionTrainer(
+        items=validation_items(settings.run, corpus.validation),
+        model=with_lora(model, settings.model.lora_rank) if settings.model.lora_rank else model,
+        args=training,
+        train_dataset=pairs,
+        eval_dataset=[encode(pair) for pair in corpus.validation],
+        data_collator=DataCollatorForSeq2Seq(tokenizer, model),
+        processing_class=tokenizer,
+        callbacks=[pairs],
+    )
+
+
+def _finish(settings: Settings, corpus: Corpus, trainer: SubstitutionTrainer, repository: str | None) -> None:
+    output = Path(settings.training.output_dir)
+    # Merged, a LoRA model loads without peft and runs no slower than its base.
+    model = trainer.model.merge_and_unload() if settings.model.lora_rank else trainer.model
+    model.config.use_cache = True  # the Trainer turns it off
+    with staged_folder(output) as staging:
+        model.save_pretrained(staging)
+        trainer.processing_class.save_pretrained(staging)
+        model_card(settings, corpus, trainer.state, model, len(trainer.items)).save(staging / "README.md")
+        files = [path.name for path in staging.iterdir()]
+    print(f"Saved the model in {output}.", file=sys.stderr)
+    if repository is not None:
+        commit = upload(output, repository, revision=settings.training.hub_revision, allow_patterns=files)
+        print(f"Pushed it to {repository}, revision {commit.oid}.", file=sys.stderr)
