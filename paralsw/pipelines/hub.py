@@ -24,7 +24,7 @@ from transformers import pipeline
 pipe = pipeline("{task}", model={quoted_name})
 ```
 
-It works on English only, and a changed word can change the meaning. The terms of the model that it was made from apply.
+It works on English only, and a changed word can change the meaning. Its base model's terms apply.
 """
 
 

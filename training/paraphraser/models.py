@@ -31,7 +31,7 @@ def load_tokenizer(arguments: ModelArguments, corpus: Corpus) -> PreTrainedToken
     if not path.exists():
         _train_vocabulary(corpus, arguments.vocabulary_size, arguments.vocabulary_pairs, path)
     pieces = sentencepiece.SentencePieceProcessor(str(path))
-    # T5's class is plain SentencePiece with an end token. With scores this even, it cuts a word into the fewest pieces.
+    # T5's class is plain SentencePiece with an end token. Given such even scores, it takes the fewest pieces.
     vocabulary = [(pieces.id_to_piece(number), -10 - number / len(pieces)) for number in range(len(pieces))]
     return T5Tokenizer(vocab=vocabulary, extra_ids=0, model_max_length=_POSITIONS)
 
