@@ -8,9 +8,9 @@ validation_pairs: 50
 
 learning_rate: 7.0e-4
 warmup_steps: 15
-max_steps: 300
+max_steps: 240
 per_device_train_batch_size: 12
 
 logging_steps: 25
-eval_steps: 100
-save_steps: 100
+eval_steps: 120
+save_steps: 120
