@@ -19,6 +19,7 @@ _LAZY_EXPORTS = {
     "SubstituteRankingPipeline": ".pipelines.substitution",
     "TextWatermarkingPipeline": ".pipelines.watermarking",
     "WatermarkExtractionPipeline": ".pipelines.watermarking",
+    "ParaphraseSearchPipeline": ".pipelines.paraphrasing",
     "PrefixBranchingLogitsProcessor": ".substitution.branching",
     "restrict_cross_attention": ".substitution.attention",
 }

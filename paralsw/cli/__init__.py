@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from . import substitute, watermark
+from . import paraphrase, substitute, watermark
 
 ERROR = 2
 INTERRUPTED = 130
@@ -23,6 +23,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"paralsw {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     substitute.add_commands(commands)
+    paraphrase.add_commands(commands)
     watermark.add_commands(commands)
     return parser
 

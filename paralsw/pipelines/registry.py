@@ -4,6 +4,7 @@ from transformers.pipelines import PIPELINE_REGISTRY
 
 from ..defaults import DEFAULT_MODELS
 from ..substitution.checkpoints import AutoParaphraser
+from .paraphrasing import ParaphraseSearchPipeline
 from .substitution import LexicalSubstitutionPipeline, SubstituteRankingPipeline
 from .watermarking import TextWatermarkingPipeline, WatermarkExtractionPipeline
 
@@ -12,6 +13,7 @@ PIPELINES = {
     "substitute-ranking": SubstituteRankingPipeline,
     "text-watermarking": TextWatermarkingPipeline,
     "watermark-extraction": WatermarkExtractionPipeline,
+    "paraphrase-search": ParaphraseSearchPipeline,
 }
 
 

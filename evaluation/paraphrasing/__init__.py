@@ -1,0 +1,1 @@
+"""Corpora, baselines, metrics and tables for paraphrase search. Each table is a module to run."""

@@ -1,0 +1,164 @@
+"""`paralsw paraphrase`, `augment` and `index-rules`."""
+
+import argparse
+import gzip
+import io
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from ..documents.files import write_atomically
+from ..documents.plain import MAX_BYTES, PlainText
+from ..search.criteria import NAMED_WEIGHTS, collapse
+from ..search.options import BUILT_IN_RULES, DEFAULT_EVALUATIONS, METHODS, SearchOptions
+from .common import STANDARD_STREAM, add_command, call_options, load_pipeline, positive, print_json, read_document
+
+Pair = dict[str, Any]
+
+
+def add_commands(commands: Any) -> None:
+    parser = add_command(commands, "paraphrase", "Reword a sentence or a paragraph.")
+    parser.add_argument("text", metavar="TEXT", help="the text itself, or - for standard input")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the candidates and their front: png, svg, pdf")
+    _add_search_options(parser, top_k=5)
+    parser.set_defaults(run=paraphrase)
+
+    parser = add_command(commands, "augment", "Write training pairs that lead from a paraphrase back to each line.")
+    parser.add_argument("file", metavar="FILE", help="one sentence a line, gzipped or not; or - for standard input")
+    parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a .tsv or .jsonl file, or - for TSV")
+    _add_search_options(parser, top_k=1)
+    parser.set_defaults(run=augment)
+
+    summary = "Compile PPDB or a plain rule file to an index that --rules opens at once."
+    parser = commands.add_parser("index-rules", help=summary, description=summary)
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("-o", "--output", type=Path, metavar="INDEX", required=True)
+    parser.add_argument("--json", action="store_true", help="print one JSON value")
+    parser.set_defaults(run=index_rules)
+
+
+def _add_search_options(parser: argparse.ArgumentParser, top_k: int) -> None:
+    add = parser.add_argument
+    add("--method", choices=METHODS, help="default: pts")
+    add("--top-k", type=positive, default=top_k, metavar="N", help=f"default: {top_k}")
+    add("--weights", metavar="W", help=f"{', '.join(NAMED_WEIGHTS)}, or three numbers such as 3,2,0.15")
+    add("--confidence", type=float, metavar="P", help=f"lower allows more edits (default: {SearchOptions.confidence})")
+    add("--evaluations", type=positive, metavar="N", help=f"candidates a sentence (default: {DEFAULT_EVALUATIONS})")
+    add("--seconds", type=float, metavar="S", help="search each sentence for this long")
+    add("--seed", type=int, metavar="N", help="default: 0")
+    sources = ", ".join(["default", *BUILT_IN_RULES])
+    add("--rules", action="append", metavar="SOURCE", help=f"{sources}, or a rule file or index; may be repeated")
+    add("--languagetool", metavar="URL", help="check the finalists' grammar on this LanguageTool server")
+
+
+def _search_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    names = ("method", "weights", "confidence", "evaluations", "seconds", "seed")
+    options = {name: getattr(arguments, name) for name in names if getattr(arguments, name) is not None}
+    SearchOptions(**options)  # before the models load
+    return options
+
+
+def _load(arguments: argparse.Namespace) -> Any:
+    return load_pipeline("paraphrase-search", arguments, rules=arguments.rules, languagetool=arguments.languagetool)
+
+
+def _check_output(path: Path, inputs: list[str]) -> None:
+    if path.is_dir() or not path.parent.is_dir():
+        raise ValueError(f"Cannot write {path}: it must name a file in a folder that exists.")
+    if path.exists() and any(Path(name).is_file() and path.samefile(name) for name in inputs):
+        raise ValueError(f"{path} is an input; choose another name for the output.")
+
+
+def paraphrase(arguments: argparse.Namespace) -> int:
+    from ..search.plot import check_plotting, draw
+    from ..search.sentences import sentence_spans
+
+    text = read_document(STANDARD_STREAM).text if arguments.text == STANDARD_STREAM else arguments.text
+    options = _search_options(arguments)
+    sentence_spans(text)  # refuses an overlong text before the models load
+    if arguments.plot:
+        check_plotting(arguments.plot.suffix[1:].lower())
+        _check_output(arguments.plot, arguments.rules or [])
+    exploration = _load(arguments).explore(text, **options, **call_options(arguments))
+    results = exploration.paraphrases(arguments.top_k)
+    if arguments.plot:
+        write_atomically(arguments.plot, draw(exploration, arguments.plot.suffix[1:].lower()))
+    if arguments.json:
+        print_json(results)
+    else:
+        print("\n".join(f"{r['score']:5.2f}  {r['paraphrase'].strip()}" for r in results) or "No paraphrases.")
+    return 0
+
+
+def augment(arguments: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    options, to_stream = _search_options(arguments), arguments.output == STANDARD_STREAM
+    output = Path(arguments.output)
+    if to_stream and arguments.json:
+        raise ValueError("With --json, the pairs need a file: name one with -o.")
+    if not to_stream:
+        _check_output(output, [arguments.file, *(arguments.rules or [])])
+        if output.suffix.lower() not in (".tsv", ".jsonl"):
+            raise ValueError(f"The output's name must end in .tsv or .jsonl, got {output.name}.")
+    lines = _read_lines(arguments.file)
+    pipe = _load(arguments)
+    # The paraphrase is the source, so that a model learns to write only what people wrote.
+    pairs = [
+        {"sentence1": result["paraphrase"], "sentence2": line, "label": 1}
+        for line in tqdm(lines, desc="Augmenting", unit="line", leave=False, disable=not sys.stderr.isatty())
+        for result in pipe(line, top_k=arguments.top_k, protect=arguments.protect, **options)
+    ]
+    data = (_as_json_lines(pairs) if output.suffix.lower() == ".jsonl" else _as_tsv(pairs)).encode()
+    if to_stream:
+        sys.stdout.buffer.write(data)
+    else:
+        write_atomically(output, data)
+    if arguments.json:
+        print_json({"lines": len(lines), "pairs": len(pairs), "path": str(output)})
+    else:
+        print(f"Wrote {len(pairs):,} pairs for {len(lines):,} lines.", file=sys.stderr)
+    return 0
+
+
+def _read_lines(name: str) -> list[str]:
+    """The distinct lines, all checked against the limits before any is searched."""
+    from ..search.sentences import sentence_spans
+
+    if name.lower().endswith(".gz"):
+        with gzip.open(name) as file:
+            text = PlainText.from_bytes(file.read(MAX_BYTES + 1), name).text
+    else:
+        text = read_document(name).text
+    lines = [collapse(line) for line in io.StringIO(text, newline=None)]
+    for number, line in enumerate(lines, 1):
+        try:
+            sentence_spans(line)
+        except ValueError as error:
+            raise ValueError(f"{name}, line {number}: {error}") from None
+    if not any(lines):
+        raise ValueError(f"{name} holds no text.")
+    return list(dict.fromkeys(filter(None, lines)))
+
+
+def _as_json_lines(pairs: list[Pair]) -> str:
+    return "".join(json.dumps(pair) + "\n" for pair in pairs)
+
+
+def _as_tsv(pairs: list[Pair]) -> str:
+    rows = [["sentence1", "sentence2", "label"], *(map(str, pair.values()) for pair in pairs)]
+    # A leading space stops a spreadsheet from reading a cell as a formula.
+    return "".join("\t".join(" " * cell.startswith(tuple("=+-@")) + cell for cell in row) + "\n" for row in rows)
+
+
+def index_rules(arguments: argparse.Namespace) -> int:
+    from ..search.rule_index import compile_index
+
+    _check_output(arguments.output, [arguments.file])
+    count = compile_index(arguments.file, arguments.output)
+    if arguments.json:
+        print_json({"rules": count, "path": str(arguments.output)})
+    else:
+        print(f"Indexed {count:,} rules.")
+    return 0

@@ -1,0 +1,191 @@
+"""The `paraphrase-search` task."""
+
+import os
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from tqdm.auto import tqdm
+from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification, PreTrainedModel
+from transformers.utils import cached_file
+
+from ..defaults import SEARCH_MODELS
+from ..search.draft_rules import DraftRules
+from ..search.entailment import Entailment
+from ..search.exploration import Exploration
+from ..search.finalists import Checks
+from ..search.grammar import count_faults
+from ..search.index_rules import IndexRules
+from ..search.languagetool import LanguageTool
+from ..search.options import BUILT_IN_RULES, DEFAULT_RULES, SearchOptions, check_count
+from ..search.pattern_rules import pattern_rules
+from ..search.rule_index import RuleIndex
+from ..search.rules import RuleSource
+from ..search.searcher import Searcher
+from ..search.sentences import Sentence, read_sentences
+from ..search.similarity import AutoShallowEncoder
+from ..search.word_rules import WordRules
+from ..substitution.checkpoints import Checkpoint, Checkpoints, hub_options
+from ..substitution.presets import load_preset
+from .base import ParaphraserPipeline, saved_settings
+from .saved_presets import open_preset, save_preset
+from .substitution import T5_PROMPT
+
+SEARCH_FORMAT = 1
+_OPTIONS = [field.name for field in fields(SearchOptions)]
+_AUTO_CLASSES = {
+    "similarity": AutoShallowEncoder,
+    "fluency": AutoModelForCausalLM,
+    "entailment": AutoModelForSequenceClassification,
+}
+# Only a word's best few substitutes become rules, so fewer need the substituter's costly last stage.
+_SCREENED = 8
+
+Name = str | os.PathLike
+
+
+class ParaphraseSearchPipeline(ParaphraserPipeline):
+    """Rewords a text, sentence by sentence, by searching the candidates that rewriting rules make.
+
+    Args:
+        rules: "default", "substituter", "patterns", "paraphraser", the path of a rule file or index, or a list.
+        preset: The substituter's preset. By default, a shortened "fast".
+        similarity_model, fluency_model, entailment_model: Hub ids or folders. `entailment_model=False` uses none.
+        languagetool: The address of a LanguageTool server that checks the finalists' grammar.
+
+    Example:
+        >>> search = pipeline("paraphrase-search")
+        >>> search("The firm closed several shops because sales fell.", method="pts", top_k=3)
+        >>> search.explore("The firm closed several shops.").paraphrases(weights="faithful")
+    """
+
+    default_batch_size = 8  # candidates in one pass
+
+    def __init__(
+        self,
+        model: PreTrainedModel,
+        rules: Name | Sequence[Name] | None = None,
+        preset: str | Mapping[str, Any] | None = None,
+        prompt: str | None = None,
+        languagetool: str | None = None,
+        **kwargs: Any,
+    ):
+        chosen = {role: kwargs.pop(f"{role}_model", None) for role in _AUTO_CLASSES}
+        faults = count_faults if languagetool is None else LanguageTool(languagetool)
+        super().__init__(model, **kwargs)
+        settings = saved_settings(model)
+        saved = settings.get("search", {"format": SEARCH_FORMAT})
+        if saved.get("format") != SEARCH_FORMAT:
+            raise ValueError(f"{model.name_or_path} has search format {saved.get('format')!r}: upgrade paralsw.")
+        if prompt is None:
+            prompt = settings.get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
+        self.checkpoints = Checkpoints(self.checkpoint, prompt)
+        self._saved_options = saved.get("options", {})
+        self.rules = self._open_rules(self._saved_rules(saved) if rules is None else rules)
+        sources = [self._rule_source(entry, preset) for entry in self.rules]
+        self.model_sources = {role: self._model_source(role, chosen[role], saved) for role in _AUTO_CLASSES}
+        self.judges = {role: self._load(role, source) for role, source in self.model_sources.items() if source}
+        self.searcher = Searcher(sources, self.judges["similarity"], self.judges["fluency"])
+        self.checks = Checks(faults, Entailment(self.judges["entailment"]) if "entailment" in self.judges else None)
+
+    def _saved_rules(self, saved: dict[str, Any]) -> list[Name]:
+        home, options = self.model.name_or_path, hub_options(self.model)
+        names = saved.get("rules", DEFAULT_RULES)
+        return [name if name in BUILT_IN_RULES else cached_file(home, Path(name).name, **options) for name in names]
+
+    @staticmethod
+    def _open_rules(rules: Name | Sequence[Name]) -> list[str | RuleIndex]:
+        given = [rules] if isinstance(rules, str | os.PathLike) else list(rules)
+        names = dict.fromkeys(name for entry in given for name in (DEFAULT_RULES if entry == "default" else [entry]))
+        if not names:
+            raise ValueError("rules is empty; name at least one source.")
+        paths = [Path(name) for name in names if name not in BUILT_IN_RULES]
+        for path in paths:
+            if not path.is_file():
+                raise FileNotFoundError(
+                    f"No rule file {path}; other sources are default, {', '.join(BUILT_IN_RULES)}."
+                )
+        # The cheapest come first, in case a budget of seconds ends among them.
+        return [*map(RuleIndex, paths), *(name for name in BUILT_IN_RULES if name in names)]
+
+    def _rule_source(self, entry: str | RuleIndex, preset: str | Mapping[str, Any] | None) -> RuleSource:
+        if isinstance(entry, RuleIndex):
+            return IndexRules(entry)
+        if entry == "patterns":
+            return pattern_rules
+        if entry == "paraphraser":
+            return DraftRules(self.checkpoint, self.checkpoints.prompt)
+        if preset is None and "preset" not in saved_settings(self.model):
+            preset = load_preset("fast")
+            preset["stages"][0]["keep"] = _SCREENED
+        self.preset, build = open_preset(self.model, preset)
+        self.substituter = build(self.preset, self.checkpoints)
+        return WordRules(self.substituter)
+
+    def _model_source(self, role: str, chosen: Any, saved: dict[str, Any]) -> dict[str, Any] | None:
+        if chosen is False and role == "entailment":
+            return None
+        if chosen is not None:
+            return {"model": str(chosen)}
+        model, revision = SEARCH_MODELS[role]
+        source = saved.get("models", {}).get(role, {"model": model, "revision": revision})
+        if source and "model" not in source:
+            return {**source, "model": self.model.name_or_path, "revision": hub_options(self.model).get("revision")}
+        return source
+
+    def _load(self, role: str, source: dict[str, Any]) -> Checkpoint:
+        # Apart from the substituter's: the same checkpoint may be whole there and cut short here.
+        return Checkpoints(self.checkpoint, "").load(_AUTO_CLASSES[role], **source)
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
+        groups = self._split_options(options, ["protect"], [*_OPTIONS, "progress"], ["top_k"])
+        SearchOptions(**{name: options[name] for name in _OPTIONS if name in options})
+        check_count("top_k", options.get("top_k"))
+        return groups
+
+    def preprocess(self, item: Any, **options: Any) -> tuple[str, list[Sentence]]:
+        given = self._fields(item, options, ["protect"])
+        return given["text"], read_sentences(given["text"], given.get("protect"))
+
+    def _forward(
+        self, requests: list[tuple[str, list[Sentence]]], batch_size: int, progress: bool = False, **chosen: Any
+    ) -> list[Exploration]:
+        options = SearchOptions(**{**self._saved_options, **chosen})
+        explorations = []
+        for text, sentences in requests:
+            shown = tqdm(sentences, desc="Searching", unit="sentence", leave=False, disable=not progress)
+            searches = [self.searcher(sentence, options, batch_size) for sentence in shown]
+            explorations.append(Exploration(text, list(filter(None, searches)), options, self.checks))
+        return explorations
+
+    def postprocess(self, exploration: Exploration, top_k: int | None = 5) -> list[dict[str, Any]]:
+        return exploration.paraphrases(top_k)
+
+    def explore(self, text: str, batch_size: int | None = None, **options: Any) -> Exploration:
+        """Search one text and keep all that was scored, to choose from at any balance or to plot."""
+        before, during, after = self._sanitize_parameters(**options)
+        if after:
+            raise TypeError("explore() keeps every candidate: pass top_k to its result's paraphrases().")
+        request = self.preprocess(text, **{**self._preprocess_params, **before})
+        return self.forward([request], batch_size=self._batch_size_for(batch_size), **self._forward_params | during)[0]
+
+    def _save_settings(self, folder: Path) -> dict[str, Any]:
+        names = []
+        for number, entry in enumerate(self.rules, 1):
+            names.append(f"rules-{number}.sqlite" if isinstance(entry, RuleIndex) else entry)
+            if isinstance(entry, RuleIndex):
+                shutil.copyfile(entry.path, folder / names[-1])
+        models = dict(self.model_sources)
+        for role, source in self.model_sources.items():
+            if source and ("subfolder" in source or Path(source["model"]).is_dir()):
+                models[role] = {"subfolder": role}
+                self.judges[role].model.save_pretrained(folder / role)
+                self.judges[role].tokenizer.save_pretrained(folder / role)
+        options = {name: value for name, value in self._forward_params.items() if name in _OPTIONS}
+        search = {"format": SEARCH_FORMAT, "rules": names, "models": models, "options": self._saved_options | options}
+        settings = {"prompt": self.checkpoints.prompt, "search": search}
+        if "substituter" in self.rules:
+            settings["preset"] = save_preset(self.preset, self.substituter, self.checkpoints, folder)
+        return settings

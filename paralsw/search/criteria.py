@@ -1,0 +1,87 @@
+"""The three criteria of a candidate, and the paper's objective over them."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from ..batching import batches
+
+Measure = Callable[[Sequence[str]], list[float]]
+
+
+class Criteria(NamedTuple):
+    similarity: float  # BERTScore against the source
+    distance: float  # normalised character Levenshtein distance from the source
+    fluency: float  # mean loss per token of a language model: lower is better
+
+    def dominates(self, other: "Criteria") -> bool:
+        return (
+            self.similarity >= other.similarity
+            and self.distance >= other.distance
+            and self.fluency <= other.fluency
+            and self != other
+        )
+
+
+class Weights(NamedTuple):
+    """α, β and γ of the paper's equation 1."""
+
+    similarity: float
+    distance: float
+    fluency: float
+
+    def score(self, criteria: Sequence[Any]) -> Any:
+        """The objective of three numbers, or of three arrays."""
+        similarity, distance, fluency = criteria
+        return self.similarity * similarity + self.distance * distance * similarity - self.fluency * fluency
+
+
+NAMED_WEIGHTS = {
+    "paper": Weights(3.0, 0.5, 0.025),
+    "faithful": Weights(3.0, 0.5, 0.15),
+    "balanced": Weights(3.0, 2.0, 0.15),
+    "different": Weights(3.0, 6.0, 0.15),
+}
+DEFAULT_WEIGHTS = NAMED_WEIGHTS["balanced"]
+
+
+def read_weights(value: str | Sequence[float]) -> Weights:
+    """Weights from a name, from three numbers, or from a string of three numbers with commas between."""
+    if isinstance(value, str) and value in NAMED_WEIGHTS:
+        return NAMED_WEIGHTS[value]
+    try:
+        weights = Weights(*map(float, value.split(",") if isinstance(value, str) else value))
+        if all(0 <= weight < math.inf for weight in weights) and any(weights):
+            return weights
+    except (TypeError, ValueError):
+        pass
+    raise ValueError(
+        f"weights must be one of {', '.join(NAMED_WEIGHTS)}, or three numbers of at least 0 "
+        f"for similarity, distance and fluency; got {value!r}."
+    )
+
+
+def collapse(text: str) -> str:
+    """The text as models read it: line breaks and wide spaces would only add to their loss."""
+    return " ".join(text.split())
+
+
+def distance(source: str, candidate: str) -> float:
+    return Levenshtein.normalized_distance(collapse(source), collapse(candidate))
+
+
+class Scorer:
+    """Scores the candidates of one source, each once, `batch_size` in a model pass."""
+
+    def __init__(self, source: str, similarity: Measure, fluency: Measure, batch_size: int = 8):
+        self.source, self.similarity, self.fluency, self.batch_size = source, similarity, fluency, batch_size
+        self._known: dict[str, Criteria] = {}
+
+    def __call__(self, candidates: Sequence[str]) -> list[Criteria]:
+        texts = [collapse(candidate) for candidate in candidates]
+        for batch in batches(dict.fromkeys(text for text in texts if text not in self._known), self.batch_size):
+            for text, similarity, fluency in zip(batch, self.similarity(batch), self.fluency(batch), strict=True):
+                self._known[text] = Criteria(similarity, distance(self.source, text), fluency)
+        return [self._known[text] for text in texts]

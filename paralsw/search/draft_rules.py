@@ -1,0 +1,111 @@
+"""Phrase and reordering rules, aligned from a few of the paraphraser's own rewrites of the sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+import torch
+from transformers import GenerationConfig
+
+from ..substitution.checkpoints import Checkpoint
+from ..substitution.thesaurus import links
+from ..text.inflection import all_lemmas, lemmas_of
+from ..text.lexicon import PARTS_OF_SPEECH
+from ..text.words import Span
+from .criteria import collapse
+from .rules import Rule
+from .sentences import Sentence, Token, token_spans
+
+# Left alone, a general model copies. It may not repeat this many tokens of its input in a row.
+_LONGEST_COPY = 5
+_MAX_TOKENS = 160
+# A difference that needs another one to make sense is at most this many matching words away from it.
+_REACH = 6
+_CONFIDENCE = 0.8
+_LINKING_WORDS = frozenset("a an the of that which to by 's , is are was were".split())
+_ARTICLES = frozenset(["a", "an", "the"])
+
+
+@torch.inference_mode()
+def write_drafts(checkpoint: Checkpoint, prompt: str, text: str, count: int, longest_copy: int = 0) -> list[str]:
+    """The results of a beam search, best first."""
+    model, codec = checkpoint.model, checkpoint.codec
+    ids = codec.opening + codec.encode(prompt + collapse(text))[:_MAX_TOKENS] + codec.closing
+    settings = GenerationConfig(
+        num_beams=count,
+        num_return_sequences=count,
+        encoder_no_repeat_ngram_size=longest_copy,
+        max_length=len(ids) + 8,
+        # A checkpoint's own settings suit its first task.
+        **{"do_sample": False, "min_length": 0, "no_repeat_ngram_size": 0, "length_penalty": 1.0},
+    )
+    output = model.generate(torch.tensor([ids], device=model.device), generation_config=settings)
+    return checkpoint.tokenizer.batch_decode(output, skip_special_tokens=True)
+
+
+class DraftRules:
+    def __init__(self, checkpoint: Checkpoint, prompt: str, drafts: int = 4):
+        self.checkpoint, self.prompt, self.drafts = checkpoint, prompt, drafts
+
+    def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:
+        prompt = self.prompt
+        if prompt and sentence.text.endswith("?"):  # under the usual prompt, a question gets an answer
+            prompt = "Write a different question with the same meaning as this one: "
+        drafts = write_drafts(self.checkpoint, prompt, sentence.text, self.drafts, _LONGEST_COPY)
+        yield [rule for draft in drafts for rule in align(sentence, draft)]
+
+
+def align(sentence: Sentence, draft: str) -> Iterator[Rule]:
+    """A rule for each smallest run of differences that neither loses nor adds content."""
+    old = list(sentence.tokens)
+    spans = list(token_spans(draft))
+    new = [draft[start:end].lower().replace("’", "'") for start, end in spans]
+    matcher = SequenceMatcher(None, [token.word for token in old], new, autojunk=False)
+    changes = [change[1:] for change in matcher.get_opcodes() if change[0] != "equal"]
+    for first, (old_start, _, new_start, _) in enumerate(changes):
+        reached = old_start
+        for next_start, old_end, _, new_end in changes[first:]:
+            if next_start - reached > _REACH:
+                break
+            reached = old_end
+            if _says_the_same([token.word for token in old[old_start:old_end]], new[new_start:new_end]):
+                yield _rule(old[old_start:old_end], draft, spans[new_start:new_end])
+                break
+
+
+def _says_the_same(old: Sequence[str], new: Sequence[str]) -> bool:
+    lost, added = ([word for word in side if word not in _LINKING_WORDS] for side in (old, new))
+    # A bare change of article, tense or number is nearly always for the worse.
+    if not lost or len(lost) != len(added) or (len(old) == len(new) == 1 and old[0] in all_lemmas(new[0])):
+        return False
+    if len(_ARTICLES & {*old}) > len(_ARTICLES & {*new}) or lost == added:
+        return False
+    for word in lost:
+        match = word if word in added else next((other for other in added if _are_synonyms(word, other)), None)
+        if match is None:
+            return False
+        added.remove(match)
+    return True
+
+
+def _are_synonyms(word: str, other: str) -> bool:
+    return all_lemmas(word).isdisjoint(all_lemmas(other)) and any(
+        links(one, two, pos)[0, 0] > 0.2
+        for pos in PARTS_OF_SPEECH
+        for one in lemmas_of(word, pos)[:1]
+        for two in lemmas_of(other, pos)[:1]
+    )
+
+
+def _rule(old: list[Token], draft: str, spans: list[Span]) -> Rule:
+    """Words that the draft keeps are carried from the source, so they keep their case and can change further."""
+    unused = list(old)
+    parts: list[str | Span] = []
+    for index, (start, end) in enumerate(spans):
+        word = draft[start:end].lower().replace("’", "'")
+        if index and re.match(r"\s", draft[start - 1]):
+            parts.append(" ")
+        kept = next((token for token in unused if token.word == word), None)
+        parts.append((kept.start, kept.end) if kept else word)
+        unused = [token for token in unused if token is not kept]
+    return Rule(old[0].start, old[-1].end, tuple(parts), _CONFIDENCE)

@@ -1,0 +1,54 @@
+"""A finished search of a text, from which paraphrases can be chosen at any balance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..text.edits import Edit, apply_edits
+from .cloud import Point
+from .criteria import Criteria, Weights, distance, read_weights
+from .finalists import Checks
+from .options import SearchOptions, check_count
+from .searcher import SentenceSearch
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """`sentences` are those that had a rule, each with its `cloud` and `front`."""
+
+    text: str
+    sentences: list[SentenceSearch]
+    options: SearchOptions
+    checks: Checks
+
+    def paraphrases(self, top_k: int | None = 5, weights: str | Sequence[float] | None = None) -> list[dict[str, Any]]:
+        """Best first. The nth joins each sentence's nth best, and starts over where a sentence has fewer."""
+        check_count("top_k", top_k)
+        balance = read_weights(self.options.weights if weights is None else weights)
+        choices = [
+            self.checks.best(search.source, search.cloud, balance, top_k, front_only=self.options.method == "pts")
+            for search in self.sentences
+        ]
+        results = []
+        for rank in range(max(map(len, choices), default=0)):
+            points = [
+                best[rank % len(best)] if best else search.source
+                for search, best in zip(self.sentences, choices, strict=True)
+            ]
+            results.append(self._join(points, balance))
+        return sorted(results, key=lambda result: -result["score"])
+
+    def _join(self, points: list[Point], weights: Weights) -> dict[str, Any]:
+        edits = [
+            Edit(start=s.offset, end=s.offset + len(s.source.text), old=s.source.text, new=point.text)
+            for s, point in zip(self.sentences, points, strict=True)
+        ]
+        paraphrase = apply_edits(self.text, edits)
+        total = sum(len(edit["old"]) for edit in edits)
+        shares = [(len(edit["old"]) / total, point.criteria) for edit, point in zip(edits, points, strict=True)]
+        criteria = Criteria(
+            sum(share * own.similarity for share, own in shares),
+            distance(self.text, paraphrase),
+            sum(share * own.fluency for share, own in shares),
+        )
+        return {"paraphrase": paraphrase, **criteria._asdict(), "score": weights.score(criteria)}

@@ -1,0 +1,46 @@
+"""Rules from an index: PPDB, or the caller's own pairs."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ..substitution.safeguards import changes_a_fact
+from ..text.inflection import all_lemmas, lemmas_of
+from ..text.lexicon import PARTS_OF_SPEECH
+from ..text.words import is_wording
+from .rule_files import MAX_PHRASE_WORDS
+from .rule_index import RuleIndex
+from .rules import Rule, replacement
+from .sentences import Sentence
+
+_PER_PHRASE = 8
+# Files score on scales of their own, so only the order of a phrase's paraphrases is used.
+_BEST_CONFIDENCE, _CONFIDENCE_STEP = 0.92, 0.01
+
+
+class IndexRules:
+    def __init__(self, index: RuleIndex):
+        self.index = index
+
+    def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:
+        for first, token in enumerate(sentence.tokens):
+            for last in sentence.tokens[first : first + MAX_PHRASE_WORDS]:
+                if last.fixed:
+                    break
+                phrase = " ".join(sentence.text[token.start : last.end].lower().replace("’", "'").split())
+                usable = (new for new in self.index.paraphrases(phrase) if _can_stand_for(phrase, new))
+                yield [
+                    replacement(sentence, token.start, last.end, new, _BEST_CONFIDENCE - _CONFIDENCE_STEP * rank)
+                    for rank, new in enumerate(islice(usable, _PER_PHRASE))
+                ]
+
+
+def _can_stand_for(phrase: str, new: str) -> bool:
+    """Tables learnt from translations also pair a word with its own forms, and with its opposites."""
+    if not is_wording(new) or not all_lemmas(phrase).isdisjoint(all_lemmas(new)):
+        return False
+    return not any(
+        changes_a_fact(old, lemma, pos)
+        for pos in PARTS_OF_SPEECH
+        for old in lemmas_of(phrase, pos)[:1]
+        for lemma in lemmas_of(new, pos)[:1]
+    )

@@ -1,0 +1,85 @@
+"""All the candidates that a sentence's rules can make. A node is a set of rules that go together."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import and_
+
+from ..text.edits import apply_edits
+from ..text.surface import article_edit
+from .rules import Rule, is_safe
+from .sentences import Sentence
+
+Node = frozenset[int]
+ROOT: Node = frozenset()
+
+_FIRST_WORD = re.compile(r"[^\W_][\w'’./@-]*")
+
+
+class Lattice:
+    """`rules` keeps the safe ones, likeliest first. A node's confidences multiply to at least `least_confidence`."""
+
+    def __init__(self, sentence: Sentence, rules: Iterable[Rule], least_confidence: float = 0.0):
+        self.sentence = sentence
+        self.least_confidence = least_confidence
+        self._opening = next(token for token in sentence.tokens if token.text[0].isalnum())
+        by_result: dict[str, Rule] = {}
+        for rule in sorted(rules, key=lambda rule: -rule.confidence):
+            if rule.confidence >= least_confidence and is_safe(rule, sentence):
+                text = self._write([rule])
+                if text != sentence.text and self._keeps_case(rule, text):
+                    by_result.setdefault(text, rule)
+        self.rules = list(by_result.values())
+        self._partners = [
+            frozenset(index for index, other in enumerate(self.rules) if rule.goes_with(other)) for rule in self.rules
+        ]
+
+    def _keeps_case(self, rule: Rule, text: str) -> bool:
+        source, opening = self.sentence.text, self._opening
+        if self.sentence.capital == "unsure" and rule.start <= opening.start and not text.startswith(opening.text):
+            return False
+        phrases = [source[start:end] for start, end in self.sentence.protected]
+        return all(text.count(phrase) >= source.count(phrase) for phrase in phrases)
+
+    def moves(self, node: Node) -> list[int]:
+        """The rules that can be added to `node`."""
+        free = reduce(and_, (self._partners[index] for index in node), frozenset(range(len(self.rules))))
+        confidence = math.prod(self.rules[index].confidence for index in sorted(node))
+        return [index for index in sorted(free) if confidence * self.rules[index].confidence >= self.least_confidence]
+
+    def text(self, node: Node) -> str:
+        return self._write([self.rules[index] for index in node])
+
+    def _write(self, rules: list[Rule]) -> str:
+        source, opening = self.sentence.text, self._opening
+        rules = sorted(rules, key=lambda rule: (rule.start, -rule.end))
+        # The opening capital belongs to the position: it comes off before words move, and goes back on after.
+        capitalised = opening.text[0].isupper() and not source.isupper()
+        if capitalised and self.sentence.capital == "position":
+            source = source[: opening.start] + opening.text[0].lower()[0] + source[opening.start + 1 :]
+        text = ""
+        for piece in filter(None, self._pieces(source, 0, len(source), rules)):
+            word = _FIRST_WORD.match(piece)
+            # The sound of a number or an acronym cannot be read from its letters.
+            if word and (word[0].islower() or len(word[0]) > 4) and word[0][0].isalpha():
+                article = article_edit(text, len(text), word[0], word[0])
+                text = apply_edits(text, [article] if article else [])
+            text += piece
+        first = _FIRST_WORD.search(text)
+        if capitalised and first and re.fullmatch(r"[a-z][a-z'’-]*\.?", first[0]):
+            return text[: first.start()] + first[0][0].upper() + text[first.start() + 1 :]
+        return text
+
+    def _pieces(self, source: str, start: int, end: int, rules: list[Rule]) -> Iterator[str]:
+        for index, rule in enumerate(rules):
+            if start <= rule.start and rule.end <= end:
+                yield source[start : rule.start]
+                opens = rule.start == self._opening.start
+                for part in rule.parts:
+                    if isinstance(part, str):
+                        yield part[0].lower() + part[1:] if opens and part[1:].islower() else part
+                    else:
+                        yield from self._pieces(source, *part, rules[index + 1 :])
+                start = rule.end
+        yield source[start:end]

@@ -1,0 +1,89 @@
+"""Rules from patterns over words and tags. `pattern_table.py` holds the patterns and gives their notation."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+
+from ..text.words import Span
+from .pattern_table import CLASSES, PATTERNS
+from .rules import Rule
+from .sentences import Sentence
+
+_ELEMENT = re.compile(r"\{\d*,\d*\}|\w+:\(|!\(|@\w+|[A-Z][A-Z0-9.]*|[a-z][a-z']*|'[a-z]+|\\.|\S")
+_SYMBOLS = {
+    "(": "(?:",
+    "!(": "(?!",
+    "[": "(?P<core>",
+    "]": ")",
+    "_": r"(?:<[^<>]*>)",
+    "~": r"(?:<[\w$%'][^<>]*>)",
+    "#": r"(?:<[12]\d{3}/\w*>)",
+    ",": r"(?:<,/\w*>)",
+}
+
+
+@dataclass(frozen=True)
+class Pattern:
+    confidence: float
+    matcher: re.Pattern[str]
+    templates: tuple[str, ...]
+
+
+def _translate(element: str) -> str:
+    if element in _SYMBOLS:
+        return _SYMBOLS[element]
+    if element.startswith("@"):
+        return f"(?:{_regex(CLASSES[element[1:]])})"
+    if element.endswith(":("):
+        return f"(?P<{element[:-2]}>"
+    if element[0].isupper():
+        return rf"(?:<[^<>/]*/{element}\w*>)"
+    if element[0].islower() or element[0] in "'\\":
+        return rf"(?:<{element}/\w*>)"
+    return element
+
+
+def _regex(pattern: str) -> str:
+    return "".join(map(_translate, _ELEMENT.findall(pattern)))
+
+
+@cache
+def shipped_patterns() -> list[Pattern]:
+    patterns = []
+    for entry in re.split(r"\n(?=\S)", re.sub(r"(?m)^#.*\n", "", PATTERNS).strip()):
+        head, templates = " ".join(entry.split()).split(" => ")
+        confidence, pattern = head.split(" ", 1)
+        # The look-ahead lets matches overlap.
+        matcher = re.compile(f"(?={_regex(pattern)})")
+        patterns.append(Pattern(float(confidence), matcher, tuple(templates.split(" / "))))
+    return patterns
+
+
+def pattern_rules(sentence: Sentence) -> Iterator[list[Rule]]:
+    tokens = sentence.tokens
+    cells = [f"<{re.sub('[<>/]', '#', token.word)}/{token.tag}>" for token in tokens]
+    index_at = {offset: index for index, offset in enumerate(accumulate(map(len, cells), initial=0))}
+    rules = []
+    for pattern in shipped_patterns():
+        for match in pattern.matcher.finditer("".join(cells)):
+            spans = {
+                name: (tokens[index_at[match.start(name)]].start, tokens[index_at[match.end(name)] - 1].end)
+                for name, text in match.groupdict().items()
+                if text
+            }
+            for template in pattern.templates:
+                rules.append(Rule(*spans["core"], tuple(_parts(template, spans, sentence)), pattern.confidence))
+    yield rules
+
+
+def _parts(template: str, spans: dict[str, Span], sentence: Sentence) -> Iterator[str | Span]:
+    old = sentence.text[slice(*spans["core"])]
+    spaces_punctuation = re.search(r"\w [,.](?: |$)", sentence.text)
+    for index, piece in enumerate(re.split(r"\{(\w+)\}", template)):
+        if index % 2:
+            yield spans[piece]
+        elif piece:
+            piece = piece.replace(",", " ,") if spaces_punctuation else piece
+            yield piece.upper() if old.isupper() and len(old) > 1 else piece

@@ -1,0 +1,67 @@
+"""A rule rewrites one span of a sentence. It may carry parts of the span along, in any order."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..substitution.safeguards import is_offensive
+from ..text.surface import match_case
+from ..text.words import Span
+from .sentences import Sentence, states_a_fact
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`parts` are new text and spans of the source. Other rules can apply inside those spans.
+
+    `confidence` is a rough chance that the rule keeps meaning and grammar.
+    """
+
+    start: int
+    end: int
+    parts: tuple[str | Span, ...]
+    confidence: float = 1.0
+
+    @property
+    def carried(self) -> list[Span]:
+        return sorted(part for part in self.parts if not isinstance(part, str))
+
+    @property
+    def removed(self) -> list[Span]:
+        edges = [self.start, *(edge for span in self.carried for edge in span), self.end]
+        return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+    def carries(self, other: "Rule") -> bool:
+        return any(start <= other.start and other.end <= end for start, end in self.carried)
+
+    def goes_with(self, other: "Rule") -> bool:
+        apart = self.end <= other.start or other.end <= self.start
+        return apart or ((self.start, self.end) != (other.start, other.end) and self._nests_with(other))
+
+    def _nests_with(self, other: "Rule") -> bool:
+        return self.carries(other) or other.carries(self)
+
+
+class RuleSource(Protocol):
+    def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:
+        """The rules for a sentence, a few at a time, so that a budget of seconds can cut the work short."""
+
+
+def replacement(sentence: Sentence, start: int, end: int, new: str, confidence: float) -> Rule:
+    """A rule that writes the lower-case `new` in the case of what it replaces."""
+    return Rule(start, end, (match_case(new, sentence.text[start:end]),), confidence)
+
+
+def is_safe(rule: Rule, sentence: Sentence) -> bool:
+    """Whether the rule leaves fixed words, contractions and line breaks alone, and adds no fact or slur."""
+    for start, end in rule.removed:
+        if any(token.fixed for token in sentence.tokens_in(start, end)):
+            return False
+        if re.search(r"[^\S ]|  ", sentence.text[start:end]):
+            return False
+    cuts = {rule.start, rule.end, *(edge for span in rule.carried for edge in span)}
+    if any(cut and re.fullmatch(r"\w['’]\w|\w\w.?", sentence.text[cut - 1 : cut + 2]) for cut in cuts):
+        return False
+    added = re.findall(r"[\w'’-]+", " ".join(part for part in rule.parts if isinstance(part, str)).lower())
+    return not any(states_a_fact(word) or is_offensive(word, "NOUN") for word in added)

@@ -1,0 +1,67 @@
+"""BERTScore (Zhang et al., 2019): F1 over a greedy matching of token states, with no idf and no rescaling."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModelForMaskedLM, PreTrainedModel, logging
+
+from ..substitution.checkpoints import Checkpoint
+from ..substitution.tokens import pad, similar_lengths
+
+LAYER = 8
+_MAX_TOKENS = 500
+
+
+class AutoShallowEncoder:
+    """Loads a masked model up to `LAYER`: the layers above would cost half as much again."""
+
+    @staticmethod
+    def from_pretrained(name: str, **options: Any) -> PreTrainedModel:
+        where = {key: value for key, value in options.items() if key not in ("dtype", "output_loading_info")}
+        config = AutoConfig.from_pretrained(name, **where)
+        config.num_hidden_layers = min(LAYER, config.num_hidden_layers)
+        verbosity = logging.get_verbosity()
+        logging.set_verbosity_error()  # or every weight of the layers left out is reported
+        try:
+            return AutoModelForMaskedLM.from_pretrained(name, config=config, **options)
+        finally:
+            logging.set_verbosity(verbosity)
+
+
+@torch.inference_mode()
+def token_states(checkpoint: Checkpoint, texts: Sequence[str]) -> list[torch.Tensor]:
+    """Each text's states at unit length, shape (tokens, width), with a special token at either end."""
+    model, codec = checkpoint.model, checkpoint.codec
+    rows = [codec.opening + codec.encode(text)[:_MAX_TOKENS] + codec.closing for text in texts]
+    states = {}
+    for group in similar_lengths([len(row) for row in rows]):
+        inputs = pad([rows[index] for index in group], checkpoint.tokenizer.pad_token_id, model.device)
+        output = torch.nn.functional.normalize(model.base_model(*inputs).last_hidden_state.float(), dim=-1)
+        states.update({index: row[: len(rows[index])] for index, row in zip(group, output, strict=True)})
+    return [states[index] for index in range(len(rows))]
+
+
+def f1(reference: torch.Tensor, candidate: torch.Tensor) -> float:
+    if min(len(reference), len(candidate)) <= 2:
+        return 0.0
+    cosines = reference @ candidate.T
+    # As in the authors' program, special tokens can be matched but are not averaged.
+    recall, precision = cosines.amax(1)[1:-1].mean(), cosines.amax(0)[1:-1].mean()
+    return min(1.0, float(2 * precision * recall / (precision + recall)))
+
+
+class BertScore:
+    """Scores texts against one source, which is read once."""
+
+    def __init__(self, checkpoint: Checkpoint, source: str):
+        self.checkpoint, self.source = checkpoint, source
+        self._reference: torch.Tensor | None = None
+
+    def __call__(self, texts: Sequence[str]) -> list[float]:
+        others = [text for text in texts if text != self.source]
+        states = token_states(self.checkpoint, others + [self.source] * (self._reference is None))
+        if self._reference is None:
+            self._reference = states.pop()
+        scores = {text: f1(self._reference, row) for text, row in zip(others, states, strict=True)}
+        return [scores.get(text, 1.0) for text in texts]
