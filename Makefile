@@ -55,5 +55,9 @@ exchange-table: $(INSTALLED)
 table-main table-ablations table-trial table-swords table-watermark table-fine-tuning: table-%: $(INSTALLED)
 	$(BIN)/python -m evaluation.tables.$(subst -,_,$*) --data $(DATA) $(TABLE_ARGS)
 
+# The tables of docs/results-paraphrasing.md: comparison, auc, speed, coverage, index-size and augmentation.
+table-paraphrase-%: $(INSTALLED)
+	$(BIN)/python -m evaluation.paraphrasing.$(subst -,_,$*) --data $(DATA) $(TABLE_ARGS)
+
 table-training-memory: $(INSTALLED)
 	$(BIN)/python -m evaluation.tables.training_memory $(TABLE_ARGS)

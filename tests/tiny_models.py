@@ -77,6 +77,14 @@ def build_checkpoint(family, folder):
         model = transformers.AutoModelForSeq2SeqLM.from_config(config)
         # As in bart-large-cnn: settings that have to be ignored.
         model.generation_config.update(num_beams=4, min_length=56, max_length=142, no_repeat_ngram_size=2)
+    elif family == "gpt2":
+        config = transformers.GPT2Config(n_embd=32, n_layer=2, n_head=4, initializer_range=0.1, bos_token_id=0, **ids)
+        model = transformers.GPT2LMHeadModel(config)
+    elif family == "nli":
+        sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 4}
+        config = transformers.RobertaConfig(id2label={0: "neutral", 1: "ENTAILMENT"}, **ids, **sizes)
+        model = transformers.RobertaForSequenceClassification(config)
+        model.classifier.out_proj.bias.data[1] = 5  # it finds that everything follows
     else:
         sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 4}
         kind = "roberta" if family == "roberta" else "bert"

@@ -3,7 +3,6 @@
 import argparse
 import gzip
 import io
-import json
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,9 +11,8 @@ from ..documents.files import write_atomically
 from ..documents.plain import MAX_BYTES, PlainText
 from ..search.criteria import NAMED_WEIGHTS, collapse
 from ..search.options import BUILT_IN_RULES, DEFAULT_EVALUATIONS, METHODS, SearchOptions
+from ..search.pairs import as_json_lines, as_tsv, inverted_pair
 from .common import STANDARD_STREAM, add_command, call_options, load_pipeline, positive, print_json, read_document
-
-Pair = dict[str, Any]
 
 
 def add_commands(commands: Any) -> None:
@@ -104,13 +102,12 @@ def augment(arguments: argparse.Namespace) -> int:
             raise ValueError(f"The output's name must end in .tsv or .jsonl, got {output.name}.")
     lines = _read_lines(arguments.file)
     pipe = _load(arguments)
-    # The paraphrase is the source, so that a model learns to write only what people wrote.
     pairs = [
-        {"sentence1": result["paraphrase"], "sentence2": line, "label": 1}
+        inverted_pair(line, result["paraphrase"])
         for line in tqdm(lines, desc="Augmenting", unit="line", leave=False, disable=not sys.stderr.isatty())
         for result in pipe(line, top_k=arguments.top_k, protect=arguments.protect, **options)
     ]
-    data = (_as_json_lines(pairs) if output.suffix.lower() == ".jsonl" else _as_tsv(pairs)).encode()
+    data = (as_json_lines(pairs) if output.suffix.lower() == ".jsonl" else as_tsv(pairs)).encode()
     if to_stream:
         sys.stdout.buffer.write(data)
     else:
@@ -140,16 +137,6 @@ def _read_lines(name: str) -> list[str]:
     if not any(lines):
         raise ValueError(f"{name} holds no text.")
     return list(dict.fromkeys(filter(None, lines)))
-
-
-def _as_json_lines(pairs: list[Pair]) -> str:
-    return "".join(json.dumps(pair) + "\n" for pair in pairs)
-
-
-def _as_tsv(pairs: list[Pair]) -> str:
-    rows = [["sentence1", "sentence2", "label"], *(map(str, pair.values()) for pair in pairs)]
-    # A leading space stops a spreadsheet from reading a cell as a formula.
-    return "".join("\t".join(" " * cell.startswith(tuple("=+-@")) + cell for cell in row) + "\n" for row in rows)
 
 
 def index_rules(arguments: argparse.Namespace) -> int:

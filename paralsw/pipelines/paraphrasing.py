@@ -31,7 +31,7 @@ from ..substitution.checkpoints import Checkpoint, Checkpoints, hub_options
 from ..substitution.presets import load_preset
 from .base import ParaphraserPipeline, saved_settings
 from .saved_presets import open_preset, save_preset
-from .substitution import T5_PROMPT
+from .substitution import default_prompt
 
 SEARCH_FORMAT = 1
 _OPTIONS = [field.name for field in fields(SearchOptions)]
@@ -75,12 +75,11 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         chosen = {role: kwargs.pop(f"{role}_model", None) for role in _AUTO_CLASSES}
         faults = count_faults if languagetool is None else LanguageTool(languagetool)
         super().__init__(model, **kwargs)
-        settings = saved_settings(model)
-        saved = settings.get("search", {"format": SEARCH_FORMAT})
+        saved = saved_settings(model).get("search", {"format": SEARCH_FORMAT})
         if saved.get("format") != SEARCH_FORMAT:
             raise ValueError(f"{model.name_or_path} has search format {saved.get('format')!r}: upgrade paralsw.")
         if prompt is None:
-            prompt = settings.get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
+            prompt = default_prompt(model)
         self.checkpoints = Checkpoints(self.checkpoint, prompt)
         self._saved_options = saved.get("options", {})
         self.rules = self._open_rules(self._saved_rules(saved) if rules is None else rules)
@@ -117,7 +116,8 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
             return pattern_rules
         if entry == "paraphraser":
             return DraftRules(self.checkpoint, self.checkpoints.prompt)
-        if preset is None and "preset" not in saved_settings(self.model):
+        # A preset that was saved for another task may not give probabilities.
+        if preset is None and "substituter" not in saved_settings(self.model).get("search", {}).get("rules", ()):
             preset = load_preset("fast")
             preset["stages"][0]["keep"] = _SCREENED
         self.preset, build = open_preset(self.model, preset)

@@ -23,6 +23,7 @@ _MAX_TOKENS = 160
 _REACH = 6
 _CONFIDENCE = 0.8
 _LINKING_WORDS = frozenset("a an the of that which to by 's , is are was were".split())
+_ENDINGS = ".?! "
 _ARTICLES = frozenset(["a", "an", "the"])
 
 
@@ -57,8 +58,8 @@ class DraftRules:
 
 def align(sentence: Sentence, draft: str) -> Iterator[Rule]:
     """A rule for each smallest run of differences that neither loses nor adds content."""
-    old = list(sentence.tokens)
-    spans = list(token_spans(draft))
+    old = sentence.tokens_in(0, len(sentence.text.rstrip(_ENDINGS)))
+    spans = list(token_spans(draft.rstrip(_ENDINGS)))
     new = [draft[start:end].lower().replace("’", "'") for start, end in spans]
     matcher = SequenceMatcher(None, [token.word for token in old], new, autojunk=False)
     changes = [change[1:] for change in matcher.get_opcodes() if change[0] != "equal"]

@@ -39,8 +39,9 @@ class Lattice:
         source, opening = self.sentence.text, self._opening
         if self.sentence.capital == "unsure" and rule.start <= opening.start and not text.startswith(opening.text):
             return False
-        phrases = [source[start:end] for start, end in self.sentence.protected]
-        return all(text.count(phrase) >= source.count(phrase) for phrase in phrases)
+        phrases = [re.escape(source[start:end]) for start, end in self.sentence.protected]
+        patterns = [re.compile(rf"(?<!\w){phrase}(?!\w)") for phrase in phrases]
+        return all(len(pattern.findall(text)) >= len(pattern.findall(source)) for pattern in patterns)
 
     def moves(self, node: Node) -> list[int]:
         """The rules that can be added to `node`."""
@@ -56,7 +57,7 @@ class Lattice:
         rules = sorted(rules, key=lambda rule: (rule.start, -rule.end))
         # The opening capital belongs to the position: it comes off before words move, and goes back on after.
         capitalised = opening.text[0].isupper() and not source.isupper()
-        if capitalised and self.sentence.capital == "position":
+        if capitalised and self.sentence.capital == "position" and not opening.text[1:].isupper():
             source = source[: opening.start] + opening.text[0].lower()[0] + source[opening.start + 1 :]
         text = ""
         for piece in filter(None, self._pieces(source, 0, len(source), rules)):

@@ -164,7 +164,8 @@ PATTERNS = r"""
 0.94 ( NN | VV ) [ on top of ] ( a | an | the ) => atop / on
 0.95 ( man | woman | boy | girl | person | people | men | women ) [ in ] ( a | an )? AJ0{0,2} ( shirt | suit | dress
     | jacket | coat | uniform ) => wearing
-0.94 ( NN | VV ) [ in ] ( a | the ) ( bowl | box | basket | room | kitchen | bathroom | building | cage ) @stop => inside
+0.94 ( NN | VV ) [ in ] ( a | the ) ( bowl | box | basket | room | kitchen | bathroom | building | cage ) @stop
+    => inside
 0.96 [ atop ] => on top of
 0.95 [ ( underneath | beneath ) ] @det => under
 0.95 [ inside of ] @det => inside

@@ -27,7 +27,7 @@ NUMBER_WORDS = frozenset(
 )
 # Blank lines, and the marks and line ends of Markdown blocks. Other line ends are only wrapping.
 _BLOCK_BREAK = re.compile(
-    r"\n[^\S\n]*\n|^[ \t]*(?:[-*+]|\d{1,3}[.)]) +|^[ \t]*#{1,6} +(?P<heading>.*)|^[ \t]*(?:\||```|~~~)", re.MULTILINE
+    r"\n[^\S\n]*\n|^[ \t\ufeff]*(?:(?:[-*+]|\d{1,3}[.)]) +|#{1,6} +(?P<heading>.*)|\||```|~~~)", re.MULTILINE
 )
 _PIECE = re.compile(rf"{TOKEN.pattern}|\S")
 _CLITIC = re.compile(r"(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
@@ -134,15 +134,14 @@ def token_spans(text: str) -> Iterator[Span]:
 def _read(text: str, offset: int, prose: set[int], protected: set[int]) -> Sentence:
     """`prose` and `protected` are offsets into the whole text."""
     spans = list(token_spans(text))
-    shouted = text.isupper()
-    # The tagger's time grows quadratically with a word's length.
-    words = [text[start:end][:30].replace("’", "'") for start, end in spans]
-    tags = _tagger().tag_sent([word.lower() if shouted else word for word in words], taglevel=0)
+    # The tagger's time grows quadratically with a word's length, and it knows few words in capitals.
+    words = [_unshouted(text, start, end)[:30].replace("’", "'") for start, end in spans]
+    tags = _tagger().tag_sent(words, taglevel=0)
     opening = next(index for index, word in enumerate(words) if word[0].isalnum())
     capital = _reason_for_capital(text, spans[opening], tags[opening:])
     tokens = []
     for index, ((start, end), word, tag) in enumerate(zip(spans, words, tags, strict=True)):
-        is_name = capital != "position" if index == opening else not shouted and word != "I" and not word.islower()
+        is_name = capital != "position" if index == opening else word != "I" and not word.islower()
         fixed = (
             not protected.isdisjoint(range(offset + start, offset + end))
             or (word != "," and (offset + start not in prose or is_name or states_a_fact(word.lower())))
@@ -153,9 +152,19 @@ def _read(text: str, offset: int, prose: set[int], protected: set[int]) -> Sente
     return Sentence(text, offset, tuple(tokens), tuple(run.span() for run in re.finditer("x+", covered)), capital)
 
 
+def _unshouted(text: str, start: int, end: int) -> str:
+    """The word in lower case if its capitals are only emphasis, and as it is if it may be an acronym."""
+    word = text[start:end]
+    if len(word) > 1 and word.isupper():
+        left, right = text[:start].rstrip(), text[end:]
+        if text.isupper() or (len(word) > 4 and analyse(left, word, right).is_content):
+            return word.lower()
+    return word
+
+
 def _reason_for_capital(text: str, span: Span, tags: list[str]) -> str:
-    word = text[span[0] : span[1]]
-    if word.islower() or text.isupper():
+    word = _unshouted(text, *span)
+    if word.islower():
         return "position"
     if word == "I" or word[1:] != word[1:].lower() or tags[0] == "NP0":
         return "name"

@@ -5,6 +5,7 @@ from functools import cache
 
 from ..batching import batches
 from ..resources import DATA, read_lines
+from ..substitution.rankers import FittedRanker
 from ..substitution.substituter import Substituter, Target
 from ..text.inflection import all_lemmas
 from ..text.lexicon import PARTS_OF_SPEECH, has_lemma
@@ -32,6 +33,8 @@ def confidence(word: str, substitute: str, acceptance: float) -> float:
 
 class WordRules:
     def __init__(self, substituter: Substituter):
+        if not isinstance(substituter.stages[-1].ranker, FittedRanker):
+            raise ValueError("Rules need a preset whose scores are probabilities: use fast or default.")
         self.substituter = substituter
 
     def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:

@@ -1,0 +1,149 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paralsw.search.draft_rules import align
+from paralsw.search.index_rules import IndexRules
+from paralsw.search.lattice import ROOT, Lattice
+from paralsw.search.pattern_rules import pattern_rules, shipped_patterns
+from paralsw.search.rule_index import RuleIndex
+from paralsw.search.rules import Rule, replacement
+from paralsw.search.sentences import read_sentences, sentence_spans
+
+
+def everything(lattice):
+    nodes, layer = set(), {ROOT}
+    while layer := {node | {move} for node in layer for move in lattice.moves(node)}:
+        nodes |= layer
+    return set(map(lattice.text, nodes))
+
+
+def rewrites(text, swaps=(), protect=None, patterns=True, least_confidence=0.0):
+    (sentence,) = read_sentences(text, protect)
+    rules = [
+        replacement(sentence, *match.span(), new, 0.9)
+        for old, new in dict(swaps).items()
+        for match in re.finditer(rf"\b{old}\b", text, re.IGNORECASE)
+    ]
+    return everything(Lattice(sentence, rules + (next(pattern_rules(sentence)) if patterns else []), least_confidence))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The mill closed in 1911.", "In 1911, the mill closed."),
+        ("In 1911, the mill closed.", "The mill closed in 1911."),
+        ("Maria left because the rain stopped.", "Because the rain stopped, Maria left."),
+        ("If the rain stops, we will leave.", "We will leave if the rain stops."),
+        ("The bridge is safe, the mayor said.", "The mayor said that the bridge is safe."),
+        ("What is the difference between frogs and toads?", "How do frogs and toads differ?"),
+        ("How do I bake bread?", "What can I do to bake bread?"),
+        ("The mill closed in 1911 .", "In 1911 , the mill closed ."),
+        ("THE SHED IS NEXT TO THE BARN.", "THE SHED IS BESIDE THE BARN."),
+    ],
+)
+def test_patterns(text, expected):
+    assert expected in rewrites(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "When Maria arrived, she sat down.",
+        "Maria did not leave because the rain stopped.",
+        "They decided to sell the mill in 1911.",
+        "The crates hold apples and pears, respectively.",
+        "Revenue fell in 1999.",
+        'He wrote "a lot of people came" twice.',
+    ],
+)
+def test_no_pattern_changes_a_scope_a_reference_or_a_quotation(text):
+    assert not rewrites(text)
+
+
+def test_every_template_names_only_parts_of_its_pattern():
+    for pattern in shipped_patterns():
+        named = {name for template in pattern.templates for name in re.findall(r"\{(\w+)\}", template)}
+        assert named | {"core"} == pattern.matcher.groupindex.keys()
+
+
+def test_words_change_inside_a_part_that_moves():
+    assert rewrites("A big mill closed in 1911.", {"big": "enormous"}) == {
+        "An enormous mill closed in 1911.",
+        "In 1911, a big mill closed.",
+        "In 1911, an enormous mill closed.",
+    }
+    assert "In 1911, giant trees fell." in rewrites("Huge trees fell in 1911.", {"huge": "giant"})
+
+
+def test_confidences_multiply():
+    swaps = {"old": "ancient", "big": "large"}
+    assert len(rewrites("The old barn is big.", swaps, least_confidence=0.8)) == 3
+    assert len(rewrites("The old barn is big.", swaps, least_confidence=0.85)) == 2
+
+
+def test_names_numbers_and_negations_neither_go_nor_come():
+    swaps = {
+        "brown": "tan",
+        "three": "several",
+        "not": "hardly",
+        "sell": "never buy",
+        "hats": "two caps",
+        "did": "does",
+    }
+    assert rewrites("Then Mr Brown didn't sell three hats, not here.", swaps) == set()
+
+
+def test_a_protected_phrase_keeps_its_article_and_case():
+    assert not rewrites("It was a big error.", {"big": "enormous"}, protect=[(7, 8)])
+    assert not rewrites("The mill closed in 1911.", protect="The mill")
+    assert not rewrites("The mill closed in 1911.", protect="closed in")
+
+
+def test_opposites_and_inflections_in_a_table_are_ignored(tmp_path):
+    (tmp_path / "table").write_text("big\tsmall\nbig\tlarge\nbarn\tbarns\nbarn\t-lrb-\nput up\terected\n")
+    (sentence,) = read_sentences("They put up the big barn.")
+    rules = [rule for found in IndexRules(RuleIndex(tmp_path / "table"))(sentence) for rule in found]
+    assert [rule.parts for rule in rules] == [("erected",), ("large",)]
+
+
+@pytest.mark.parametrize(
+    ("draft", "expected"),
+    [
+        ("He praised the plan of the firm", {"He praised the plan of the firm."}),
+        ("He praised the company's plan.", set()),
+        ("He praises the firm's plan.", set()),
+        ("He praised the plan.", set()),
+        ("", set()),
+    ],
+)
+def test_drafts_give_rules_that_keep_the_content(draft, expected):
+    (sentence,) = read_sentences("He praised the firm's plan.")
+    assert everything(Lattice(sentence, align(sentence, draft))) == expected
+
+
+def test_sentences():
+    text = "\ufeff# A title\nIt rains on the\nold road. Dr. Lee left.\n\n- one item\n- 42\n\n```\nx = y\n```\n"
+    assert [text[slice(*span)] for span in sentence_spans(text)] == [
+        "A title",
+        "It rains on the\nold road.",
+        "Dr. Lee left.",
+        "one item",
+    ]
+    assert sentence_spans("As shown before.[101 202 303 404 505 606 707 808 909 110 220 330] It holds.")
+
+
+PIECES = ["In", "1911", "the", "mill", "closed", "said", "A", "and", "İ", "n't", "'s", "many", "people", "é", "😀"]
+
+
+@given(st.lists(st.sampled_from([*PIECES, *' \n,.?"<>/*_`-#']), max_size=25), st.sampled_from(["", " "]))
+def test_any_text_is_read_and_rewritten_without_loss(pieces, joint):
+    text = joint.join(pieces)
+    for sentence in read_sentences(text):
+        assert text[sentence.offset :].startswith(sentence.text)
+        lattice = Lattice(sentence, [*next(pattern_rules(sentence)), Rule(0, 1, ((0, 1),))])
+        assert lattice.text(ROOT) == sentence.text
+        for rewritten in everything(lattice):
+            assert rewritten.count("1911") == sentence.text.count("1911")
