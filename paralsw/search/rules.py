@@ -61,6 +61,7 @@ def is_safe(rule: Rule, sentence: Sentence) -> bool:
         if re.search(r"[^\S ]|  ", sentence.text[start:end]):
             return False
     cuts = {rule.start, rule.end, *(edge for span in rule.carried for edge in span)}
+    cuts -= {token.start for token in sentence.tokens if token.tag == "POS"}
     if any(cut and re.fullmatch(r"\w['’]\w|\w\w.?", sentence.text[cut - 1 : cut + 2]) for cut in cuts):
         return False
     added = re.findall(r"[\w'’-]+", " ".join(part for part in rule.parts if isinstance(part, str)).lower())

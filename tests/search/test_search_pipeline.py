@@ -143,7 +143,7 @@ def test_sources_combine_and_survive_saving(make_search, tiny_preset, rule_file,
     text = "The shops fell in 1911."
     found = candidates(pipe, text)
     assert {"In 1911, the stores fell.", "The stores fell in 1911."} <= found
-    assert any("fell" not in candidate for candidate in found)
+    assert any("shops" not in candidate and "stores" not in candidate for candidate in found)
     pipe.save_pretrained(tmp_path / "saved")
     Path(own).unlink()
     restored = pipeline("paraphrase-search", model=str(tmp_path / "saved"))
