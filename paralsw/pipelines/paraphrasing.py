@@ -83,9 +83,9 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         self.checkpoints = Checkpoints(self.checkpoint, prompt)
         self._saved_options = saved.get("options", {})
         self.rules = self._open_rules(self._saved_rules(saved) if rules is None else rules)
-        sources = [self._rule_source(entry, preset) for entry in self.rules]
         self.model_sources = {role: self._model_source(role, chosen[role], saved) for role in _AUTO_CLASSES}
         self.judges = {role: self._load(role, source) for role, source in self.model_sources.items() if source}
+        sources = [self._rule_source(entry, preset) for entry in self.rules]
         self.searcher = Searcher(sources, self.judges["similarity"], self.judges["fluency"])
         self.checks = Checks(faults, Entailment(self.judges["entailment"]) if "entailment" in self.judges else None)
 
@@ -122,7 +122,7 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
             preset["stages"][0]["keep"] = _SCREENED
         self.preset, build = open_preset(self.model, preset)
         self.substituter = build(self.preset, self.checkpoints)
-        return WordRules(self.substituter)
+        return WordRules(self.substituter, self.judges["fluency"])
 
     def _model_source(self, role: str, chosen: Any, saved: dict[str, Any]) -> dict[str, Any] | None:
         if chosen is False and role == "entailment":

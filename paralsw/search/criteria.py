@@ -41,8 +41,8 @@ class Weights(NamedTuple):
 NAMED_WEIGHTS = {
     "paper": Weights(3.0, 0.5, 0.025),
     "faithful": Weights(3.0, 0.5, 0.15),
-    "balanced": Weights(3.0, 2.0, 0.15),
-    "different": Weights(3.0, 6.0, 0.15),
+    "balanced": Weights(3.0, 4.0, 0.15),
+    "different": Weights(3.0, 12.0, 0.15),
 }
 DEFAULT_WEIGHTS = NAMED_WEIGHTS["balanced"]
 

@@ -8,13 +8,12 @@ import torch
 from transformers import GenerationConfig
 
 from ..substitution.checkpoints import Checkpoint
-from ..substitution.thesaurus import links
-from ..text.inflection import all_lemmas, lemmas_of
-from ..text.lexicon import PARTS_OF_SPEECH
+from ..text.inflection import all_lemmas
 from ..text.words import Span
 from .criteria import collapse
 from .rules import Rule
 from .sentences import Sentence, Token, token_spans
+from .word_rules import are_synonyms
 
 # Left alone, a general model copies. It may not repeat this many tokens of its input in a row.
 _LONGEST_COPY = 5
@@ -82,20 +81,11 @@ def _says_the_same(old: Sequence[str], new: Sequence[str]) -> bool:
     if len(_ARTICLES & {*old}) > len(_ARTICLES & {*new}) or lost == added:
         return False
     for word in lost:
-        match = word if word in added else next((other for other in added if _are_synonyms(word, other)), None)
+        match = word if word in added else next((other for other in added if are_synonyms(word, other)), None)
         if match is None:
             return False
         added.remove(match)
     return True
-
-
-def _are_synonyms(word: str, other: str) -> bool:
-    return all_lemmas(word).isdisjoint(all_lemmas(other)) and any(
-        links(one, two, pos)[0, 0] > 0.2
-        for pos in PARTS_OF_SPEECH
-        for one in lemmas_of(word, pos)[:1]
-        for two in lemmas_of(other, pos)[:1]
-    )
 
 
 def _rule(old: list[Token], draft: str, spans: list[Span]) -> Rule:

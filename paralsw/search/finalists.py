@@ -24,7 +24,7 @@ class Checks:
     faults: Callable[[Sequence[str]], list[int]] = count_faults
     entailment: Entailment | None = None
     least_entailment: float = 0.9
-    most_added_loss: float = 8.0
+    most_added_loss: float = 12.0
 
     def best(
         self, source: Point, points: Sequence[Point], weights: Weights, count: int | None, front_only: bool

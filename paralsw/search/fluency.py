@@ -37,15 +37,18 @@ class LogPerplexity:
     def forget(self) -> None:
         self._root, self._size = _Node(self._start), 0
 
-    @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> list[float]:
+        return [sum(losses) / max(1, len(losses)) for losses in self.token_losses(texts)]
+
+    @torch.inference_mode()
+    def token_losses(self, texts: Sequence[str]) -> list[list[float]]:
         if self._size > _MOST_NODES:
             self.forget()
         paths = [self._path(text) for text in texts]
         # A text's last token predicts nothing, so it is not run.
         self._run([path[:-1] for path in paths])
         self._predict(paths)
-        return [sum(node.loss or 0.0 for node in path[1:]) / max(1, len(path) - 1) for path in paths]
+        return [[node.loss or 0.0 for node in path[1:]] for path in paths]
 
     def _path(self, text: str) -> list[_Node]:
         path = [self._root]

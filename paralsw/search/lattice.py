@@ -57,7 +57,8 @@ class Lattice:
         rules = sorted(rules, key=lambda rule: (rule.start, -rule.end))
         # The opening capital belongs to the position: it comes off before words move, and goes back on after.
         capitalised = opening.text[0].isupper() and not source.isupper()
-        if capitalised and self.sentence.capital == "position" and not opening.text[1:].isupper():
+        keeps_capital = self.sentence.capital != "position" or opening.text[1:].isupper() or source[0] in '"“'
+        if capitalised and not keeps_capital:
             source = source[: opening.start] + opening.text[0].lower()[0] + source[opening.start + 1 :]
         text = ""
         for piece in filter(None, self._pieces(source, 0, len(source), rules)):

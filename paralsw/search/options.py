@@ -20,7 +20,7 @@ class SearchOptions:
     weights: str | Sequence[float] = "balanced"
     evaluations: int | None = None
     seconds: float | None = None
-    confidence: float = 0.75
+    confidence: float = 0.8
     seed: int = 0
 
     def __post_init__(self) -> None:

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 
+from ..text.inflection import inflect, lemmas_of
+from ..text.surface import match_case
 from ..text.words import Span
 from .pattern_table import CLASSES, PATTERNS
 from .rules import Rule
 from .sentences import Sentence
 
 _ELEMENT = re.compile(r"\{\d*,\d*\}|\w+:\(|!\(|@\w+|[A-Z][A-Z0-9.]*|[a-z][a-z']*|'[a-z]+|\\.|\S")
+_PLAIN_CHARACTERS = str.maketrans("<>/“”", '###""')
 _SYMBOLS = {
     "(": "(?:",
     "!(": "(?!",
@@ -63,7 +66,7 @@ def shipped_patterns() -> list[Pattern]:
 
 def pattern_rules(sentence: Sentence) -> Iterator[list[Rule]]:
     tokens = sentence.tokens
-    cells = [f"<{re.sub('[<>/]', '#', token.word)}/{token.tag}>" for token in tokens]
+    cells = [f"<{token.word.translate(_PLAIN_CHARACTERS)}/{token.tag}>" for token in tokens]
     index_at = {offset: index for index, offset in enumerate(accumulate(map(len, cells), initial=0))}
     rules = []
     for pattern in shipped_patterns():
@@ -74,16 +77,25 @@ def pattern_rules(sentence: Sentence) -> Iterator[list[Rule]]:
                 if text
             }
             for template in pattern.templates:
-                rules.append(Rule(*spans["core"], tuple(_parts(template, spans, sentence)), pattern.confidence))
+                parts = list(_parts(template, spans, sentence))
+                if all(parts):
+                    rules.append(Rule(*spans["core"], tuple(parts), pattern.confidence))
     yield rules
 
 
 def _parts(template: str, spans: dict[str, Span], sentence: Sentence) -> Iterator[str | Span]:
     old = sentence.text[slice(*spans["core"])]
     spaces_punctuation = re.search(r"\w [,.](?: |$)", sentence.text)
-    for index, piece in enumerate(re.split(r"\{(\w+)\}", template)):
+    for index, piece in enumerate(re.split(r"\{([\w:]+)\}", template)):
+        name, _, tag = piece.partition(":")
         if index % 2:
-            yield spans[piece]
+            yield _inflected(sentence.text[slice(*spans[name])], tag) if tag else spans[name]
         elif piece:
             piece = piece.replace(",", " ,") if spaces_punctuation else piece
             yield piece.upper() if old.isupper() and len(old) > 1 else piece
+
+
+def _inflected(verb: str, tag: str) -> str:
+    """Empty where there is no such form."""
+    lemmas = lemmas_of(verb.lower(), "VERB")
+    return match_case((inflect(lemmas[0], "VERB", tag) or "") if lemmas else "", verb)

@@ -9,7 +9,7 @@ expression over tokens, with these elements:
     !( )      must not follow            a:( )     a part that the template carries as {a}
     #         a year                     [ ]       what is replaced
 
-Confidences are estimates, not measurements.
+In a template, {a:VBD} is the verb `a` in the form of that Penn tag. Confidences are estimates, not measurements.
 """
 
 CLASSES = {
@@ -26,12 +26,14 @@ CLASSES = {
     "joint": "CJS | CJT | DTQ | PNQ | AVQ | but | that | than | respectively",
     # A word that opens no further clause, so that what moves past it still modifies the same verb.
     "plain": "!( V | TO0 | @joint | @negation ) ~",
+    "unjoined": "!( with | and ) @plain",
     "verb": "AV0? @finite ( AV0? ( V.N | V.G | V.I ) ){0,2}",
     "clause": "!( PRP | CJC | AV0 ) @plain+ @verb @plain*",
     "nameless": "( !( @pronoun ) ~ )+",
     "words": "( ~ | , )+",
     "said": "said | says | added | reported | announced | explained | noted",
-    "speaker": "@np ( of @np )? | he | she | they",
+    "speaker": r"!( PRP | CJC | AV0 ) ( !( CJC ) @plain | \. ){1,8}",
+    "occasion": "on? @day | in a ( statement | release | report ) | in an interview",
     "month": "january | february | march | april | may | june | july | august | september | october | november"
     " | december",
     "day": "monday | tuesday | wednesday | thursday | friday | saturday | sunday",
@@ -40,13 +42,24 @@ CLASSES = {
     "amount": r"\$ | CRD",
     "because": "because | after | before | when | if | unless | once | until",
     "although": "although | though | even though | whereas",
+    "scene": "( in | on | at | near ) ( a | an | the ) ( AJ0 | NN1 ){0,2} ( field | street | court | beach | room"
+    " | kitchen | park | sky | road | city | town | snow | ocean | water | grass | forest | yard | garden | restaurant"
+    " | station | airport | market | zoo | sidewalk | slope | hill | lake | river | office | bathroom | area | day )",
+    "singular": "( a | an | the | this | one | DPS )? ( ORD | AJ | NN1 | NP0 | POS ){0,4} ( NN1 | NP0 )",
+    "plural": "( the | these | some | many | several | DPS )? ( CRD | ORD | AJ | NN1 | NP0 | POS ){0,4} ( NN2 | people )",
+    # Verbs that read as well in the passive as in the active.
+    "acted": "acquired | adopted | announced | appointed | approved | arrested | attacked | bought | built | captured"
+    " | composed | confirmed | created | defeated | designed | destroyed | developed | directed | discovered"
+    " | dismissed | established | filed | founded | hired | introduced | invented | issued | killed | launched"
+    " | organized | produced | proposed | published | purchased | recorded | rejected | released | replaced | signed"
+    " | sold | succeeded | supported | won | wrote",
     "place": "in | on | at | near | under | inside",
 }
 
 PATTERNS = r"""
 # An opening adverbial moves to the end. A pronoun must not come before what it stands for.
 0.95 ^ [ a:( @date ) ,? b:( @clause ) ] @end => {b} {a}
-0.93 ^ [ a:( ( in | during | after | before | at | since | from ) @plain+ ) , !( ~* @pronoun ) b:( @clause ) ] @end
+0.93 ^ [ a:( ( in | during | after | before | at | since | from ) @plain+ ) , !( ~* @pronoun | ~{15,} ) b:( @clause ) ] @end
     => {b} {a}
 0.93 ^ [ a:( @because ~+ ) , !( ~* @pronoun | then ) b:( @clause ) ] @end => {b} {a}
 0.93 ^ [ a:( @because ( i | you | we ) ~+ ) , !( then ) b:( ( VM0 | DTQ | AVQ | V.B | V.Z ) ~+ ) ] \? $ => {b} {a}
@@ -54,13 +67,18 @@ PATTERNS = r"""
 0.96 ^ [ a:( according to ~+ ) , b:( @nameless ) ] @end => {b}, {a}
 0.95 ^ [ a:( however | meanwhile | for example | for instance | unfortunately ) , b:( @clause ) ] @end => {b}, {a}
 
+0.92 ^ [ a:( ( for | with | under | on | by | at | in | after | during ) @plain+ ) , !( _* @pronoun ) b:( @subject @verb
+    @plain{0,8} ) ] @end => {b} {a}
 0.93 ^ [ a:( @date ) ,? b:( @subject @verb ( @plain | , )* ) ] @end => {b} {a}
 
 # A closing adverbial moves to the front.
-0.92 ^ [ b:( @subject @verb @plain* ) a:( @date ) ] ( and V | , | PRP ) => {a}, {b}
-0.95 ^ !( ~* ( PRP | PRF | CJC | AJ0 ) @date @end ) !( ~* CJC ~* @date ~* @date ) [ b:( @clause ) a:( @date ) ] @end
+0.92 ^ !( ~* ( later | earlier | early | late | PRP ) @date ) [ b:( @subject @verb @plain* ) a:( @date ) ] !( _* ( # | @date ) )
+    ( and V | , VVG | PRP ) => {a}, {b}
+0.95 ^ !( ~* ( PRP | PRF | CJC | AJ0 | later | earlier | early | late ) @date @end ) !( _* ( # | @date ) _* @date @end )
+    [ b:( @clause ) a:( @date ) ] @end
     => {a}, {b}
-0.93 ^ !( ~* AV0 @because ) [ b:( @clause ) ,? a:( @because !( VVG | VVN ) @nameless ) ] @end => {a}, {b}
+0.93 ^ !( ~* ( AV0 | CRD | NN2 | @day ) ,? ( when | after | before ) | ~* AV0 @because )
+    [ b:( @clause ) ,? a:( @because !( VVG | VVN ) @nameless ) ] @end => {a}, {b}
 0.92 ^ [ b:( @clause ) a:( during @np ) ] @end => {a}, {b}
 0.95 ^ [ b:( @subject ~+ ) , a:( @although @nameless ) ] @end => {a}, {b}
 0.96 ^ [ b:( @subject @words ) , a:( according to @nameless ) ] @end => {a}, {b}
@@ -71,31 +89,73 @@ PATTERNS = r"""
 0.93 ^ [ there b:( is | are ) a:( !( no ) @np ) c:( @place the @np ) ] @end => {c} there {b} {a}
 
 # Who said it comes last, or first.
-0.96 ^ [ a:( @subject ( ~ | , | \. | \- )+ ) , b:( @speaker @said @day? ) ] @end => {b} that {a}
-0.95 ^ [ b:( @speaker ( said | says ) ( on? @day )? ) that? !( ~* @pronoun | @day | on )
-    a:( @subject ~* @finite ( !( but ) ~ | , )* ) ] @end => {a}, {b}
+0.96 ^ [ a:( @subject ( !( \" | \; | \: ) _ )+ ) , b:( @speaker @said @occasion? ) ] @end => {b} that {a}
+0.96 ^ [ a:( \" ( !( \" ) _ )+ ) , c:( \" ) b:( @speaker @said @occasion? ) d:( \. ) ] $ => {b}, {a}{d}{c}
+0.95 ^ [ b:( @speaker ( said | says ) @occasion? ) that? !( ( ~ | , )* @pronoun | @occasion | on )
+    a:( @subject ~* @finite ( !( but ) ~ | , | \. )* ~ ) ] @end => {a}, {b}
+0.94 ^ [ b:( ( he | she ) said ) that? a:( ( he | she | it | they ) @finite ( !( but ) ~ | , )* ) ] @end => {a}, {b}
 0.95 , \"? [ said a:( NP0{1,3} ) ] @end => {a} said
 0.95 , \"? [ a:( NP0{1,3} ) said ] @end => said {a}
-0.93 , [ a:( @np ) said ] @end => according to {a}
-0.96 [ a:( said | says | believe | believes | think | thinks | announced ) ] @subject @finite => {a} that
+0.93 , \"? [ a:( @np ) ( said | says ) ] @end => according to {a}
+0.94 ^ [ a:( @np ) ( said | says ) that? !( @day | on | @pronoun ) b:( @subject @verb ) ] !( _* \" ) => according to {a}, {b}
+0.96 [ a:( said | says | believe | believes | think | thinks | announced ) ] !( that ) @subject @finite => {a} that
 0.95 [ a:( said | says | believe | believes | think | thinks ) that ] @subject @finite => {a}
 
 # The two sides of "and" change places, where nothing else can belong to only one of them.
 0.92 ( PRP | PRF | VV | both ) [ a:( ( a | an ) AJ0? NN1{1,2} ) and b:( ( a | an ) AJ0? NN1{1,2} ) ] @end
     => {b} and {a}
-0.92 ( with | for | of | about | between | VV ) [ a:( NN2 ) and b:( NN2 ) ] @stop !( ~* respectively ) => {b} and {a}
-0.92 ( with | for | by | between | both | in ) [ a:( NP0{1,3} ) and b:( NP0{1,3} ) ] ( \. | \? ) $ => {b} and {a}
-0.92 ( NN | NP0 ) , [ a:( NN{1,2} | NP0{1,2} ) ,? and b:( NN{1,2} | NP0{1,2} ) ] @end => {b} and {a}
+0.92 ( with | for | of | about | between | VV ) [ a:( NN2 | NN1 ) and b:( NN2 ) ] @stop !( ~* respectively )
+    => {b} and {a}
+0.92 ( PRP | PRF | VV | both ) !( north | south | east | west | central )
+    [ a:( the? NP0{1,3} ) and b:( NP0{1,3} | the ( AJ0 | NN1 | NP0 ){0,3} NP0 ) ] ( \. | \? ) $ => {b} and {a}
+0.94 ^ @subject ( is | was ) [ a:( ( a | an | the ) @unjoined+ ) and b:( ( a | an | the ) @unjoined+ ) ] @end
+    => {b} and {a}
+0.94 ^ @subject [ a:( ( is | has | lies ) VVN? @unjoined+ ) and b:( ( is | has | lies ) VVN? !( ~* ( @pronoun | also ) )
+    @unjoined+ ) ] @end => {b} and {a}
+0.92 ( NN | NP0 ) , !( north | south | east | west | central ) [ a:( NN{1,2} | NP0{1,2} ) ,? and b:( NN{1,2} | NP0{1,2} ) ] @end => {b} and {a}
 0.92 @be [ a:( VVN ) and b:( directed | produced | written | operated | edited ) ] by => {b} and {a}
 0.92 ^ [ a:( NP0{1,3} ) and b:( NP0{1,3} ) ] !( _* respectively ) V => {b} and {a}
 0.92 ^ [ a:( ( a | an ) AJ0? NN1{1,2} ) and b:( ( a | an ) AJ0? NN1{1,2} ) ] V => {b} and {a}
-0.90 ( @be | a | an ) !( black | red ) [ a:( AJ0 ) and b:( AJ0 ) ] ( @stop | NN ) => {b} and {a}
+0.90 @be !( black | red ) [ a:( AJ0 ) and b:( AJ0 ) ] @stop => {b} and {a}
+
+# Active and passive.
+0.92 ^ [ a:( @np ) b:( @acted ) c:( @singular ) ] ( @date | by CRD | @end ) => {c} was {b:VBN} by {a}
+0.92 ^ [ a:( @np ) b:( @acted ) c:( @plural ) ] ( @date | @end ) => {c} were {b:VBN} by {a}
+0.94 ^ [ a:( @np ( of @np )? ) ( was | were ) b:( VVN ) by c:( !( @date | CRD ) @np ( and @np )? ) ] ( @date | @end )
+    => {c} {b:VBD} {a}
+0.94 ^ [ it was b:( VVN ) by c:( !( CRD ) @np ) ] ( @date | @end ) => {c} {b:VBD} it
+0.93 ^ [ a:( @np ) was b:( VVN ) by c:( @np ) and d:( VVN | VVD ) by e:( @np ) ] @end
+    => {c} {b:VBD} {a} and {e} {d:VBD} it
+0.95 VVN [ a:( @date ) b:( by @np ) ] @end => {b} {a}
+0.95 VVN [ a:( by @np ) b:( @date ) ] @end => {b} {a}
+0.95 ( born | died | founded | held | VVN ) [ a:( in NP0{1,3} ) b:( @date ) ] ( @end | and ) => {b} {a}
+0.95 ( born | died | founded | held | VVN ) [ a:( @date ) b:( in NP0{1,3} ( , NP0{1,2} )? ) ] @end => {b} {a}
+
+# What describes the subject goes before it, or after.
+0.95 ^ [ a:( @subject ) ( was | is ) b:( ( born | founded | located | built | established | educated ) ( @plain | , )+? )
+    ,? and c:( @verb ) ] => {b}, {a} {c}
+0.95 ^ [ b:( ( born | founded | built | established | educated ) ( @plain | , )+ ) , a:( NP0{1,3} | he | she | it )
+    c:( @finite ) ] => {a} was {b} and {c}
+0.95 ^ [ a:( @np ) , b:( also? ( known as | called | located | based | founded | born ) @plain+ ) , c:( @finite ) ]
+    => {b}, {a} {c}
+0.93 ^ [ a:( NP0{1,4} ) , b:( ( a | an ) @plain+ ) , c:( @finite ) ] => {b}, {a}, {c}
+0.93 ^ [ a:( NP0{1,4} ) ( is | was ) c:( ( a | an ) @plain+? ) ,? who d:( @finite ( ~ | , )+ ) ] @end
+    => {a}, {c}, {d}
 
 # Relative clauses, particles and possessives.
 0.95 [ a:( NN ) ( that | which | who ) ( is | are ) b:( VVG ) ] => {a} {b}
 0.94 [ a:( @noun , ) which @be b:( VVN ) ] PRP => {a} {b}
 0.95 ^ [ a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG ) ] !( VVG ) ( !( @finite | CJC ) ~ )+ @end => {a} is {b}
-0.93 ^ [ a:( ( a | an ) @plain+ ) is b:( VVG ) ] => there is {a} {b}
+0.94 ^ [ a:( ( a | an ) @singular ) is b:( VVG ) ] => there is {a} {b}
+0.94 ^ ( a | an ) @singular [ is b:( !( going | getting | laying ) VVG ) ] ( !( VVG ) ~ )* @end => {b:VBZ}
+0.94 ^ ( a | an ) AJ0{0,2} NN1{1,2} [ b:( !( going | getting | laying ) VVG ) ] ( !( V | CJC ) ~ )+ @end => {b:VBZ}
+0.95 ^ [ a:( CRD @plural ) b:( VVG ) ] ( !( V | CJC ) ~ )+ @end => {a} are {b}
+0.93 ^ [ a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG @unjoined* ) c:( @scene ) ] @end => {c}, {a} is {b}
+0.93 ^ [ a:( CRD @plural ) b:( VVG @unjoined* ) c:( @scene ) ] @end => {c}, {a} are {b}
+0.93 ^ [ a:( @np ( of @np )? ( @be VVG | VVZ | VVB ) @unjoined* ) c:( @scene ) ] @end => {c}, {a}
+0.94 ^ [ a:( @np ( @be VVG | VVZ | VVB | VVD ) @plain* ) c:( while VVG @plain* ) ] @end => {c}, {a}
+0.93 ^ [ a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG @plain* ) c:( while VVG @plain* ) ] @end => {c}, {a} is {b}
+0.93 ^ [ a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG? ( next to | beside ) ) c:( ( a | an ) AJ0{0,2} NN1{1,2} ) ] @end => {c} {b} {a}
 0.94 ^ [ there is a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG ) ] => {a} is {b}
 0.93 ^ [ a:( NP0{1,4} ) b:( is | was ) c:( the @plain+ ) ] @end => {c} {b} {a}
 0.92 [ a:( VV ) b:( up | down | off ) c:( DPS NN ) ] ( @stop | in | to ) => {a} {c} {b}
@@ -130,7 +190,18 @@ PATTERNS = r"""
 0.94 ^ [ how much does a:( !( it ) @np ) cost ] \? $ => what is the cost of {a}
 0.94 ^ [ what would happen if ] => what would be the result if
 0.94 ^ [ what should i ] ( know | learn | read | study ) => what do I need to
-0.94 ^ [ what causes a:( @np ) ] \? $ => what is the cause of {a}
+0.95 ^ [ ( what | which ) b:( is | are ) c:( the ( best | most AJ0 | AJS ) ) !( way | ways | thing | things )
+    a:( ( AJ0 | NN ){0,2} NN ) ] ( \? | ( for | in | on | to | about ) ( !( @finite ) ~ )+ \? ) $ => which {a} {b} {c}
+0.94 ^ [ what are some good !( ways ) a:( ( AJ0 | NN ){0,2} NN2 ) ] ( \? | for | to ) => which {a} are good
+0.94 ^ [ what do i need to ] !( do | know | be ) VVI @det => what does it take for me to
+0.94 ^ [ can i ] !( ~* ( CJC | , ) ) V => is it possible for me to
+0.94 ^ [ can we ] !( ~* ( CJC | , ) ) V => is it possible for us to
+0.94 ^ [ should i ] !( ~* ( CJC | , ) ) V => is it advisable for me to
+0.95 ^ [ what if ] @subject VVD => what would happen if
+0.93 ^ [ why ] ( do | does | did | is | are ) !( not | n't ) => for what reason
+0.94 ^ [ how will a:( @plain+ ) affect b:( @plain+ ) ] \? $ => what effect will {a} have on {b}
+0.94 ^ [ what is it like a:( VVG ) ] => how does it feel to {a:VB}
+0.94 ^ [ what causes a:( @np ( of @np )? ) ] \? $ => what is the cause of {a}
 0.94 ^ [ what is the reason ( for | behind ) ] => what explains
 0.94 ^ [ where can i ( get | find ) ] @det => where do I find
 
@@ -189,6 +260,9 @@ PATTERNS = r"""
 0.95 [ from time to time ] => now and then
 
 # Connectives.
+0.94 ^ [ a:( @subject ~* @finite ( !( @joint ) ~ )* ) , but b:( @subject @verb ) ] => although {a}, {b}
+0.94 ^ [ a:( @subject ~* @finite ( !( @joint ) ~ )* ) , so b:( @subject @verb ) ] => because {a}, {b}
+0.94 ^ [ a:( @clause ) b:( in order to V.I @plain* ) ] @end => {b}, {a}
 0.97 [ in order to ] => to
 0.96 !( just | only ) ~ [ because of ] => due to / owing to
 0.94 ( ^ | VV | NN | , ) [ due to ] ( @det | NN | AJ ) => because of / as a result of
@@ -224,7 +298,7 @@ PATTERNS = r"""
 0.94 [ is ( located | situated ) ] ( in | on | near | between | CRD ) => lies
 0.94 ( ^ | @be | , ) also? [ known as ] => referred to as / called
 0.95 NN [ full of ] => filled with
-0.95 NN [ filled with ] => full of
+0.95 NN [ filled with ] !( CRD ) => full of
 0.95 NN [ covered in ] => covered with
 0.94 NN [ covered with ] => covered in
 0.94 ( man | woman | boy | girl | person | child | people | men | women ) [ wearing ] ( a | an )? AJ0{0,2} ( shirt
@@ -253,6 +327,7 @@ PATTERNS = r"""
 0.95 [ getting ready to ] => preparing to
 0.95 [ preparing to ] => getting ready to
 0.94 [ was born and raised ] => was born and brought up
+0.94 ( a | an ) AJ0? NN1 [ called ] ( NP0 | \" | \` ) => known as
 0.95 [ is part of ] the => forms part of
 0.95 [ is a member of ] the => belongs to
 """

@@ -164,8 +164,8 @@ def _unshouted(text: str, start: int, end: int) -> str:
 
 def _reason_for_capital(text: str, span: Span, tags: list[str]) -> str:
     word = _unshouted(text, *span)
-    if word.islower():
-        return "position"
+    if word.islower():  # "de Gaulle"
+        return "unsure" if re.match(r" [A-Z][a-z]", text[span[1] :]) else "position"
     if word == "I" or word[1:] != word[1:].lower() or tags[0] == "NP0":
         return "name"
     if not tags[0].startswith(_OPEN_CLASSES):

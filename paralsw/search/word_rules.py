@@ -1,20 +1,32 @@
 """Rules from the substituter: its best substitutes for each content word."""
 
+import math
 from collections.abc import Iterator
 from functools import cache
 
 from ..batching import batches
 from ..resources import DATA, read_lines
+from ..substitution.checkpoints import Checkpoint
 from ..substitution.rankers import FittedRanker
-from ..substitution.substituter import Substituter, Target
-from ..text.inflection import all_lemmas
+from ..substitution.substituter import Ranking, Substituter, Target
+from ..substitution.thesaurus import links
+from ..text.inflection import all_lemmas, lemmas_of
 from ..text.lexicon import PARTS_OF_SPEECH, has_lemma
+from ..text.surface import replace_word
+from .criteria import collapse
+from .fluency import LogPerplexity
 from .rules import Rule, replacement
 from .sentences import Sentence, Token
 
 _CONTENT_TAGS = ("NN", "VV", "AJ", "AV0")
 _WORDS_PER_BATCH = 4
 _PER_WORD = 3
+_LEAST_LOG_ODDS = -0.8
+_MOST_CONFIDENCE = 0.99
+# A wrong collocation shows within a few tokens.
+_LOOK_AHEAD = 3
+# Log-odds for each nat of added loss. A substitute that is only the commoner word earns little.
+_LOSS_WEIGHT, _LEAST_LOSS = 0.8, -1.5
 
 
 @cache
@@ -24,28 +36,53 @@ def exchangeable_forms() -> dict[str, list[str]]:
     return {form: rivals.split() for form, _, rivals in rows}
 
 
-def confidence(word: str, substitute: str, acceptance: float) -> float:
-    """`acceptance` is the ranker's score: the chance that a reader accepts the substitute."""
+def log_odds(word: str, substitute: str, acceptance: float) -> float:
+    """That the swap is safe. `acceptance` is the ranker's score: the chance that a reader accepts it."""
     if substitute in exchangeable_forms().get(word, ()):
-        return min(0.97, 0.7 + 0.4 * acceptance)
-    return min(0.9, 0.35 + 0.65 * acceptance)
+        return -1.6 + 8.8 * acceptance
+    return -6.0 + 8.8 * acceptance + 1.8 * are_synonyms(word, substitute)
+
+
+def are_synonyms(word: str, other: str) -> bool:
+    """Whether the two are different words that share a common sense of the first."""
+    return all_lemmas(word).isdisjoint(all_lemmas(other)) and any(
+        links(one, two, pos)[0, 0] > 0.2
+        for pos in PARTS_OF_SPEECH
+        for one in lemmas_of(word, pos)[:1]
+        for two in lemmas_of(other, pos)[:1]
+    )
 
 
 class WordRules:
-    def __init__(self, substituter: Substituter):
+    def __init__(self, substituter: Substituter, language_model: Checkpoint):
         if not isinstance(substituter.stages[-1].ranker, FittedRanker):
             raise ValueError("Rules need a preset whose scores are probabilities: use fast or default.")
-        self.substituter = substituter
+        self.substituter, self.language_model = substituter, language_model
 
     def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:
+        fluency = LogPerplexity(self.language_model)
         for tokens in batches(targets(sentence), _WORDS_PER_BATCH):
             rankings = self.substituter([Target(sentence.text, token.start, token.end) for token in tokens])
+            swaps = [(token, *best) for token, own in zip(tokens, rankings, strict=True) for best in _best(token, own)]
+            texts = [_opening(sentence, token, word) for token, _, new in swaps for word in (token.text, new)]
+            losses = list(map(sum, fluency.token_losses(texts)))
             rules = []
-            for token, ranking in zip(tokens, rankings, strict=True):
-                forms = [(candidate.form.lower(), score) for candidate, score in ranking]
-                rated = sorted(((confidence(token.word, form, score), form) for form, score in forms), reverse=True)
-                rules += [replacement(sentence, token.start, token.end, new, p) for p, new in rated[:_PER_WORD]]
+            for (token, odds, new), before, after in zip(swaps, losses[::2], losses[1::2], strict=True):
+                odds -= _LOSS_WEIGHT * max(_LEAST_LOSS, after - before)
+                confidence = _MOST_CONFIDENCE / (1 + math.exp(-odds))
+                rules.append(replacement(sentence, token.start, token.end, new.lower(), confidence))
             yield rules
+
+
+def _best(token: Token, ranking: Ranking) -> list[tuple[float, str]]:
+    rated = [(log_odds(token.word, candidate.form.lower(), score), candidate.form) for candidate, score in ranking]
+    return sorted((entry for entry in rated if entry[0] >= _LEAST_LOG_ODDS), reverse=True)[:_PER_WORD]
+
+
+def _opening(sentence: Sentence, token: Token, word: str) -> str:
+    """The sentence with `word` for the token, up to a little way after it."""
+    end = sentence.tokens_in(token.start, len(sentence.text))[: _LOOK_AHEAD + 1][-1].end
+    return collapse(replace_word(sentence.text[:end], token.start, token.end, word))
 
 
 def targets(sentence: Sentence) -> Iterator[Token]:

@@ -65,7 +65,7 @@ def test_no_pattern_changes_a_scope_a_reference_or_a_quotation(text):
 
 def test_every_template_names_only_parts_of_its_pattern():
     for pattern in shipped_patterns():
-        named = {name for template in pattern.templates for name in re.findall(r"\{(\w+)\}", template)}
+        named = {name for template in pattern.templates for name in re.findall(r"\{(\w+)", template)}
         assert named | {"core"} == pattern.matcher.groupindex.keys()
 
 

@@ -137,7 +137,7 @@ def test_bad_settings(make_search, tiny, tiny_preset):
 
 
 def test_sources_combine_and_survive_saving(make_search, tiny_preset, rule_file, tmp_path, monkeypatch):
-    monkeypatch.setattr(word_rules, "confidence", lambda *_: 0.9)
+    monkeypatch.setattr(word_rules, "log_odds", lambda *_: 9.0)
     own = shutil.copy(rule_file, tmp_path)
     pipe = make_search(rules=["default", "paraphraser", own], preset=tiny_preset("fast"), method="mcpg", seed=3)
     text = "The shops fell in 1911."
