@@ -54,7 +54,7 @@ class Run:
 
     def outputs(self, source: str) -> dict[str, str]:
         outputs = self._kept(["search", source], lambda: self._search(source))
-        chain = self._kept(["cgmh", source, outputs["PTS"]], lambda: self._cgmh(source, outputs["PTS"]))
+        chain = self._kept(["chain", source, outputs["PTS"]], lambda: self._cgmh(source, outputs["PTS"]))
         paraphraser = self.pipe.checkpoint, self.pipe.checkpoints.prompt
         beam = self._kept(["beam", source], lambda: write_drafts(*paraphraser, source, BEAMS)[0])
         return {"Copy": source, "Seq2Seq": beam, "CGMH": chain, **outputs}
@@ -67,19 +67,23 @@ class Run:
         return {name: first[0]["paraphrase"] if first else source for name, first in firsts.items()}
 
     def _cgmh(self, source: str, rival: str) -> str:
-        """Of the chain's candidates that change most nearly as many words as `rival` does, the best by score."""
+        """The chain's best candidate among those that change, and then add, most nearly as many words as `rival`."""
         if rival == source:
             return source
         masked = next(iter(self.pipe.checkpoints.loaded.values()))
-        share, sentences = words_changed(source, rival), read_sentences(source)
+        changed, added = words_changed(source, rival), words_changed(rival, source)
         edits = []
-        for sentence in sentences:
-            text, score = sentence.text, self.pipe.searcher.scorer(sentence.text, 8)
-            points = cgmh(sentence, masked, score, DEFAULT_WEIGHTS, DEFAULT_EVALUATIONS)
-            points.sort(key=lambda p: (abs(words_changed(text, p.text) - share), -DEFAULT_WEIGHTS.score(p.criteria)))
-            edits += [
-                Edit(start=sentence.offset, end=sentence.offset + len(text), old=text, new=p.text) for p in points[:1]
-            ]
+        for sentence in read_sentences(source):
+            text, start = sentence.text, sentence.offset
+            points = cgmh(sentence, masked, self.pipe.searcher.scorer(text, 8), DEFAULT_WEIGHTS, DEFAULT_EVALUATIONS)
+            points.sort(
+                key=lambda point: (
+                    abs(words_changed(text, point.text) - changed),
+                    abs(words_changed(point.text, text) - added),
+                    -DEFAULT_WEIGHTS.score(point.criteria),
+                )
+            )
+            edits += [Edit(start=start, end=start + len(text), old=text, new=point.text) for point in points[:1]]
         return apply_edits(source, edits)
 
     @cached_property

@@ -46,7 +46,8 @@ CLASSES = {
     " | kitchen | park | sky | road | city | town | snow | ocean | water | grass | forest | yard | garden | restaurant"
     " | station | airport | market | zoo | sidewalk | slope | hill | lake | river | office | bathroom | area | day )",
     "singular": "( a | an | the | this | one | DPS )? ( ORD | AJ | NN1 | NP0 | POS ){0,4} ( NN1 | NP0 )",
-    "plural": "( the | these | some | many | several | DPS )? ( CRD | ORD | AJ | NN1 | NP0 | POS ){0,4} ( NN2 | people )",
+    "plural": "( the | these | some | many | several | DPS )? ( CRD | ORD | AJ | NN1 | NP0 | POS ){0,4}"
+    " ( NN2 | people )",
     # Verbs that read as well in the passive as in the active.
     "acted": "acquired | adopted | announced | appointed | approved | arrested | attacked | bought | built | captured"
     " | composed | confirmed | created | defeated | designed | destroyed | developed | directed | discovered"
@@ -59,24 +60,22 @@ CLASSES = {
 PATTERNS = r"""
 # An opening adverbial moves to the end. A pronoun must not come before what it stands for.
 0.95 ^ [ a:( @date ) ,? b:( @clause ) ] @end => {b} {a}
-0.93 ^ [ a:( ( in | during | after | before | at | since | from ) @plain+ ) , !( ~* @pronoun | ~{15,} ) b:( @clause ) ] @end
-    => {b} {a}
+0.93 ^ [ a:( ( in | during | after | before | at | since | from ) @plain+ ) , !( ~* @pronoun | ~{15,} )
+    b:( @clause ) ] @end => {b} {a}
 0.93 ^ [ a:( @because ~+ ) , !( ~* @pronoun | then ) b:( @clause ) ] @end => {b} {a}
 0.93 ^ [ a:( @because ( i | you | we ) ~+ ) , !( then ) b:( ( VM0 | DTQ | AVQ | V.B | V.Z ) ~+ ) ] \? $ => {b} {a}
 0.95 ^ [ a:( ( @although | despite ) ~+ ) , !( ~* @pronoun ) b:( @subject ~+ ) ] @end => {b}, {a}
 0.96 ^ [ a:( according to ~+ ) , b:( @nameless ) ] @end => {b}, {a}
 0.95 ^ [ a:( however | meanwhile | for example | for instance | unfortunately ) , b:( @clause ) ] @end => {b}, {a}
-
-0.92 ^ [ a:( ( for | with | under | on | by | at | in | after | during ) @plain+ ) , !( _* @pronoun ) b:( @subject @verb
-    @plain{0,8} ) ] @end => {b} {a}
+0.92 ^ [ a:( ( for | with | under | on | by | at | in | after | during ) @plain+ ) , !( _* @pronoun )
+    b:( @subject @verb @plain{0,8} ) ] @end => {b} {a}
 0.93 ^ [ a:( @date ) ,? b:( @subject @verb ( @plain | , )* ) ] @end => {b} {a}
 
 # A closing adverbial moves to the front.
-0.92 ^ !( ~* ( later | earlier | early | late | PRP ) @date ) [ b:( @subject @verb @plain* ) a:( @date ) ] !( _* ( # | @date ) )
-    ( and V | , VVG | PRP ) => {a}, {b}
-0.95 ^ !( ~* ( PRP | PRF | CJC | AJ0 | later | earlier | early | late ) @date @end ) !( _* ( # | @date ) _* @date @end )
-    [ b:( @clause ) a:( @date ) ] @end
-    => {a}, {b}
+0.92 ^ !( ~* ( later | earlier | early | late | PRP ) @date ) [ b:( @subject @verb @plain* ) a:( @date ) ]
+    !( _* ( # | @date ) ) ( and V | , VVG | PRP ) => {a}, {b}
+0.95 ^ !( ~* ( PRP | PRF | CJC | AJ0 | later | earlier | early | late ) @date @end )
+    !( _* ( # | @date ) _* @date @end ) [ b:( @clause ) a:( @date ) ] @end => {a}, {b}
 0.93 ^ !( ~* ( AV0 | CRD | NN2 | @day ) ,? ( when | after | before ) | ~* AV0 @because )
     [ b:( @clause ) ,? a:( @because !( VVG | VVN ) @nameless ) ] @end => {a}, {b}
 0.92 ^ [ b:( @clause ) a:( during @np ) ] @end => {a}, {b}
@@ -97,7 +96,8 @@ PATTERNS = r"""
 0.95 , \"? [ said a:( NP0{1,3} ) ] @end => {a} said
 0.95 , \"? [ a:( NP0{1,3} ) said ] @end => said {a}
 0.93 , \"? [ a:( @np ) ( said | says ) ] @end => according to {a}
-0.94 ^ [ a:( @np ) ( said | says ) that? !( @day | on | @pronoun ) b:( @subject @verb ) ] !( _* \" ) => according to {a}, {b}
+0.94 ^ [ a:( @np ) ( said | says ) that? !( @day | on | @pronoun ) b:( @subject @verb ) ] !( _* \" )
+    => according to {a}, {b}
 0.96 [ a:( said | says | believe | believes | think | thinks | announced ) ] !( that ) @subject @finite => {a} that
 0.95 [ a:( said | says | believe | believes | think | thinks ) that ] @subject @finite => {a}
 
@@ -110,9 +110,10 @@ PATTERNS = r"""
     [ a:( the? NP0{1,3} ) and b:( NP0{1,3} | the ( AJ0 | NN1 | NP0 ){0,3} NP0 ) ] ( \. | \? ) $ => {b} and {a}
 0.94 ^ @subject ( is | was ) [ a:( ( a | an | the ) @unjoined+ ) and b:( ( a | an | the ) @unjoined+ ) ] @end
     => {b} and {a}
-0.94 ^ @subject [ a:( ( is | has | lies ) VVN? @unjoined+ ) and b:( ( is | has | lies ) VVN? !( ~* ( @pronoun | also ) )
-    @unjoined+ ) ] @end => {b} and {a}
-0.92 ( NN | NP0 ) , !( north | south | east | west | central ) [ a:( NN{1,2} | NP0{1,2} ) ,? and b:( NN{1,2} | NP0{1,2} ) ] @end => {b} and {a}
+0.94 ^ @subject [ a:( ( is | has | lies ) VVN? @unjoined+ ) and
+    b:( ( is | has | lies ) VVN? !( ~* ( @pronoun | also ) ) @unjoined+ ) ] @end => {b} and {a}
+0.92 ( NN | NP0 ) , !( north | south | east | west | central ) [ a:( NN{1,2} | NP0{1,2} ) ,? and
+    b:( NN{1,2} | NP0{1,2} ) ] @end => {b} and {a}
 0.92 @be [ a:( VVN ) and b:( directed | produced | written | operated | edited ) ] by => {b} and {a}
 0.92 ^ [ a:( NP0{1,3} ) and b:( NP0{1,3} ) ] !( _* respectively ) V => {b} and {a}
 0.92 ^ [ a:( ( a | an ) AJ0? NN1{1,2} ) and b:( ( a | an ) AJ0? NN1{1,2} ) ] V => {b} and {a}
@@ -132,8 +133,9 @@ PATTERNS = r"""
 0.95 ( born | died | founded | held | VVN ) [ a:( @date ) b:( in NP0{1,3} ( , NP0{1,2} )? ) ] @end => {b} {a}
 
 # What describes the subject goes before it, or after.
-0.95 ^ [ a:( @subject ) ( was | is ) b:( ( born | founded | located | built | established | educated ) ( @plain | , )+? )
-    ,? and c:( @verb ) ] => {b}, {a} {c}
+0.95 ^ [ a:( @subject ) ( was | is )
+    b:( ( born | founded | located | built | established | educated ) ( @plain | , )+? ) ,? and c:( @verb ) ]
+    => {b}, {a} {c}
 0.95 ^ [ b:( ( born | founded | built | established | educated ) ( @plain | , )+ ) , a:( NP0{1,3} | he | she | it )
     c:( @finite ) ] => {a} was {b} and {c}
 0.95 ^ [ a:( @np ) , b:( also? ( known as | called | located | based | founded | born ) @plain+ ) , c:( @finite ) ]
@@ -155,7 +157,8 @@ PATTERNS = r"""
 0.93 ^ [ a:( @np ( of @np )? ( @be VVG | VVZ | VVB ) @unjoined* ) c:( @scene ) ] @end => {c}, {a}
 0.94 ^ [ a:( @np ( @be VVG | VVZ | VVB | VVD ) @plain* ) c:( while VVG @plain* ) ] @end => {c}, {a}
 0.93 ^ [ a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG @plain* ) c:( while VVG @plain* ) ] @end => {c}, {a} is {b}
-0.93 ^ [ a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG? ( next to | beside ) ) c:( ( a | an ) AJ0{0,2} NN1{1,2} ) ] @end => {c} {b} {a}
+0.93 ^ [ a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG? ( next to | beside ) ) c:( ( a | an ) AJ0{0,2} NN1{1,2} ) ] @end
+    => {c} {b} {a}
 0.94 ^ [ there is a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG ) ] => {a} is {b}
 0.93 ^ [ a:( NP0{1,4} ) b:( is | was ) c:( the @plain+ ) ] @end => {c} {b} {a}
 0.92 [ a:( VV ) b:( up | down | off ) c:( DPS NN ) ] ( @stop | in | to ) => {a} {c} {b}

@@ -55,6 +55,8 @@ def replacement(sentence: Sentence, start: int, end: int, new: str, confidence: 
 
 def is_safe(rule: Rule, sentence: Sentence) -> bool:
     """Whether the rule leaves fixed words, contractions and line breaks alone, and adds no fact or slur."""
+    if all(token.fixed or token.text == "," for token in sentence.tokens_in(rule.start, rule.end)):
+        return False  # within a quotation, even a word added is wrong
     for start, end in rule.removed:
         if any(token.fixed for token in sentence.tokens_in(start, end)):
             return False

@@ -39,6 +39,8 @@ def rewrites(text, swaps=(), protect=None, patterns=True, least_confidence=0.0):
         ("If the rain stops, we will leave.", "We will leave if the rain stops."),
         ("The bridge is safe, the mayor said.", "The mayor said that the bridge is safe."),
         ("What is the difference between frogs and toads?", "How do frogs and toads differ?"),
+        ("The bridge was designed by a local firm.", "A local firm designed the bridge."),
+        ('"We are late," he said.', 'He said, "We are late."'),
         ("How do I bake bread?", "What can I do to bake bread?"),
         ("The mill closed in 1911 .", "In 1911 , the mill closed ."),
         ("THE SHED IS NEXT TO THE BARN.", "THE SHED IS BESIDE THE BARN."),
@@ -57,6 +59,7 @@ def test_patterns(text, expected):
         "The crates hold apples and pears, respectively.",
         "Revenue fell in 1999.",
         'He wrote "a lot of people came" twice.',
+        'He wrote "I think we are lost" twice.',
     ],
 )
 def test_no_pattern_changes_a_scope_a_reference_or_a_quotation(text):
