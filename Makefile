@@ -55,7 +55,7 @@ exchange-table: $(INSTALLED)
 table-main table-ablations table-trial table-swords table-watermark table-fine-tuning: table-%: $(INSTALLED)
 	$(BIN)/python -m evaluation.tables.$(subst -,_,$*) --data $(DATA) $(TABLE_ARGS)
 
-# The tables of docs/results-paraphrasing.md: comparison, sources, auc, speed, coverage, index-size and augmentation.
+# The tables of docs/results-paraphrasing.md: one for each script in evaluation/paraphrasing.
 table-paraphrase-%: $(INSTALLED)
 	$(BIN)/python -m evaluation.paraphrasing.$(subst -,_,$*) --data $(DATA) $(TABLE_ARGS)
 

@@ -9,6 +9,9 @@ expression over tokens, with these elements:
     !( )      must not follow            a:( )     a part that the template carries as {a}
     #         a year                     [ ]       what is replaced
 
+Rules combine when one lies inside a part that the other carries. So [ ] must cover whatever a rewrite leans on: the
+"that" added after "said" needs the clause that follows.
+
 In a template, {a:VBD} is the verb `a` in the form of that Penn tag. Confidences are estimates, not measurements.
 """
 
@@ -93,12 +96,13 @@ PATTERNS = r"""
 0.95 ^ [ b:( @speaker ( said | says ) @occasion? ) that? !( ( ~ | , )* @pronoun | @occasion | on )
     a:( @subject ~* @finite ( !( but ) ~ | , | \. )* ~ ) ] @end => {a}, {b}
 0.94 ^ [ b:( ( he | she ) said ) that? a:( ( he | she | it | they ) @finite ( !( but ) ~ | , )* ) ] @end => {a}, {b}
-0.95 , \"? [ said a:( NP0{1,3} ) ] @end => {a} said
-0.95 , \"? [ a:( NP0{1,3} ) said ] @end => said {a}
-0.93 , \"? [ a:( @np ) ( said | says ) ] @end => according to {a}
-0.94 ^ [ a:( @np ) ( said | says ) that? !( @day | on | @pronoun ) b:( @subject @verb ) ] !( _* \" )
-    => according to {a}, {b}
-0.96 [ a:( said | says | believe | believes | think | thinks | announced ) ] !( that ) @subject @finite => {a} that
+0.95 [ c:( , \"? ) said a:( NP0{1,3} ) ] @end => {c} {a} said
+0.95 [ c:( , \"? ) a:( NP0{1,3} ) said ] @end => {c} said {a}
+0.93 [ c:( , \"? ) a:( @np ) ( said | says ) ] @end => {c} according to {a}
+0.94 ^ [ a:( @np ) ( said | says ) that? !( @day | on | @pronoun ) b:( @subject @verb ) ]
+    !( _* ( \" | but | and V ) ) => according to {a}, {b}
+0.96 [ a:( said | says | believe | believes | think | thinks | announced ) !( that ) b:( @subject ) ] @finite
+    => {a} that {b}
 0.95 [ a:( said | says | believe | believes | think | thinks ) that ] @subject @finite => {a}
 
 # The two sides of "and" change places, where nothing else can belong to only one of them.
@@ -150,7 +154,8 @@ PATTERNS = r"""
 0.95 ^ [ a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG ) ] !( VVG ) ( !( @finite | CJC ) ~ )+ @end => {a} is {b}
 0.94 ^ [ a:( ( a | an ) @singular ) is b:( VVG ) ] => there is {a} {b}
 0.94 ^ ( a | an ) @singular [ is b:( !( going | getting | laying ) VVG ) ] ( !( VVG ) ~ )* @end => {b:VBZ}
-0.94 ^ ( a | an ) AJ0{0,2} NN1{1,2} [ b:( !( going | getting | laying ) VVG ) ] ( !( V | CJC ) ~ )+ @end => {b:VBZ}
+0.94 ^ [ a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( !( going | getting | laying ) VVG ) ] ( !( V | CJC ) ~ )+ @end
+    => {a} {b:VBZ}
 0.95 ^ [ a:( CRD @plural ) b:( VVG ) ] ( !( V | CJC ) ~ )+ @end => {a} are {b}
 0.93 ^ [ a:( ( a | an ) AJ0{0,2} NN1{1,2} ) b:( VVG @unjoined* ) c:( @scene ) ] @end => {c}, {a} is {b}
 0.93 ^ [ a:( CRD @plural ) b:( VVG @unjoined* ) c:( @scene ) ] @end => {c}, {a} are {b}
@@ -283,7 +288,6 @@ PATTERNS = r"""
 0.95 [ therefore ] => thus
 0.95 NN2 ,? [ such as ] => like
 0.94 NN [ as well as ] ( @det | NN | NP0 ) ( !( @finite ) _ )* $ => and also
-0.95 [ ( along | together ) with ] !( _* VV ) => as well as
 0.96 [ instead of ] ( @det | NN | VVG ) => rather than
 0.96 [ compared with ] => compared to
 0.96 [ compared to ] @amount => compared with

@@ -66,6 +66,19 @@ def test_no_pattern_changes_a_scope_a_reference_or_a_quotation(text):
     assert not rewrites(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "broken"),
+    [
+        ("Maria said the bridge was safe.", r"that\.$"),
+        ("The bridge is safe, Maria said.", r"^Said|Maria that"),
+        ("A dog drinking from a puddle.", "is drinks"),
+    ],
+)
+def test_rules_that_lean_on_the_same_words_do_not_combine(text, broken):
+    found = rewrites(text)
+    assert len(found) > 1 and not any(re.search(broken, rewritten) for rewritten in found)
+
+
 def test_every_template_names_only_parts_of_its_pattern():
     for pattern in shipped_patterns():
         named = {name for template in pattern.templates for name in re.findall(r"\{(\w+)", template)}
