@@ -63,9 +63,9 @@ def test_cells(folder: Path, examples: Sequence[Example]) -> list[str]:
 
 def main() -> None:
     parser = table_arguments(__doc__)
-    parser.add_argument("--pairs", type=int, default=60, help="original pairs; MSRP has 2,753")
-    parser.add_argument("--sentences", type=int, default=60, help="sentences to paraphrase; MSRP has 2,646")
-    parser.add_argument("--items", type=int, default=40, help="test pairs")
+    parser.add_argument("--pairs", type=int, default=40, help="original pairs; MSRP has 2,753")
+    parser.add_argument("--sentences", type=int, default=40, help="sentences to paraphrase; MSRP has 2,646")
+    parser.add_argument("--items", type=int, default=30, help="test pairs")
     parser.add_argument("--config", type=Path, default=Path(__file__).with_name("augmentation.yaml"))
     parser.add_argument("--runs", type=Path, default=Path("runs/augmentation"))
     arguments, flags = parser.parse_known_args()

@@ -9,9 +9,9 @@ load_best_model_at_end: false
 
 learning_rate: 2.0e-3
 warmup_steps: 3
-max_steps: 30
+max_steps: 20
 per_device_train_batch_size: 8
 
 logging_steps: 10
-eval_steps: 30
-save_steps: 30
+eval_steps: 20
+save_steps: 20

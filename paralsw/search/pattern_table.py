@@ -76,7 +76,7 @@ PATTERNS = r"""
 
 # A closing adverbial moves to the front.
 0.92 ^ !( ~* ( later | earlier | early | late | PRP ) @date ) [ b:( @subject @verb @plain* ) a:( @date ) ]
-    !( _* ( # | @date ) ) ( and V | , VVG | PRP ) => {a}, {b}
+    !( _* ( # | @date | and AV0? V ) ) ( , VVG | PRP ) => {a}, {b}
 0.95 ^ !( ~* ( PRP | PRF | CJC | AJ0 | later | earlier | early | late ) @date @end )
     !( _* ( # | @date ) _* @date @end ) [ b:( @clause ) a:( @date ) ] @end => {a}, {b}
 0.93 ^ !( ~* ( AV0 | CRD | NN2 | @day ) ,? ( when | after | before ) | ~* AV0 @because )

@@ -27,6 +27,25 @@ _MOST_CONFIDENCE = 0.99
 _LOOK_AHEAD = 3
 # Log-odds for each nat of added loss. A substitute that is only the commoner word earns little.
 _LOSS_WEIGHT, _LEAST_LOSS = 0.8, -1.5
+# Plain words, then extreme ones that would overstate them. The models take them for synonyms.
+_DEGREES = """
+small,little tiny,minuscule,minute
+big,large huge,enormous,massive,giant,gigantic,immense,vast
+bad,poor terrible,awful,horrible,dreadful
+good,nice,fine excellent,wonderful,superb,fantastic,outstanding
+old ancient
+angry furious
+tired exhausted
+hungry starving
+cold freezing
+dirty filthy
+scared,afraid,frightened terrified
+"""
+_EXTREME_FOR = {
+    plain: extremes.split(",")
+    for plains, extremes in map(str.split, _DEGREES.strip().splitlines())
+    for plain in plains.split(",")
+}
 
 
 @cache
@@ -38,6 +57,8 @@ def exchangeable_forms() -> dict[str, list[str]]:
 
 def log_odds(word: str, substitute: str, acceptance: float) -> float:
     """That the swap is safe. `acceptance` is the ranker's score: the chance that a reader accepts it."""
+    if substitute in _EXTREME_FOR.get(word, ()):
+        return -math.inf
     if substitute in exchangeable_forms().get(word, ()):
         return -1.6 + 8.8 * acceptance
     return -6.0 + 8.8 * acceptance + 1.8 * are_synonyms(word, substitute)

@@ -1,3 +1,4 @@
+import math
 import re
 
 import pytest
@@ -11,6 +12,7 @@ from paralsw.search.pattern_rules import pattern_rules, shipped_patterns
 from paralsw.search.rule_index import RuleIndex
 from paralsw.search.rules import Rule, replacement
 from paralsw.search.sentences import read_sentences, sentence_spans
+from paralsw.search.word_rules import log_odds
 
 
 def everything(lattice):
@@ -58,6 +60,7 @@ def test_patterns(text, expected):
         "They decided to sell the mill in 1911.",
         "The crates hold apples and pears, respectively.",
         "Revenue fell in 1999.",
+        "The book was written in 1950 and was printed much too late.",
         'He wrote "a lot of people came" twice.',
         'He wrote "I think we are lost" twice.',
     ],
@@ -92,6 +95,11 @@ def test_words_change_inside_a_part_that_moves():
         "In 1911, an enormous mill closed.",
     }
     assert "In 1911, giant trees fell." in rewrites("Huge trees fell in 1911.", {"huge": "giant"})
+
+
+def test_a_word_rule_needs_more_from_the_ranker_the_less_else_speaks_for_it():
+    pair, stranger, overstatement = (log_odds("big", word, 0.7) for word in ("large", "loud", "huge"))
+    assert pair > stranger > overstatement == -math.inf
 
 
 def test_confidences_multiply():
