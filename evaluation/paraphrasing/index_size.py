@@ -34,7 +34,7 @@ print(json.dumps([opened - start, (time.perf_counter() - opened) / len(phrases),
 
 def write_ppdb(path: Path, rules: int) -> list[str]:
     """Write `rules` rules and a fifth as many "Independent" ones, and return some of their phrases."""
-    rng, vocabulary, some = random.Random(0), top_n_list("en", 30_000), []
+    rng, vocabulary, some = random.Random(0), top_n_list("en", 30_000), list[str]()
     with gzip.open(path, "wt", compresslevel=1, encoding="utf-8") as file:
         for _ in range(rules // _PARAPHRASES_PER_PHRASE):
             phrase = " ".join(rng.choices(vocabulary, k=rng.randint(1, 3)))

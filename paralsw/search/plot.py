@@ -58,7 +58,7 @@ def _draw_panel(axes: Any, search: "SentenceSearch", x: int, y: int, weights: We
         axes.scatter(values[:, x], values[:, y], color=color, marker=marker, label=label)
     # Lines of equal score, with the third criterion held at the source's value.
     grid = [np.full((30, 30), value) for value in search.source.criteria]
-    grid[x], grid[y] = np.meshgrid(np.linspace(*axes.get_xlim(), 30), np.linspace(*axes.get_ylim(), 30))
+    grid[x], grid[y] = np.meshgrid(*(np.linspace(low, high, 30) for low, high in (axes.get_xlim(), axes.get_ylim())))
     if np.ptp(scores := weights.score(grid)):
         axes.contour(grid[x], grid[y], scores, colors="gray", linestyles="dashed", linewidths=0.6)
     axes.set(xlabel=_LABELS[x], ylabel=_LABELS[y])
