@@ -7,14 +7,20 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
+from transformers import AutoModelForMaskedLM, AutoTokenizer
 
+from paralsw.batching import batches
+from paralsw.defaults import GATE_MODEL
+from paralsw.substitution.checkpoints import Checkpoint
 from paralsw.substitution.in_place import Collocation
 from paralsw.substitution.slots import Candidate, Slot
+from paralsw.watermark.gate.features import Question, Reader
 
 # These run no model, and depend on tables that fitting swaps.
 UNCACHED_TYPES = ("thesaurus", "habits", "consensus")
@@ -89,3 +95,26 @@ def cache_parts(pipe: Any, store: Store) -> None:
         if settings["type"] not in UNCACHED_TYPES:
             key = [settings, None if "model" in settings else paraphraser]
             pipe.substituter.parts[name] = CachedPart(pipe.substituter.parts[name], key, store)
+
+
+class CachedReader(Reader):
+    """Stands in for the gate's reader. It loads the model only if the store lacks a reading."""
+
+    def __init__(self, store: Store, progress: bool = False):
+        self.store, self.progress = store, progress
+
+    @cached_property
+    def _reader(self) -> Reader:
+        name, revision = GATE_MODEL
+        classes = (AutoModelForMaskedLM, AutoTokenizer)
+        return Reader(Checkpoint(*(auto_class.from_pretrained(name, revision=revision) for auto_class in classes)))
+
+    def read(self, questions: Sequence[Question]) -> np.ndarray:
+        def key(question: Question) -> list[Any]:
+            return [GATE_MODEL, question.left, question.old, question.new, question.right]
+
+        missing = [question for question in questions if self.store.get(key(question)) is None]
+        for batch in batches(tqdm(missing, "Reading", disable=not self.progress, mininterval=10), 400):
+            for question, reading in zip(batch, self._reader.read(batch), strict=True):
+                self.store.put(key(question), reading.round(5).tolist())
+        return np.array([self.store.get(key(question)) for question in questions])

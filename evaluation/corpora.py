@@ -1,0 +1,51 @@
+"""The paper's six corpora as running text, each cut into a part for fitting and a part for testing."""
+
+import html
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+from .benchmarks.files import read_bytes
+
+NOVELS = ("pride_and_prejudice", "wuthering_heights", "dracula")
+CORPORA = (*NOVELS, "wikitext2", "imdb", "ag_news")
+# AG News is for non-commercial use, so nothing that ships is fitted on it.
+FITTING_CORPORA = CORPORA[:-1]
+_SOURCE = "docs/results.md says where each corpus is published"
+
+
+@cache
+def load_corpus(name: str, part: str, data: Path) -> str:
+    """Paragraphs, each on one line, with blank lines between them. `part` is "fit" or "test"."""
+    if name not in (FITTING_CORPORA if part == "fit" else CORPORA) or part not in ("fit", "test"):
+        raise ValueError(f"There is no {part!r} part of a corpus named {name!r}.")
+    if name == "wikitext2":
+        paragraphs = _wikitext(_read(data / name / f"{'valid' if part == 'fit' else 'test'}.txt.gz"))
+    else:
+        whole = _novel(_read(data / "novels" / f"{name}.txt")) if name in NOVELS else _documents(name, data)
+        paragraphs = whole[: len(whole) // 2] if part == "fit" else whole[len(whole) // 2 :]
+    return "\n\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
+
+
+def _read(path: Path) -> str:
+    return read_bytes(path, _SOURCE).decode("utf-8-sig").replace("\r\n", "\n")
+
+
+def _novel(text: str) -> list[str]:
+    return re.split(r"\*\*\* ?(?:START|END) OF.*", text)[1].split("\n\n")
+
+
+def _wikitext(text: str) -> list[str]:
+    """Undo the tokenisation, so that the text reads as it was written."""
+    text = re.sub(r" @(.)@ ", r"\1", text)
+    text = re.sub(r'" (.*?) "', r'"\1"', text)
+    text = re.sub(r" (?=[,.;:!?%)\]]|'s\b)|(?<=[(\[$]) ", "", text)
+    return [line for line in text.split("\n") if not line.startswith(" =")]
+
+
+def _documents(name: str, data: Path) -> list[str]:
+    lines = _read(data / name / ("reviews.jsonl.gz" if name == "imdb" else "test.jsonl.gz")).split("\n")
+    texts = [json.loads(line)["text"] for line in lines if line]
+    # AG News has lost the ampersand of its entities, and writes a line break as a backslash.
+    return [re.sub(r"<[^<>]*>|\\", " ", html.unescape(re.sub(r" (#\d+;|quot;)", r"&\1", text))) for text in texts]

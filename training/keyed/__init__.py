@@ -1,0 +1,1 @@
+"""What makes the keyed scheme's table and its gate."""
