@@ -1,5 +1,6 @@
-.PHONY: demo test style quality lexicon habits rankers exchange-table \
-	table-main table-ablations table-trial table-swords table-watermark table-fine-tuning table-training-memory
+TABLES := $(addprefix table-,main ablations trial swords fine-tuning watermark recovery false-alarms reading schemes)
+.PHONY: demo test style quality lexicon habits rankers exchange-table keyed-table gate \
+	$(TABLES) table-training-memory
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -51,8 +52,14 @@ exchange-table: $(INSTALLED)
 	mkdir -p .cache
 	$(BIN)/python -m training.build_exchange_table .cache/exchange.tsv.gz
 
+keyed-table: $(INSTALLED)
+	$(BIN)/python -m training.keyed.build_table .cache/keyed.tsv.gz --data $(DATA)
+
+gate: $(INSTALLED)
+	$(BIN)/python -m training.keyed.fit_gate --data $(DATA) --plot docs/strengths.png
+
 # The tables of docs/results.md.
-table-main table-ablations table-trial table-swords table-watermark table-fine-tuning: table-%: $(INSTALLED)
+$(TABLES): table-%: $(INSTALLED)
 	$(BIN)/python -m evaluation.tables.$(subst -,_,$*) --data $(DATA) $(TABLE_ARGS)
 
 table-training-memory: $(INSTALLED)

@@ -1,7 +1,7 @@
 """Change a text's words without changing its meaning.
 
 Importing this package registers its tasks with `transformers.pipeline`. It imports neither torch nor transformers:
-the names that need them are loaded on first use.
+its other names are loaded on first use.
 """
 
 from importlib import import_module
@@ -15,6 +15,9 @@ from .text.edits import undo
 __version__ = "0.1.0"
 
 _LAZY_EXPORTS = {
+    "Key": ".watermark.key",
+    "Detection": ".watermark.keyed.detection",
+    "detect": ".watermark.keyed.detection",
     "LexicalSubstitutionPipeline": ".pipelines.substitution",
     "SubstituteRankingPipeline": ".pipelines.substitution",
     "TextWatermarkingPipeline": ".pipelines.watermarking",

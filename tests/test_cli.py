@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from transformers import pipeline
@@ -10,6 +11,9 @@ from transformers import pipeline
 from paralsw import undo
 from paralsw.cli import main
 from paralsw.documents.files import write_atomically
+from paralsw.watermark.gate import STRENGTHS
+
+VECTORS = Path(__file__).with_name("vectors")
 
 
 def python(code):
@@ -57,7 +61,7 @@ def test_substitute(saved, capsys, monkeypatch):
     [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_BE, "utf-16-be"), (b"", "cp1252")],
 )
 def test_a_file_is_marked_byte_for_byte(open_thresholds, tiny, passage, tmp_path, capsys, mark, encoding):
-    source, marked, model = tmp_path / "in.txt", tmp_path / "out.txt", ["--model", tiny("t5")]
+    source, marked, model = tmp_path / "in.txt", tmp_path / "out.txt", ["--model", tiny("t5"), "--scheme", "exchange"]
     text = ("“Café” \t\n" + passage * 2).replace("\n", "\r\n")
     source.write_bytes(mark + text.encode(encoding))
     assert main(["embed", str(source), "-o", str(marked), "--message", "A\x1b", "--json", *model]) == 0
@@ -77,16 +81,27 @@ def test_a_file_is_marked_byte_for_byte(open_thresholds, tiny, passage, tmp_path
         ("substitute dog --model {roberta}", "not a Seq2Seq"),
         ("capacity missing.txt", "missing.txt: No such file"),
         ("extract binary.txt", "not plain text"),
-        ("embed short.txt -o ./short.txt", "is the input file"),
-        ("embed short.txt -o nowhere/out.txt", "folder is missing"),
-        ("embed short.txt -o out.txt --id -1", "whole number"),
-        ("embed short.txt -o out.txt --model {t5}", "too short"),
+        ("embed short.txt -o ./short.txt --key k", "is the input file"),
+        ("embed short.txt -o nowhere/out.txt --key k", "folder is missing"),
+        ("embed short.txt -o out.txt --id -1 --key k", "whole number"),
+        ("embed short.txt -o out.txt --model {t5} --scheme exchange", "too short"),
+        ("embed short.txt -o out.txt --model {t5} --key k", "too short"),
+        ("embed short.txt -o out.txt", "needs --key"),
+        ("embed short.txt -o k --key k", "is the key file"),
+        ("extract short.txt --key short.txt", "not a paralsw key"),
+        ("extract short.txt --key k --scheme exchange", "takes no --key"),
+        ("extract short.txt --key k --alpha 0", "between 0 and 1"),
+        ("keygen k", "exists already"),
     ],
 )
 def test_errors_are_one_line_and_write_nothing(open_thresholds, tiny, tmp_path, monkeypatch, capsys, command, message):
     arguments = command.format(roberta=tiny("roberta"), t5=tiny("t5")).split()
     monkeypatch.chdir(tmp_path)
-    files = {"short.txt": b"It is 4 or 5.", "binary.txt": b"PK\x03\x04\x00\x00"}
+    files = {
+        "short.txt": b"It is 4 or 5.",
+        "binary.txt": b"PK\x03\x04\x00\x00",
+        "k": (VECTORS / "key-1.json").read_bytes(),
+    }
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     capsys.readouterr()
@@ -95,6 +110,25 @@ def test_errors_are_one_line_and_write_nothing(open_thresholds, tiny, tmp_path, 
     assert (out, err.count("\n")) == ("", 1)
     assert message in err
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == files
+
+
+def test_keygen_embed_and_extract(tiny, passage, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("paralsw.pipelines.watermarking.GATE_MODEL", (tiny("roberta"), None))
+    monkeypatch.setitem(STRENGTHS, "strong", 0.0)
+    monkeypatch.chdir(tmp_path)
+    Path("in.txt").write_text(passage, encoding="utf-8")
+    assert main(["keygen", "new.key"]) == 0
+    key, options = ["--key", str(VECTORS / "key-1.json")], ["--model", tiny("t5"), "--strength", "strong"]
+    assert main(["capacity", "in.txt", *options]) == 0
+    assert main(["embed", "in.txt", "-o", "out.txt", "--id", "7", *key, *options]) == 0
+    assert [main(["extract", name, *key]) for name in ("out.txt", "in.txt")] == [0, 1]
+    assert main(["extract", "out.txt", "--key", "new.key"]) == 1
+    printed = capsys.readouterr().out
+    assert "Room for an id" in printed and "Id: 7" in printed and printed.count("No mark found") == 2
+    stored = json.loads(Path("new.key").read_text())
+    assert stored["fingerprint"] in printed and stored["secret"] not in printed
+    main(["extract", "out.txt", *key, "--json"])
+    assert json.loads(capsys.readouterr().out).items() >= {"detected": True, "id": 7, "message": None}.items()
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -13,6 +13,7 @@ from transformers import Pipeline, PreTrainedModel, PreTrainedTokenizerBase
 from ..batching import batches
 from ..documents.files import staged_folder
 from ..substitution.checkpoints import Checkpoint, require_seq2seq
+from ..text.checks import check_text
 from .hub import pipeline_card, upload
 
 # Our settings travel in the model's config.json, under this attribute.
@@ -30,16 +31,6 @@ def saved_settings(model: PreTrainedModel) -> dict[str, Any]:
             f"and this paralsw reads format {SAVED_FORMAT}: upgrade paralsw."
         )
     return settings
-
-
-def check_text(text: object) -> str:
-    if not isinstance(text, str):
-        raise TypeError(f"The text must be a string, got {type(text).__name__}.")
-    try:
-        text.encode("utf-8")
-    except UnicodeEncodeError as error:
-        raise ValueError(f"The text is not valid Unicode at offset {error.start}; was it decoded wrongly?") from None
-    return text
 
 
 class ParaphraserPipeline(Pipeline):

@@ -13,11 +13,12 @@ from ..batching import batches
 from ..substitution.checkpoints import Checkpoints
 from ..substitution.presets import PART_OPTIONS, set_option
 from ..substitution.substituter import Ranking, Target
+from ..text.checks import check_text
 from ..text.surface import match_case, replace_word
 from ..text.tagging import Analysis, analyse, normalise_pos
 from ..text.windows import context_window
 from ..text.words import is_wording, locate_target, prose_words, protected_offsets
-from .base import ParaphraserPipeline, check_text, saved_settings
+from .base import ParaphraserPipeline, saved_settings
 from .saved_presets import open_preset, save_preset
 
 T5_PROMPT = "Paraphrase this sentence: "

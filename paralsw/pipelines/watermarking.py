@@ -1,119 +1,174 @@
 """The `text-watermarking` and `watermark-extraction` tasks."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import AutoModelForMaskedLM, PreTrainedModel
 
-from ..substitution.checkpoints import AutoParaphraser, Checkpoints, hub_options, require_seq2seq
-from ..watermark.exchange import FORMAT
+from ..defaults import GATE_MODEL
+from ..substitution.checkpoints import AutoParaphraser, Checkpoint, Checkpoints, hub_options
+from ..watermark import SCHEMES, exchange, keyed
 from ..watermark.exchange.exchangeability import CONTEXT_MODEL, T5_PROMPT, ExchangeabilityTest
-from ..watermark.exchange.frame import Payload
 from ..watermark.exchange.scheme import ExchangeScheme
+from ..watermark.gate import threshold_for
+from ..watermark.gate.features import Reader
+from ..watermark.gate.gate import Gate
+from ..watermark.gate.swaps import shipped_swaps
+from ..watermark.key import require_key
+from ..watermark.keyed.capacity import capacity
+from ..watermark.keyed.draft import Draft
+from ..watermark.keyed.embedding import embed
+from ..watermark.keyed.table import frozen_table
+from ..watermark.payload import Payload
+from ..watermark.significance import check_alpha
 from .base import ParaphraserPipeline, saved_settings
 
-SCHEMES = ("exchange",)
-MAX_CHARACTERS = 20_000_000
+_FORMATS = {"keyed": keyed.FORMAT, "exchange": exchange.FORMAT}
+_KEYED_ONLY = ("key", "strength", "min_excerpt", "edit_quotations", "alpha")
 
 
-class _ExchangePipeline(ParaphraserPipeline):
-    default_batch_size = 16  # words tested in one pass
-    _payload_fields: tuple[str, ...] = ()
+class _WatermarkPipeline(ParaphraserPipeline):
+    """A scheme's own models are loaded when it is first used."""
+
+    default_batch_size = 16  # words that the exchange scheme tests in one pass
+    _schemes: tuple[str, ...] = SCHEMES  # the first is the default
+    _input_fields: tuple[str, ...] = ("protect",)
 
     def __init__(self, model: PreTrainedModel, scheme: str | None = None, **kwargs: Any):
-        require_seq2seq(model)
         saved = saved_settings(model)
-        _check_scheme(scheme or saved.get("scheme", "exchange"))
-        if saved.get("scheme_format", FORMAT) != FORMAT:
+        if "scheme" in saved and saved.get("scheme_format") != _FORMATS.get(saved["scheme"]):
             raise ValueError(
-                f"{model.name_or_path} was saved for exchange format {saved['scheme_format']}: upgrade paralsw."
+                f"{model.name_or_path} was saved for {saved['scheme']} format {saved.get('scheme_format')}: "
+                "upgrade paralsw."
             )
-        super().__init__(_in_float32(model), **kwargs)
-        if self.model.device.type == "mps":  # it has no float64, which close calls need
-            self.device = self.model.to("cpu").device
+        usual = saved["scheme"] if saved.get("scheme") in self._schemes else self._schemes[0]
+        self.scheme = self._check_scheme(scheme or usual)
+        super().__init__(model, **kwargs)
         self.prompt = saved.get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
-        context = Checkpoints(self.checkpoint, self.prompt).load(AutoModelForMaskedLM, *CONTEXT_MODEL)
-        self.test = ExchangeabilityTest(self.checkpoint, self.prompt, context)
 
-    def _sanitize_parameters(self, scheme: str = "exchange", **options: Any) -> tuple[dict[str, Any], ...]:
-        _check_scheme(scheme)
-        return self._split_options(options, ["protect", *self._payload_fields], ["progress"], [])
+    def _check_scheme(self, scheme: str) -> str:
+        if scheme not in SCHEMES:
+            raise ValueError(f"Unknown scheme {scheme!r}; use one of {', '.join(SCHEMES)}.")
+        if scheme not in self._schemes:
+            raise ValueError("A keyed mark needs no model: read it with paralsw.detect(text, key=key).")
+        return scheme
 
-    def preprocess(self, item: Any, **options: Any) -> dict[str, Any]:
-        fields = self._fields(item, options, ["protect", *self._payload_fields])
-        if len(fields["text"]) > MAX_CHARACTERS:
-            raise ValueError(f"The text has {len(fields['text']):,} characters; the limit is {MAX_CHARACTERS:,}.")
-        protect = fields.get("protect") or []
+    @cached_property
+    def test(self) -> ExchangeabilityTest:
+        paraphraser = Checkpoint(_in_float32(self.model), self.tokenizer)
+        if paraphraser.model.device.type == "mps":  # it has no float64, which close calls need
+            self.device = paraphraser.model.to("cpu").device
+        context = Checkpoints(paraphraser, self.prompt).load(AutoModelForMaskedLM, *CONTEXT_MODEL)
+        return ExchangeabilityTest(paraphraser, self.prompt, context)
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
+        return self._split_options(options, ["scheme", *self._input_fields], ["progress"], [])
+
+    def preprocess(self, item: Any, scheme: str | None = None, **options: Any) -> dict[str, Any]:
+        fields = self._fields(item, options, self._input_fields)
+        return {**fields, "scheme": self._check_scheme(scheme or self.scheme)}
+
+    def _exchange(self, request: dict[str, Any], batch_size: int, progress: bool) -> ExchangeScheme:
+        if given := [name for name in _KEYED_ONLY if request.get(name) is not None]:
+            raise ValueError(f"The exchange scheme takes no {given[0]}; that belongs to the keyed scheme.")
+        protect = request.get("protect") or []
         phrases = [protect] if isinstance(protect, str) else list(protect)
         if not all(isinstance(phrase, str) for phrase in phrases):
             raise TypeError("The exchange scheme protects words and phrases, not spans: edits would shift those.")
-        return {**fields, "protect": phrases}
+        return ExchangeScheme(self.test, phrases, batch_size, progress)
 
     def _forward(
         self, requests: list[dict[str, Any]], batch_size: int, progress: bool = False
     ) -> list[dict[str, Any]]:
-        return [self._run(ExchangeScheme(self.test, r["protect"], batch_size, progress), r) for r in requests]
+        return [self._run(request, batch_size, progress) for request in requests]
 
-    def _run(self, scheme: ExchangeScheme, request: dict[str, Any]) -> dict[str, Any]:
+    def _run(self, request: dict[str, Any], batch_size: int, progress: bool) -> dict[str, Any]:
         raise NotImplementedError
 
     def postprocess(self, output: dict[str, Any]) -> dict[str, Any]:
         return output
 
     def _save_settings(self, folder: Path) -> dict[str, Any]:
-        return {"prompt": self.prompt, "scheme": "exchange", "scheme_format": FORMAT}
+        return {"prompt": self.prompt, "scheme": self.scheme, "scheme_format": _FORMATS[self.scheme]}
 
 
-class TextWatermarkingPipeline(_ExchangePipeline):
-    """Hides a message or an id in a text. Gives the marked `text` and the `edits`, with offsets into the input.
+class TextWatermarkingPipeline(_WatermarkPipeline):
+    """Hides an `id`, a `message` or mere presence in a text. Gives the marked `text` and its `edits`.
 
-    A model or `protect` list of the caller's own must be named again to extract.
+    Args:
+        scheme: "keyed" or "exchange". The options below, but for `protect`, are the keyed scheme's.
+        key: A `paralsw.Key`.
+        strength: "light", "normal" or "strong": more edits, of which more can be noticed.
+        protect: Words, phrases and (start, end) spans that never change.
+        min_excerpt: Make only the edits that let every run of this many words be read.
+        edit_quotations: Also change words inside quotation marks, as fiction needs.
+        alpha: The false-alarm rate at which the result has to be readable.
 
     Example:
-        >>> mark = pipeline("text-watermarking", scheme="exchange")
-        >>> marked = mark(text, message="Jo")["text"]
+        >>> mark = pipeline("text-watermarking")
+        >>> marked = mark(text, key=paralsw.Key.load("owner.key"), id=42)["text"]
     """
 
-    _payload_fields = ("message", "id")
+    _input_fields = ("protect", "message", "id", *_KEYED_ONLY)
 
-    def _run(self, scheme: ExchangeScheme, request: dict[str, Any]) -> dict[str, Any]:
-        return scheme.embed(request["text"], Payload(request.get("message"), request.get("id")))
+    @cached_property
+    def gate(self) -> Gate:
+        return Gate(Reader(Checkpoints(self.checkpoint, self.prompt).load(AutoModelForMaskedLM, *GATE_MODEL)))
+
+    def _keyed_arguments(self, request: dict[str, Any]) -> dict[str, Any]:
+        rules = (request.get("protect"), bool(request.get("edit_quotations")))
+        alpha = request.get("alpha")
+        return {
+            "threshold": threshold_for(request.get("strength")),
+            "alpha": keyed.DEFAULT_ALPHA if alpha is None else check_alpha(alpha),
+            "draft": Draft(request["text"], frozen_table(), shipped_swaps(), *rules),
+            "judge": lambda questions: self.gate(questions),  # a text that is too short loads no model
+        }
+
+    def _run(self, request: dict[str, Any], batch_size: int, progress: bool) -> dict[str, Any]:
+        payload = Payload(request.get("message"), request.get("id"))
+        if request["scheme"] == "exchange":
+            return self._exchange(request, batch_size, progress).embed(request["text"], payload)
+        key, excerpt = require_key(request.get("key")), request.get("min_excerpt")
+        if excerpt is not None and (type(excerpt) is not int or excerpt < 1):
+            raise ValueError(f"min_excerpt is a number of words, got {excerpt!r}.")
+        return embed(
+            key=key, payload=payload, min_excerpt=excerpt, progress=progress, **self._keyed_arguments(request)
+        )
 
     def capacity(
-        self,
-        text: str | Mapping[str, Any],
-        protect: str | Iterable[str] | None = None,
-        batch_size: int | None = None,
-        progress: bool = False,
+        self, text: str | Mapping[str, Any], batch_size: int | None = None, progress: bool = False, **options: Any
     ) -> dict[str, Any]:
-        """What fits, exactly: `words`, `bits`, `bits_per_word` and the longest message in `message_bytes`."""
-        request = self.preprocess(text, protect=protect or self._preprocess_params.get("protect"))
-        scheme = ExchangeScheme(self.test, request["protect"], self._batch_size_for(batch_size), progress)
-        return scheme.capacity(request["text"])
+        """What the text can hold, under the options that embedding would get. It needs no key."""
+        request = self.preprocess(text, **{**self._preprocess_params, **self._sanitize_parameters(**options)[0]})
+        if request["scheme"] == "exchange":
+            return self._exchange(request, self._batch_size_for(batch_size), progress).capacity(request["text"])
+        return capacity(progress=progress, **self._keyed_arguments(request))
 
 
-class WatermarkExtractionPipeline(_ExchangePipeline):
-    """Reads a mark: `detected`, its `message` or `id` (else None), and the `bits` that were read.
+class WatermarkExtractionPipeline(_WatermarkPipeline):
+    """Reads an exchange mark: `detected`, its `message` or `id` (else None), and the `bits` that were read.
+
+    A model or `protect` list that embedding had must be named again.
 
     Example:
         >>> pipeline("watermark-extraction")(marked)["message"]
     """
 
-    def _run(self, scheme: ExchangeScheme, request: dict[str, Any]) -> dict[str, Any]:
-        return scheme.extract(request["text"])
+    _schemes = ("exchange",)
 
-
-def _check_scheme(scheme: str) -> None:
-    if scheme not in SCHEMES:
-        raise ValueError(f"Unknown scheme {scheme!r}; use one of {', '.join(SCHEMES)}.")
+    def _run(self, request: dict[str, Any], batch_size: int, progress: bool) -> dict[str, Any]:
+        return self._exchange(request, batch_size, progress).extract(request["text"])
 
 
 def _in_float32(model: PreTrainedModel) -> PreTrainedModel:
-    """The scheme's precision. Rounded weights cannot be widened again, so they are read anew."""
+    """The exchange scheme's precision. Rounded weights cannot be widened again, so they are read anew."""
     if model.dtype == torch.float32:
         return model
     if not model.name_or_path:
         raise ValueError(f"The exchange scheme needs a float32 model, and this one is {model.dtype}.")
-    return AutoParaphraser.from_pretrained(model.name_or_path, dtype=torch.float32, **hub_options(model))
+    widened = AutoParaphraser.from_pretrained(model.name_or_path, dtype=torch.float32, **hub_options(model))
+    return widened.to(model.device)

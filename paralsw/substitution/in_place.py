@@ -1,9 +1,4 @@
-"""Score every candidate in its sentence with one pass of a masked model.
-
-The sentence is read once with a mask in the target's place. Each candidate's tokens are appended with the position
-ids of the gap, and an attention mask lets them see the sentence and themselves only. The sentence does not see them,
-so a candidate costs its own tokens instead of a whole sentence.
-"""
+"""Scorers that read every candidate in its sentence, with one pass of a masked model."""
 
 import re
 from collections.abc import Sequence
@@ -13,47 +8,11 @@ import numpy as np
 import torch
 from transformers import AutoModelForMaskedLM
 
-from .checkpoints import Checkpoint, Checkpoints
+from .checkpoints import Checkpoints
+from .gaps import read_branches
 from .masked import prediction_head
 from .safeguards import PREPOSITIONS
 from .slots import Candidate, Slot
-
-_BRANCHES_PER_PASS = 96
-
-
-def read_branches(
-    checkpoint: Checkpoint, left: list[int], gap: int, right: list[int], branches: Sequence[list[int]]
-) -> tuple[torch.Tensor, list[torch.Tensor]]:
-    """Every layer's states for a gap of `gap` masks, (layers, gap, width), and for each branch that fills it."""
-    if len(branches) > _BRANCHES_PER_PASS:
-        _, first = read_branches(checkpoint, left, gap, right, branches[:_BRANCHES_PER_PASS])
-        at_gap, rest = read_branches(checkpoint, left, gap, right, branches[_BRANCHES_PER_PASS:])
-        return at_gap, first + rest
-    model, codec = checkpoint.model, checkpoint.codec
-    start = len(codec.opening) + len(left)
-    ids = [*codec.opening, *left, *[checkpoint.tokenizer.mask_token_id] * gap, *right, *codec.closing]
-    sentence_length = len(ids)
-    positions, owners = list(range(sentence_length)), [0] * sentence_length
-    for number, branch in enumerate(branches, 1):
-        ids += branch
-        positions += range(start, start + len(branch))
-        owners += [number] * len(branch)
-    owner = torch.tensor(owners, device=model.device)
-    around_gap = owner == 0
-    around_gap[start : start + gap] = False
-    blocked = (owner[:, None] != owner) & ~around_gap
-    mask = torch.zeros_like(blocked, dtype=model.dtype).masked_fill(blocked, torch.finfo(model.dtype).min)
-    # RoBERTa counts positions from just after its padding index.
-    first_position = getattr(model.base_model.embeddings, "padding_idx", -1) + 1
-    output = model.base_model(
-        torch.tensor([ids], device=model.device),
-        attention_mask=mask[None, None],
-        position_ids=torch.tensor([positions], device=model.device) + first_position,
-        output_hidden_states=True,
-    )
-    states = torch.cat(output.hidden_states)
-    filled = states[:, sentence_length:].split([len(branch) for branch in branches], dim=1)
-    return states[:, start : start + gap], list(filled)
 
 
 class InPlace:

@@ -1,1 +1,3 @@
 """Hide a payload in the choice of words, and read it back."""
+
+SCHEMES = ("keyed", "exchange")

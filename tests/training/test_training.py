@@ -165,6 +165,6 @@ def test_accelerate_reads_each_launch_config():
     assert processes == {"cpu": 1, "one-gpu": 1, "several-gpus": 2, "several-machines": 16}
 
 
-@pytest.mark.parametrize("name", ["ranker", *METRICS])
+@pytest.mark.parametrize("name", ["ranker", "gate", *METRICS])
 def test_cards_load(name):
     assert "paralsw" in RepoCard.load(ROOT / "hub_cards" / f"{name}.md").data.to_dict()["tags"]

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paralsw.watermark.exchange.frame import Payload, decode, encode
+from paralsw.watermark.exchange.frame import decode, encode
 from paralsw.watermark.exchange.words import find_places, table
+from paralsw.watermark.payload import Payload
 
 PAYLOADS = st.builds(Payload, message=st.text(min_size=1, max_size=60)) | st.builds(
     Payload, id=st.integers(0, 2**32 - 1)

@@ -15,7 +15,10 @@ VECTOR = Path(__file__).parents[1] / "vectors" / "exchange-1.json"
 
 @pytest.fixture
 def tiny_pipeline(tiny, open_thresholds):
-    return lambda task="text-watermarking", model=None, **options: pipeline(task, model or tiny("t5"), **options)
+    def load(task="text-watermarking", model=None, **options):
+        return pipeline(task, model or tiny("t5"), **{"scheme": "exchange", **options})
+
+    return load
 
 
 @pytest.mark.parametrize("payload", [{"message": "é"}, {"id": 7}, {}])
@@ -100,4 +103,4 @@ def test_frozen_text_decodes_whatever_the_batch_size_and_threads(real, batch_siz
 def test_embedding_gives_the_frozen_text(real):
     vector = json.loads(VECTOR.read_text(encoding="utf-8"))
     original = paralsw.undo(vector["text"], vector["edits"])
-    assert real("text-watermarking")(original, message=vector["message"])["text"] == vector["text"]
+    assert real("text-watermarking", scheme="exchange")(original, message=vector["message"])["text"] == vector["text"]

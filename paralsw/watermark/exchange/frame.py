@@ -3,29 +3,14 @@
 import codecs
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
+
+from ..payload import Payload
 
 MAX_MESSAGE_BYTES = 251  # headers above this announce an id of one to four bytes
 CHECKSUM_BITS = 20  # unmarked text passes less than once in a million
 OVERHEAD_BITS = 8 + CHECKSUM_BITS
 _DOMAIN = b"paralsw-exchange-1"
-
-
-@dataclass(frozen=True)
-class Payload:
-    """A message, an id, or neither for presence alone."""
-
-    message: str | None = None
-    id: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.message is not None and self.id is not None:
-            raise ValueError("Give a message or an id, not both.")
-        if self.id is not None and (type(self.id) is not int or not 0 <= self.id < 2**32):
-            raise ValueError(f"The id must be a whole number from 0 to {2**32 - 1}, got {self.id!r}.")
-        if self.message is not None and not (isinstance(self.message, str) and self.message):
-            raise ValueError(f"The message must be a string that is not empty, got {self.message!r}.")
 
 
 def _bits(data: bytes) -> str:

@@ -10,6 +10,7 @@ from tqdm.auto import tqdm
 
 from ...batching import batches
 from ...text.edits import Edit, apply_edits
+from ..payload import Payload
 from . import FORMAT, frame
 from .exchangeability import ExchangeabilityTest
 from .words import Place, count_words, find_places
@@ -55,7 +56,7 @@ class ExchangeScheme:
             "message_bytes": frame.message_bytes_in(bits),
         }
 
-    def embed(self, text: str, payload: frame.Payload) -> dict[str, Any]:
+    def embed(self, text: str, payload: Payload) -> dict[str, Any]:
         bits = frame.encode(payload)
         with closing(self.sites(text, "Embedding", len(bits))) as found:
             sites = list(islice(found, len(bits)))
@@ -81,10 +82,10 @@ class ExchangeScheme:
 
     def extract(self, text: str) -> dict[str, Any]:
         payload, bits = self._read(text, "Reading")
-        found = payload or frame.Payload()
+        found = payload or Payload()
         return {"detected": payload is not None, "message": found.message, "id": found.id, "bits": bits}
 
-    def _read(self, text: str, label: str, needed: int | None = None) -> tuple[frame.Payload | None, str]:
+    def _read(self, text: str, label: str, needed: int | None = None) -> tuple[Payload | None, str]:
         read: list[str] = []
 
         def bits_of(sites: Iterator[Site]) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""Samples, damage and baselines for the watermark tables."""

@@ -1,0 +1,35 @@
+"""The test text of each corpus, and the keyed scheme's gate behind a cache."""
+
+import argparse
+import re
+from pathlib import Path
+
+from paralsw.watermark.gate.gate import Gate
+from paralsw.watermark.gate.swaps import shipped_swaps
+from paralsw.watermark.keyed.draft import Draft
+from paralsw.watermark.keyed.table import frozen_table
+
+from ..cache import CachedReader, Store
+from ..corpora import NOVELS, load_corpus
+
+
+def common_arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds the six corpora")
+    parser.add_argument("--cache", type=Path, default=Path(".cache/gate.sqlite"))
+    return parser
+
+
+def opening(corpus: str, words: int, data: Path) -> str:
+    """The first words of the corpus's test part."""
+    text = load_corpus(corpus, "test", data)
+    return text[: [word.end() for word in re.finditer(r"\S+", text)][:words][-1]]
+
+
+def draft_of(corpus: str, words: int, data: Path) -> Draft:
+    """With the default options, but for the quotations of fiction."""
+    return Draft(opening(corpus, words, data), frozen_table(), shipped_swaps(), edit_quotations=corpus in NOVELS)
+
+
+def cached_gate(cache_file: Path) -> Gate:
+    return Gate(CachedReader(Store(cache_file)))

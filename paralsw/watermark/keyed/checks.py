@@ -1,0 +1,104 @@
+"""What the key asks of each site, for each payload."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..key import Key
+from ..payload import Payload
+from .sites import Site
+
+BLOCK_BITS = 11
+# The numbers of blocks that a payload may have. Presence alone has none.
+SIZES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24)
+# The tag gets as many sites as this many blocks do.
+TAG_SLOTS = 3
+MAX_MESSAGE_BYTES = 32
+_FIRST_MESSAGE = 2**32
+
+
+def encode(payload: Payload) -> tuple[int, int]:
+    """The payload as a number, and its size in blocks."""
+    if payload.message is not None:
+        data = payload.message.encode("utf-8")
+        if len(data) > MAX_MESSAGE_BYTES:
+            raise ValueError(f"The message has {len(data)} bytes; the keyed scheme's limit is {MAX_MESSAGE_BYTES}.")
+        value = _FIRST_MESSAGE + int.from_bytes(b"\1" + data, "big")
+    elif payload.id is not None:
+        value = payload.id
+    else:
+        return 0, 0
+    return value, next(size for size in SIZES[1:] if value < 2 ** (BLOCK_BITS * size))
+
+
+def decode(value: int, size: int) -> Payload | None:
+    """The payload that `encode` turns into these, if there is one."""
+    if value < _FIRST_MESSAGE:
+        payload = Payload(id=value) if size else Payload()
+    else:
+        number = value - _FIRST_MESSAGE
+        try:
+            payload = Payload(message=number.to_bytes((number.bit_length() + 7) // 8, "big")[1:].decode("utf-8"))
+            encode(payload)
+        except ValueError:
+            return None
+    return payload if encode(payload) == (value, size) else None
+
+
+def message_bytes_in(size: int) -> int:
+    fitting = (count for count in range(1, MAX_MESSAGE_BYTES + 1) if encode(Payload("\x7f" * count))[1] <= size)
+    return max(fitting, default=0)
+
+
+def tag_of(key: Key, value: int, size: int) -> int:
+    return int.from_bytes(key.digest(f"paralsw-keyed-1 tag {size} {value}".encode())[:8], "big")
+
+
+def parity_signs(masks: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """+1 where a mask and a value share an even number of bits, and -1 elsewhere."""
+    return 1 - 2 * (np.bitwise_count(masks & values) & 1).astype(np.int8)
+
+
+@dataclass(frozen=True)
+class Checks:
+    """A row for each site. A site agrees with a payload if its sign is that of the parity which its mask picks."""
+
+    key: Key
+    masks: np.ndarray
+    slots: np.ndarray
+    signs: np.ndarray
+    weights: np.ndarray  # (sites, 2)
+    earlier: np.ndarray  # the last site before it that has its context, or -1
+
+    @classmethod
+    def of(cls, sites: Sequence[Site], key: Key) -> "Checks":
+        last: dict[str, int] = {}
+        earlier = np.empty(len(sites), np.int64)
+        for number, site in enumerate(sites):
+            earlier[number], last[site.context] = last.get(site.context, -1), number
+        digests = b"".join(key.digest(b"paralsw-keyed-1 site " + site.context.encode()) for site in sites)
+        numbers = np.frombuffer(digests, ">u8").reshape(-1, 4).astype(np.uint64)
+        sides = np.array([site.form.side for site in sites], np.uint64)
+        signs = 1 - 2 * ((numbers[:, 2] ^ sides) & 1).astype(np.int64)
+        weights = np.array([site.form.weights for site in sites], np.int64).reshape(-1, 2)
+        return cls(key, numbers[:, 0], numbers[:, 1], signs, weights, earlier)
+
+    def __len__(self) -> int:
+        return len(self.masks)
+
+    def window(self, first: int, stop: int) -> "Checks":
+        """These sites less the repeats among them, which are no fresh evidence."""
+        rows = first + np.flatnonzero(self.earlier[first:stop] < first)
+        columns = {name: getattr(self, name)[rows] for name in ("masks", "slots", "signs", "weights")}
+        return replace(self, earlier=np.full(len(rows), -1), **columns)
+
+    def blocks(self, size: int) -> np.ndarray:
+        """Each site's block. Those from `size` on check the tag."""
+        return (self.slots % np.uint64(size + TAG_SLOTS)).astype(np.int64)
+
+    def agreement(self, value: int, size: int) -> np.ndarray:
+        """+1 where a site agrees with the payload, and -1 where it does not."""
+        blocks = [value >> (BLOCK_BITS * number) & (2**BLOCK_BITS - 1) for number in range(size)]
+        checked = np.array(blocks + [tag_of(self.key, value, size)] * TAG_SLOTS, np.uint64)
+        return self.signs * parity_signs(self.masks, checked[self.blocks(size)])

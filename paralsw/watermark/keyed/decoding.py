@@ -1,0 +1,134 @@
+"""Search the payloads and the stretches of a text for a mark, and allow for every one that was tried.
+
+Each hypothesis has a share of the false-alarm budget, and the shares add up to at most 1. A p-value divided by its
+hypothesis's share therefore holds for the whole search. Leaving a hypothesis untried never breaks that.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ..significance import log_bound, p_value
+from .checks import BLOCK_BITS, SIZES, TAG_SLOTS, Checks, parity_signs, tag_of
+
+_SIZE_SHARES = {0: 0.32, 1: 0.16, 2: 0.08, 3: 0.32, **dict.fromkeys(SIZES[4:], 0.02)}
+_WHOLE_TEXT_SHARE = 0.75
+_TAG_SHARE = 0.9
+_CANDIDATES = 256
+# With fewer sites for each block, no payload could be read.
+_LEAST_SITES = 20
+_WINDOW_SITES, _WINDOW_DOUBLINGS = 48, 6
+_VALUES = 2**BLOCK_BITS
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One hypothesis and its evidence. Only a test of the tag `proves_payload`: blocks can be right one by one."""
+
+    value: int
+    size: int
+    period: int
+    score: int
+    weights: np.ndarray
+    log_share: float
+    proves_payload: bool
+
+    @property
+    def promise(self) -> float:
+        return self.log_share - float(log_bound(self.score, self.weights))
+
+    @property
+    def p_value(self) -> float:
+        if self.promise < -6:  # not worth counting
+            return 1.0
+        return math.exp(min(0.0, math.log(p_value(self.score, self.weights)) - self.log_share))
+
+
+def in_whole_text(checks: Checks, sizes: tuple[int, ...] = SIZES) -> list[Finding]:
+    distinct = checks.window(0, len(checks))
+    readable = [size for size in sizes if not size or len(distinct) >= _LEAST_SITES * (size + TAG_SLOTS)]
+    return [finding for size in readable for finding in _read(distinct, size, _WHOLE_TEXT_SHARE, _CANDIDATES)]
+
+
+def in_passages(checks: Checks) -> Iterator[Finding]:
+    """Overlapping windows of doubling lengths, for a marked passage inside other text."""
+    for size in SIZES:
+        lengths = [_WINDOW_SITES * (size + TAG_SLOTS) * 2**doubling for doubling in range(_WINDOW_DOUBLINGS)]
+        windows = [
+            (min(first, len(checks) - length), length)
+            for length in lengths
+            if length < len(checks)
+            for first in range(0, len(checks) - length // 2, length // 2)
+        ]
+        for first, length in windows:
+            yield from _read(checks.window(first, first + length), size, (1 - _WHOLE_TEXT_SHARE) / len(windows), 1)
+
+
+def _read(checks: Checks, size: int, share: float, candidates: int) -> Iterator[Finding]:
+    """The blocks' sites rank the payloads, and the tag's sites, which had no say in that, test them."""
+    blocks = checks.blocks(size)
+    on_tag = blocks >= size
+    cells = blocks[~on_tag] * _VALUES + (checks.masks[~on_tag] % np.uint64(_VALUES)).astype(np.int64)
+    log_share = math.log(share * _SIZE_SHARES[size] / checks.weights.shape[1])
+    for period, weights in enumerate(checks.weights.T):
+        votes = checks.signs * weights
+        values, block_scores = _best_values(np.bincount(cells, votes[~on_tag], size * _VALUES), candidates)
+        tags = np.array([tag_of(checks.key, value, size) for value in values], np.uint64)
+        tag_scores = parity_signs(checks.masks[on_tag], tags[:, None]) @ votes[on_tag]
+        if not size:
+            yield Finding(0, 0, period, int(tag_scores[0]), weights, log_share, True)
+            continue
+        ranks = np.arange(1, len(values) + 1)
+        shares = log_share + np.log(_TAG_SHARE / ranks / (1 / ranks).sum())
+        best = int((shares - log_bound(tag_scores, weights[on_tag])).argmax())
+        yield Finding(values[best], size, period, int(tag_scores[best]), weights[on_tag], shares[best], True)
+        best = int((block_scores + tag_scores).argmax())
+        any_payload = log_share + math.log(1 - _TAG_SHARE) - size * math.log(_VALUES)
+        yield Finding(
+            values[best], size, period, int(block_scores[best] + tag_scores[best]), weights, any_payload, False
+        )
+
+
+@cache
+def _hadamard(order: int) -> np.ndarray:
+    numbers = np.arange(order, dtype=np.uint64)
+    return parity_signs(numbers[:, None], numbers).astype(np.float32)
+
+
+def _best_values(votes: np.ndarray, count: int) -> tuple[list[int], np.ndarray]:
+    """The payloads that the votes favour, best first, and their scores. `votes` has a cell for each block and mask."""
+    # A Walsh-Hadamard transform scores every value of a block at once.
+    grid = votes.astype(np.float32).reshape(-1, _VALUES // 64, 64)
+    scores = (_hadamard(_VALUES // 64) @ grid @ _hadamard(64)).reshape(-1, _VALUES)
+    if count == 1:
+        best = scores.argmax(1).tolist()
+        return [sum(value << (BLOCK_BITS * at) for at, value in enumerate(best))], scores.max(1).sum(keepdims=True)
+    values, totals = [0], np.zeros(1)
+    for at, block in enumerate(scores):
+        leaders = np.argsort(-block, kind="stable")[:count]
+        rows, columns = _leading_pairs(len(values), count)
+        sums = totals[rows] + block[leaders[columns]]
+        kept = np.argsort(-sums, kind="stable")[:count]
+        pairs = zip(rows[kept].tolist(), leaders[columns[kept]].tolist(), strict=True)
+        values, totals = [values[row] | digit << (BLOCK_BITS * at) for row, digit in pairs], sums[kept]
+    return values, totals
+
+
+@cache
+def _leading_pairs(rows: int, count: int) -> tuple[np.ndarray, ...]:
+    """The ranks in two sorted lists whose sums can be among the best `count`."""
+    return np.nonzero(np.outer(np.arange(1, rows + 1), np.arange(1, count + 1)) <= count)
+
+
+def best_of(findings: list[Finding], payload_only: bool = False) -> Finding | None:
+    eligible = [finding for finding in findings if finding.proves_payload or not payload_only]
+    return max(eligible, key=lambda finding: finding.promise, default=None)
+
+
+def reads_as(checks: Checks, value: int, size: int, alpha: float) -> bool:
+    """Whether the detector, given these sites as a whole text, verifies this payload."""
+    finding = best_of(in_whole_text(checks, (size,)), payload_only=True)
+    return finding is not None and finding.value == value and finding.p_value <= alpha

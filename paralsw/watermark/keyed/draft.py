@@ -1,0 +1,154 @@
+"""A text while it is being marked: its sites, the swaps that each allows, and those made so far."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from tqdm.auto import tqdm
+
+from ...batching import batches
+from ...text.edits import Edit, apply_edits
+from ...text.surface import article_edit, match_case
+from ...text.windows import context_window
+from ..gate.features import Question
+from ..gate.manuscript import Manuscript, Protect
+from ..gate.swaps import Swap
+from .sites import WORD, find_sites
+from .table import Table
+
+Judge = Callable[[Sequence[Question]], Sequence[float]]
+
+_CONTEXT_WORDS = 20
+_CONTEXT_CHARACTERS = 20 * _CONTEXT_WORDS
+_SITES_PER_BATCH = 128
+# Words on each side within which a swap could join or split a phrase of the table.
+_PHRASE_REACH = 8
+
+
+@dataclass(frozen=True)
+class Change:
+    """One way to turn a site to its other side. The last edit is the swap; one before it mends the article."""
+
+    site: int
+    swap: Swap
+    edits: tuple[Edit, ...]
+    safety: float = 0.0
+
+
+class Draft:
+    def __init__(
+        self,
+        text: str,
+        table: Table,
+        swaps: Mapping[str, Sequence[Swap]],
+        protect: Protect = None,
+        edit_quotations: bool = False,
+    ):
+        self.text, self.table, self.swaps = text, table, swaps
+        self.words, self.sites = find_sites(text, table)
+        self.manuscript = Manuscript(text, self.words, protect, edit_quotations)
+
+    def options(self, number: int) -> list[Change]:
+        """The site's swaps that the rules allow. No model is asked."""
+        form = self.sites[number].form
+        swaps = self.swaps.get(form.text, ()) if form.weights[not self.manuscript.is_old] else ()
+        changes = (self._change(number, swap) for swap in swaps if self.manuscript.suits(swap))
+        return [change for change in changes if change and self._keeps_sites(change)]
+
+    def _change(self, number: int, swap: Swap) -> Change | None:
+        site, text = self.sites[number], self.text
+        spans = [word.span() for word in WORD.finditer(text, site.start, site.end)]
+        if not all(text[a[1] : b[0]].isspace() for a, b in zip(spans, spans[1:], strict=False)):
+            return None  # the phrase runs across punctuation
+        first, stop, new_words = _difference(swap.source.split(), swap.target.split())
+        start, end = spans[first][0], spans[stop - 1][1]
+        old = text[start:end]
+        if old.lower().split() != self.words[site.first + first : site.first + stop]:
+            return None  # "it's" is not "its"
+        if not self.manuscript.may_change(start, end, site.first + first, site.first + stop):
+            return None
+        beside = (self.words[site.first + first - 1], self.words[site.first + stop])
+        if new_words[0] == beside[0] or new_words[-1] == beside[1]:
+            return None  # "just simply" must not become "just just"
+        new = match_case(" ".join(new_words), old[:2])
+        article = article_edit(text, start, old, new)
+        if article and not (text[article["end"] : start].isspace() and self.manuscript.is_open(article["start"])):
+            return None
+        return Change(number, swap, (*([article] if article else []), Edit(start=start, end=end, old=old, new=new)))
+
+    def _keeps_sites(self, change: Change) -> bool:
+        """A swap must not make or break a phrase: that would move its neighbours' contexts, and may be an idiom."""
+        site = self.sites[change.site]
+        before = self.words[max(0, site.first - _PHRASE_REACH) : site.first]
+        after = self.words[site.stop : site.stop + _PHRASE_REACH]
+        readings = ([*before, *form.split(), *after] for form in (change.swap.source, change.swap.target))
+        old, new = ([f.group if f else words[at] for at, _, f in self.table.units(words)] for words in readings)
+        return old == new
+
+    def question(self, change: Change, made: Iterable[Change] = ()) -> Question:
+        """The swap in its sentence, with the changes `made` in place."""
+        start, end = change.edits[0]["start"], change.edits[-1]["end"]
+        low, high = max(0, start - _CONTEXT_CHARACTERS), end + _CONTEXT_CHARACTERS
+        others = [edit for other in made for edit in other.edits]
+        before, after = self._edited(low, start, others), self._edited(end, high, others)
+        old = self.text[start:end]
+        left, right = context_window(before + old + after, len(before), len(before) + len(old), _CONTEXT_WORDS)
+        new, uses_new = self._edited(start, end, change.edits), self.manuscript.uses(change.swap.target)
+        old, new = (" ".join(wording.split()) for wording in (old, new))
+        return Question(left, old, new, right, change.swap, self.manuscript.is_old, uses_new)
+
+    def _edited(self, start: int, end: int, edits: Iterable[Edit]) -> str:
+        inside = (edit for edit in edits if start <= edit["start"] and edit["end"] <= end)
+        moved = [Edit(start=e["start"] - start, end=e["end"] - start, old=e["old"], new=e["new"]) for e in inside]
+        return apply_edits(self.text[start:end], moved)
+
+    def choose(
+        self, numbers: Sequence[int], judge: Judge, threshold: float, together: bool = True, progress: bool = False
+    ) -> list[Change]:
+        """The safest swap at each of these sites that has a safe one. `together` judges each with the earlier made."""
+        options = [changes for changes in map(self.options, numbers) if changes]
+        chosen = []
+        with tqdm(total=len(options), desc="Judging", unit="word", leave=False, disable=not progress) as bar:
+            for sentences in batches(self._by_sentence(options, together), _SITES_PER_BATCH):
+                chosen += self._choose_in(sentences, judge, threshold)
+                bar.update(sum(map(len, sentences)))
+        return sorted(chosen, key=lambda change: change.site)
+
+    def _by_sentence(self, options: list[list[Change]], together: bool) -> Iterator[list[list[Change]]]:
+        """Runs of sites that can see each other."""
+        run: list[list[Change]] = []
+        for changes in options:
+            if run and not (together and self._in_sight(run[-1][0].site, changes[0].site)):
+                yield run
+                run = []
+            run.append(changes)
+        if run:
+            yield run
+
+    def _in_sight(self, earlier: int, later: int) -> bool:
+        first, second = self.sites[earlier], self.sites[later]
+        left, _ = context_window(self.text, second.start, second.end, _CONTEXT_WORDS)
+        return second.first - first.stop < len(WORD.findall(left))
+
+    def _choose_in(self, sentences: list[list[list[Change]]], judge: Judge, threshold: float) -> list[Change]:
+        """Every sentence's first site in one batch, then every second site, and so on."""
+        made: list[list[Change]] = [[] for _ in sentences]
+        for turn in range(max(map(len, sentences))):
+            asked = [(at, change) for at, sites in enumerate(sentences) if turn < len(sites) for change in sites[turn]]
+            verdicts = judge([self.question(change, made[at][-_CONTEXT_WORDS:]) for at, change in asked])
+            best: dict[int, Change] = {}
+            for (at, change), safety in zip(asked, verdicts, strict=True):
+                if safety >= threshold and (at not in best or safety > best[at].safety):
+                    best[at] = Change(change.site, change.swap, change.edits, safety)
+            for at, change in best.items():
+                made[at].append(change)
+        return [change for changes in made for change in changes]
+
+
+def _difference(old: list[str], new: list[str]) -> tuple[int, int, list[str]]:
+    """The shortest run of old words to replace, as (first, stop, its new words). Neither side is ever empty."""
+    shortest, head, tail = min(len(old), len(new)), 0, 0
+    while tail < shortest - 1 and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
+    while head + tail < shortest - 1 and old[head] == new[head]:
+        head += 1
+    return head, len(old) - tail, new[head : len(new) - tail]

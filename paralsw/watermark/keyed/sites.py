@@ -1,0 +1,55 @@
+"""Find a text's sites. Nothing here depends on case, punctuation, white space or the version of Unicode."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from .table import Form, Table
+
+_LETTER = "A-Za-z0-9À-ÖØ-öø-ɏ\u0300-\u036f\ufb00-\ufb04"
+_JOINER = "'‘’ʼ\u00ad\u200b-\u200d\u2060\ufeff"
+WORD = re.compile(f"[{_LETTER}]+(?:[{_JOINER}]+[{_LETTER}]+)*")
+_JOINERS = re.compile(f"[{_JOINER}]")
+_LIGATURES = str.maketrans({"\ufb00": "ff", "\ufb01": "fi", "\ufb02": "fl", "\ufb03": "ffi", "\ufb04": "ffl"})
+_ACCENTED = re.compile("[^\u0300-\u036f]?[\u0300-\u036f]+|[À-ɏ]")
+
+
+class Site(NamedTuple):
+    """A form, with the context that the key is applied to. `first` and `stop` count words; the others, characters."""
+
+    form: Form
+    context: str
+    first: int
+    stop: int
+    start: int
+    end: int
+
+
+def normalise(word: str) -> str:
+    if not (word.isascii() and word.isalnum()):
+        word = _ACCENTED.sub("#", _JOINERS.sub("", word).translate(_LIGATURES))
+    word = word.lower()
+    return "a" if word == "an" else word
+
+
+def find_sites(text: str, table: Table) -> tuple[list[str], list[Site]]:
+    """The text's normalised words, and its sites."""
+    words, starts, ends = [], [], []
+    for match in WORD.finditer(text):
+        words.append(normalise(match[0]))
+        starts.append(match.start())
+        ends.append(match.end())
+    found = contexts(words, table)
+    return words, [Site(form, context, a, b, starts[a], ends[b - 1]) for a, b, form, context in found]
+
+
+def contexts(words: Sequence[str], table: Table) -> Iterator[tuple[int, int, Form, str]]:
+    """Each form that has a weight and a neighbour on both sides. A neighbour from the table counts as its group."""
+    before, name, unit = "", "", (0, 0, None)
+    for following in table.units(words):
+        after = following[2].group if following[2] else words[following[0]]
+        if after == "a":
+            continue
+        if before and unit[2] and any(unit[2].weights):
+            yield (*unit, f"{before}|{name}|{after}")
+        before, name, unit = name, after, following

@@ -1,0 +1,169 @@
+import numpy as np
+import pytest
+from transformers import pipeline
+
+from paralsw import detect, undo
+from paralsw.text.edits import apply_edits
+from paralsw.text.quotations import quoted_spans
+from paralsw.watermark.gate import STRENGTHS, threshold_for
+from paralsw.watermark.gate.swaps import Swap, by_source, shipped_swaps
+from paralsw.watermark.keyed.draft import Draft
+from paralsw.watermark.keyed.table import Form, Table, frozen_table
+
+PAIRS = [("big", "enormous"), ("perhaps", "maybe"), ("as if", "as though"), ("can", "may"), ("black", "dark")]
+TABLE = Table(
+    [Form(form, pair[0], side, (4, 4)) for pair in PAIRS for side, form in enumerate(pair)]
+    + [Form(phrase, phrase, 0, (0, 0)) for phrase in ("big bang", "dark horse")]
+)
+SWAPS = by_source(Swap(*pair, 3) for pair in PAIRS)
+
+
+def all_swapped(text, swaps=SWAPS, **options):
+    draft = Draft(text, TABLE, swaps, **options)
+    changes = draft.choose(range(len(draft.sites)), lambda questions: [1.0] * len(questions), 0.5)
+    return apply_edits(text, [edit for change in changes for edit in change.edits])
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        ("It was a big error.", "It was an enormous error."),
+        ("It was a\r\n  big error.", "It was an\r\n  enormous error."),
+        ("Go. Perhaps not,  as\r\nif he knew.", "Go. Maybe not,  as\r\nthough he knew."),
+        ('He said "a big one" of the big dog.', 'He said "a big one" of the enormous dog.'),
+        ("The boys' big dog isn't 'so big' now.", "The boys' enormous dog isn't 'so big' now."),
+        (
+            "Run `a big test` on the **big** [file](a/big.md).",
+            "Run `a big test` on the **enormous** [file](a/big.md).",
+        ),
+    ],
+)
+def test_only_the_word_changes(before, after):
+    assert all_swapped(before) == after
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We saw Big Ben and the BIG sign, and met Mr. Black there.",
+        "Black came. We met Black there.",
+        "A big-time crook at big.example.com had big_number set.",
+        "You can go.",
+        "It was a dark black night.",
+        "After the big bang, a black horse ran.",
+        'The box (the "black box") is a black thing.',
+        "Such as, if you like.",
+        "See:\n\n> a big error\n\n    x = big if y else z\n",
+        "He said, “it is a big\nerror.\n\n“A big one.”",
+        "The black hole, a black hole, one black hole and this black hole.",
+    ],
+)
+def test_what_never_changes(text):
+    assert all_swapped(text) == text
+
+
+def test_protection_and_quotations():
+    text = 'We found a black hole in a black box, "a big one".'
+    assert all_swapped(text, protect=["black hole"]) == 'We found a black hole in a dark box, "a big one".'
+    assert all_swapped(text, protect=[(0, 40)], edit_quotations=True).endswith('black box, "an enormous one".')
+    assert all_swapped(text, protect="dark") == text
+
+
+def test_a_swap_keeps_to_the_period_and_the_spelling():
+    old, plain = "Thus I came upon him, whom I shall perhaps see.", "So I perhaps saw it."
+    for condition, changed in {"N": [plain], "O": [old], "S": []}.items():
+        swaps = by_source([Swap("perhaps", "maybe", 3, condition)])
+        assert [text for text in (old, plain) if all_swapped(text, swaps) != text] == changed
+    assert "perhaps" not in all_swapped(f"{plain} Or maybe not.", swaps)
+
+
+def test_the_gate_sees_earlier_edits_of_the_sentence():
+    draft, seen = Draft("So perhaps it was a big error. It is black now.", TABLE, SWAPS), []
+    draft.choose(range(3), lambda questions: seen.extend(questions) or [1.0] * len(questions), 0.5)
+    assert sorted((q.left, q.old, q.new, q.right) for q in seen) == [
+        ("It is", "black", "dark", " now."),
+        ("So", "perhaps", "maybe", " it was a big error."),
+        ("So maybe it was", "a big", "an enormous", " error."),
+    ]
+
+
+def test_quotations_are_found_in_each_style():
+    text = "'Tis \"one\", “two ‘inner’”, 'it's three,' «four» and ``five'' too."
+    assert [text[a:b] for a, b in quoted_spans(text)] == [
+        '"one"',
+        "“two ‘inner’”",
+        "'it's three,'",
+        "«four»",
+        "``five'",
+    ]
+
+
+def test_every_shipped_swap_turns_its_site():
+    forms = frozen_table().forms
+    swaps = [swap for own in shipped_swaps().values() for swap in own]
+    assert len(swaps) > 2000
+    assert all(forms[s.source].group == forms[s.target].group for s in swaps)
+    assert all(forms[s.source].side != forms[s.target].side for s in swaps)
+
+
+@pytest.fixture
+def tiny_marker(tiny, monkeypatch):
+    monkeypatch.setattr("paralsw.pipelines.watermarking.GATE_MODEL", (tiny("roberta"), None))
+    return pipeline("text-watermarking", model=tiny("t5"))
+
+
+def test_readings_do_not_depend_on_the_batch(tiny_marker, passage):
+    draft = Draft(passage, frozen_table(), shipped_swaps())
+    questions = [draft.question(change) for number in range(60) for change in draft.options(number)]
+    read = tiny_marker.gate.reader.read
+    assert len({len(q.new) for q in questions}) > 3
+    assert np.allclose(read(questions), np.vstack([read([question]) for question in questions]), atol=1e-3)
+
+
+def test_the_pipeline_marks_with_a_key_and_saves_none(tiny_marker, tiny, prose, key, tmp_path, monkeypatch):
+    monkeypatch.setitem(STRENGTHS, "normal", 0.0)
+    marker = pipeline("text-watermarking", model=tiny("t5"), key=key)
+    results = marker([{"text": prose(300), "id": 1}, {"text": prose(300), "id": 2}])
+    assert [detect(result["text"], key=key).id for result in results] == [1, 2]
+    marker.save_pretrained(tmp_path)
+    assert pipeline("text-watermarking", model=str(tmp_path)).scheme == "keyed"
+    secret = bytes(range(32))
+    assert not any(
+        form in path.read_bytes() for path in tmp_path.iterdir() for form in (secret, secret.hex().encode())
+    )
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        ({"key": None}, "needs key="),
+        ({"key": "owner.key"}, "needs key="),
+        ({"strength": "extreme"}, "Unknown strength"),
+        ({"min_excerpt": 0}, "number of words"),
+        ({"alpha": 2}, "between 0 and 1"),
+        ({"message": "x" * 33}, "limit is 32"),
+        ({"scheme": "exchange"}, "takes no key"),
+    ],
+)
+def test_bad_options_are_named(tiny_marker, key, options, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        tiny_marker("A big dog.", **{"key": key, **options})
+
+
+@pytest.mark.real_models
+def test_the_real_gate_tells_senses_apart(real):
+    def passed(text):
+        draft = Draft(text, frozen_table(), shipped_swaps())
+        changes = draft.choose(range(len(draft.sites)), real("text-watermarking").gate, threshold_for(None))
+        return {change.edits[-1]["old"] for change in changes}
+
+    assert "almost" in passed("The work took almost three years to finish.")
+    assert "begin" in passed("They will begin to build the road in spring.")
+    assert "big" not in passed("She went there with her big sister last week.")
+    assert "answer" not in passed("They will have to answer for their crimes in court.")
+
+
+@pytest.mark.real_models
+def test_real_prose_is_marked_and_restored(real, passage, key):
+    result = real("text-watermarking")(passage, key=key)
+    assert detect(result["text"], key=key).detected and undo(result["text"], result["edits"]) == passage
