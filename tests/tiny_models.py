@@ -8,7 +8,8 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
-PASSAGE = (Path(__file__).parents[1] / "docs" / "demo" / "passage.txt").read_text(encoding="utf-8")
+STORY = (Path(__file__).parents[1] / "docs" / "demo" / "passage.txt").read_text(encoding="utf-8")
+PASSAGE = STORY.partition("\nThe Bridge\n")[0]
 SPECIALS = {
     "bos_token": "<s>",
     "pad_token": "<pad>",

@@ -13,7 +13,7 @@ SENTENCES = {
     "The committee rejected both proposals.": "rejected",
     "I cannot put up with this noise any longer.": "put up with",
 }
-MESSAGE = "Jo"
+COPY_ID = 42
 
 
 def show_substitutes() -> None:
@@ -26,14 +26,16 @@ def show_substitutes() -> None:
 
 def show_watermark() -> None:
     text = Path(__file__).with_name("passage.txt").read_text(encoding="utf-8")
-    marked = transformers.pipeline("text-watermarking", scheme="exchange")(text, message=MESSAGE, progress=True)
-    print(f"\nHid {MESSAGE!r} in passage.txt by changing {len(marked['edits'])} of {marked['words_used']} words:")
-    for edit in marked["edits"]:
+    key = paralsw.Key.generate()
+    marked = transformers.pipeline("text-watermarking")(text, key=key, id=COPY_ID, progress=True)
+    print(f"\nHid the id {COPY_ID} in passage.txt with a new key, by {len(marked['edits'])} edits. The first twelve:")
+    for edit in marked["edits"][:12]:
         before, after = text[: edit["start"]].split()[-5:], text[edit["end"] :].replace("\n", " ").split(" ")[:5]
         print(f"  {' '.join(before)} [{edit['old']} -> {edit['new']}]{' '.join(after)}")
-    found = transformers.pipeline("watermark-extraction")(marked["text"], progress=True)
-    print(f"\nRead back from the marked text alone: {found['message']!r}")
-    if found["message"] != MESSAGE or paralsw.undo(marked["text"], marked["edits"]) != text:
+    found, unmarked = (paralsw.detect(version, key=key) for version in (marked["text"], text))
+    print(f"\nRead back with the key and no model: id {found.id}, p = {found.p_value:.0e}.")
+    print(f"The unmarked passage gives p = {unmarked.p_value:.1g}.")
+    if found.id != COPY_ID or paralsw.undo(marked["text"], marked["edits"]) != text:
         raise SystemExit("The round trip failed.")
 
 

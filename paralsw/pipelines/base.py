@@ -55,6 +55,8 @@ class ParaphraserPipeline(Pipeline):
         known = [name for group in groups for name in group]
         if unknown := options.keys() - set(known):
             raise TypeError(f"Unknown option {min(unknown)!r} for {self.task}; it takes {', '.join(known)}.")
+        if isinstance(options.get("protect"), Iterator):  # every input needs it
+            options = {**options, "protect": list(options["protect"])}
         return tuple({name: options[name] for name in group if name in options} for group in groups)
 
     def _fields(self, item: Any, options: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:

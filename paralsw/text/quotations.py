@@ -5,9 +5,18 @@ from collections.abc import Iterator
 
 from .words import Span
 
-_PARAGRAPH = re.compile(r"(?:[^\r\n]|(?:\r\n|\r(?!\n)|\n)(?![^\S\r\n]*[\r\n]))+")
-_MARK = re.compile(r"[\"“”«»'‘’]|``|^[ \t]*>", re.MULTILINE)
-_OPENS_AFTER = " \t\r\n\u00a0([{—–-_*:>"
+_PARAGRAPH = re.compile(r"(?:[^\r\n]+|(?:\r\n|\r(?!\n)|\n)(?![^\S\r\n]*[\r\n]))+")
+_MARK = re.compile(r"[\"“”„«»‘’]|``|''?|^\ufeff?[ \t]*>", re.MULTILINE)
+_CLOSERS = {
+    "“": ("”", '"'),
+    '"': ('"', "”"),
+    "„": ("“", "”"),
+    "«": ("»",),
+    "``": ("''", '"'),
+    "‘": ("’", "'"),
+    "'": ("'", "’"),
+}
+_OPENS_AFTER = "([{—–-_*>\ufeff\"“'‘"
 # An apostrophe that stands for lost letters opens nothing.
 _ELISION = re.compile(r"(?:tis|twas|twill|twould|em|til|cause|n|\d\ds?)\b", re.IGNORECASE)
 
@@ -15,28 +24,32 @@ _ELISION = re.compile(r"(?:tis|twas|twill|twould|em|til|cause|n|\d\ds?)\b", re.I
 def quoted_spans(text: str) -> Iterator[Span]:
     """Quotations in any style of marks, and Markdown's block quotes. One left open runs to its paragraph's end."""
     for paragraph in _PARAGRAPH.finditer(text):
-        start, double = None, False
+        start, openers = 0, list[str]()
         for mark in _MARK.finditer(text, *paragraph.span()):
             before = text[mark.start() - 1] if mark.start() > paragraph.start() else " "
             after = text[mark.end() : mark.end() + 1] or " "
-            opens = mark[0] in ("“", "«", "``") or (before in _OPENS_AFTER and not after.isspace())
+            start = start if openers else mark.start()
             if mark[0].endswith(">"):
-                start = mark.start() if start is None else start
+                openers.append(">")
                 break
-            if start is None:
-                if opens and not (mark[0] in "'‘’" and _ELISION.match(text, mark.end())):
-                    start, double = mark.start(), mark[0] not in "'‘’"
-            elif not opens and (_closes_double(text, mark) if double else _closes_single(mark[0], before, after)):
-                yield start, mark.end()
-                start = None
-        if start is not None:
+            looks_opening = (before.isspace() or before in _OPENS_AFTER) and after.isalnum()
+            if openers and not looks_opening and _closes(openers[-1], mark[0], before, after):
+                openers.pop()
+                if not openers:
+                    yield start, mark.end()
+            elif mark[0] in "'‘":
+                # Within double quotes, single ones add nothing, and dialect is full of them.
+                inside_double = openers and openers[-1] not in "'‘"
+                may_open = looks_opening or (mark[0] == "‘" and not before.isalnum())
+                if may_open and not inside_double and not _ELISION.match(text, mark.end()):
+                    openers.append(mark[0])
+            elif mark[0] in _CLOSERS and not before.isdigit():  # 12" is a length
+                openers.append(mark[0])
+        if openers:
             yield start, paragraph.end()
 
 
-def _closes_double(text: str, mark: re.Match[str]) -> bool:
-    return mark[0] in '"”»' or text.startswith("''", mark.start())
-
-
-def _closes_single(mark: str, before: str, after: str) -> bool:
-    # After an s, it may be a plural's apostrophe; reading on is the safer mistake.
-    return mark in "'’" and not after.isalnum() and before != "s"
+def _closes(opener: str, mark: str, before: str, after: str) -> bool:
+    if opener in "'‘" and (after.isalnum() or before == "s"):
+        return False  # an apostrophe, or perhaps a plural's: reading on is the safer mistake
+    return mark in _CLOSERS[opener]

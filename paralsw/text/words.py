@@ -10,9 +10,9 @@ _LETTERS = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*"
 TOKEN = re.compile(rf"{_LETTERS}(?:(?:[-‐‑'’./@:\\=]|_+){_LETTERS})*")
 _NOT_PROSE = "|".join(
     [
-        r"(?s:^[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z))",
+        r"(?s:^\ufeff?[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z))",
         r"(?s:<(?P<tag>pre|code|script|style)[ >].*?(?:</(?P=tag)>|\Z))",
-        r"(?s:\A---\r?\n.{0,2000}?\n---)",
+        r"(?s:\A\ufeff?---\r?\n.{0,2000}?\n---)",
         r"`[^`\n]{1,500}(?:\n[^`\n]{1,500})?`",
         r"\b[\w.]{1,80}\(\)",
         r"\]\([^()\n]{0,500}\)",
@@ -27,6 +27,7 @@ _NOT_PROSE = "|".join(
     ]
 )
 _PROSE = re.compile(rf"{_NOT_PROSE}|(?P<token>{TOKEN.pattern})", re.MULTILINE)
+_JOINER_REACH = 16
 _WORDS = re.compile(r"[^\W\d_]+(?:(?:[-'’]|\s+)[^\W\d_]+)*")
 
 
@@ -47,9 +48,13 @@ def find_phrase(text: str, phrase: str, *, ignore_case: bool = False) -> list[Sp
     if not phrase.strip():
         return []
     body = r"[*_]*\s+[*_]*".join(re.sub("['’]", "['’]", re.escape(word)) for word in phrase.split())
-    inside = {offset for token in TOKEN.finditer(text) for offset in range(token.start() + 1, _stem_end(token))}
     matches = re.finditer(body, text, re.IGNORECASE if ignore_case else 0)
-    return [match.span() for match in matches if inside.isdisjoint(match.span())]
+    return [match.span() for match in matches if not any(_is_inside_word(text, edge) for edge in match.span())]
+
+
+def _is_inside_word(text: str, offset: int) -> bool:
+    near = TOKEN.finditer(text, max(0, offset - _JOINER_REACH), offset + _JOINER_REACH)
+    return any(token.start() < offset < _stem_end(token) for token in near)
 
 
 def _stem_end(token: re.Match[str]) -> int:

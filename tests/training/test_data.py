@@ -88,6 +88,21 @@ def test_malformed_rows_are_counted_with_their_lines(tmp_path):
     assert [problem.split(", line ")[1][0] for problem in summary["problems"]] == ["1", "3", "4", "5"]
 
 
+def test_a_first_record_may_be_the_malformed_one(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"source": "a"}\n{"source": "c", "target": "d"}\n')
+    assert read(tmp_path / "a.jsonl") == [("c", "d")]
+    with pytest.raises(ValueError, match="--columns"):
+        read(tmp_path / "a.jsonl", columns=["sorce", "target"])
+
+
+def test_an_edited_file_is_read_again(tmp_path):
+    path, pairs = tmp_path / "a.tsv", []
+    for word in ("old", "new"):
+        path.write_text("".join(f"0.9\t{word} {n}\tother {n}\n" for n in range(9)))
+        pairs += prepare_corpus(DataArguments([str(path)]), tmp_path / "out").read([0])
+    assert [source[:3] for source, _ in pairs] == ["old", "new"]
+
+
 def test_pairs_labelled_0_are_left_out(tmp_path):
     (tmp_path / "a.tsv").write_text("sentence1\tsentence2\tlabel\na\tb\t0\nc\td\t1\n")
     assert read(tmp_path / "a.tsv") == [("c", "d")]

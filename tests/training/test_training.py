@@ -47,7 +47,8 @@ def test_the_pipeline_recovers_the_synonyms_of_a_synthetic_language(synthetic_co
 def test_fine_tuning_changes_the_weights_and_keeps_the_settings(tiny, synthetic_corpus, tmp_path, family, rank):
     options = {"data": synthetic_corpus, "output_dir": tmp_path, "model": tiny(family), "lora_rank": rank}
     options |= {"max_steps": 4, "eval_steps": 2, "save_steps": 2, "warmup_steps": 0, "prompt": "Say: "}
-    run(TINY, **options, look_ahead=1, restrict="none", bf16=family == "bart")
+    options |= {"look_ahead": 1, "restrict": "none", "bf16": family == "bart"}
+    run(TINY, **options)
     before, after = (load_file(Path(folder) / "model.safetensors") for folder in (tiny(family), tmp_path))
     assert before.keys() == after.keys()
     changed = [name for name in before if not torch.equal(before[name], after[name])]
@@ -59,6 +60,8 @@ def test_fine_tuning_changes_the_weights_and_keeps_the_settings(tiny, synthetic_
 
     with pytest.raises(ValueError, match="another --max_words"):
         run(TINY, **options, max_words=9)
+    with pytest.raises(ValueError, match="another --learning_rate"):
+        run(TINY, **options, learning_rate=0.1)
     with pytest.raises(ValueError, match="already holds a model"):
         run(TINY, **{**options, "output_dir": tiny(family)})
 

@@ -9,8 +9,10 @@ from paralsw.watermark.gate import STRENGTHS, threshold_for
 from paralsw.watermark.gate.swaps import Swap, by_source, shipped_swaps
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.table import Form, Table, frozen_table
+from tests.tiny_models import STORY
 
 PAIRS = [("big", "enormous"), ("perhaps", "maybe"), ("as if", "as though"), ("can", "may"), ("black", "dark")]
+PAIRS += [("a number of", "several")]
 TABLE = Table(
     [Form(form, pair[0], side, (4, 4)) for pair in PAIRS for side, form in enumerate(pair)]
     + [Form(phrase, phrase, 0, (0, 0)) for phrase in ("big bang", "dark horse")]
@@ -28,6 +30,8 @@ def all_swapped(text, swaps=SWAPS, **options):
     "before, after",
     [
         ("It was a big error.", "It was an enormous error."),
+        ("It rained. A number of men sat.", "It rained. Several men sat."),
+        ("It was a big black dog.", "It was an enormous black dog."),
         ("It was a\r\n  big error.", "It was an\r\n  enormous error."),
         ("Go. Perhaps not,  as\r\nif he knew.", "Go. Maybe not,  as\r\nthough he knew."),
         ('He said "a big one" of the big dog.', 'He said "a big one" of the enormous dog.'),
@@ -49,6 +53,11 @@ def test_only_the_word_changes(before, after):
         "Black came. We met Black there.",
         "A big-time crook at big.example.com had big_number set.",
         "You can go.",
+        '“He said "go" and a big dog went.” "It is “so” and a big one."',
+        '\ufeff"A big one," he said,"a big one" or " a big one " or „a big one“ or ‘ a big one ’.',
+        "It was a dark-\r\nblack sort of big-\n  time night.",
+        "See [the big file] now.\n\n[the big file]: a.md",
+        "\ufeff---\ntitle: the big one\n---\n",
         "It was a dark black night.",
         "After the big bang, a black horse ran.",
         'The box (the "black box") is a black thing.',
@@ -65,7 +74,7 @@ def test_what_never_changes(text):
 def test_protection_and_quotations():
     text = 'We found a black hole in a black box, "a big one".'
     assert all_swapped(text, protect=["black hole"]) == 'We found a black hole in a dark box, "a big one".'
-    assert all_swapped(text, protect=[(0, 40)], edit_quotations=True).endswith('black box, "an enormous one".')
+    assert all_swapped(text, protect=[(0, 36)], edit_quotations=True).endswith('black box, "an enormous one".')
     assert all_swapped(text, protect="dark") == text
 
 
@@ -77,12 +86,13 @@ def test_a_swap_keeps_to_the_period_and_the_spelling():
     assert "perhaps" not in all_swapped(f"{plain} Or maybe not.", swaps)
 
 
-def test_the_gate_sees_earlier_edits_of_the_sentence():
+def test_the_gate_sees_the_other_edits_of_the_sentence():
     draft, seen = Draft("So perhaps it was a big error. It is black now.", TABLE, SWAPS), []
     draft.choose(range(3), lambda questions: seen.extend(questions) or [1.0] * len(questions), 0.5)
     assert sorted((q.left, q.old, q.new, q.right) for q in seen) == [
         ("It is", "black", "dark", " now."),
         ("So", "perhaps", "maybe", " it was a big error."),
+        ("So", "perhaps", "maybe", " it was an enormous error."),
         ("So maybe it was", "a big", "an enormous", " error."),
     ]
 
@@ -94,7 +104,7 @@ def test_quotations_are_found_in_each_style():
         "“two ‘inner’”",
         "'it's three,'",
         "«four»",
-        "``five'",
+        "``five''",
     ]
 
 
@@ -164,6 +174,6 @@ def test_the_real_gate_tells_senses_apart(real):
 
 
 @pytest.mark.real_models
-def test_real_prose_is_marked_and_restored(real, passage, key):
-    result = real("text-watermarking")(passage, key=key)
-    assert detect(result["text"], key=key).detected and undo(result["text"], result["edits"]) == passage
+def test_real_prose_is_marked_and_restored(real, key):
+    result = real("text-watermarking")(STORY, key=key, id=42)
+    assert detect(result["text"], key=key).id == 42 and undo(result["text"], result["edits"]) == STORY

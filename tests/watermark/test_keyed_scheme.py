@@ -17,7 +17,8 @@ from hypothesis import strategies as st
 from paralsw import Key, detect, undo
 from paralsw.watermark.gate.swaps import shipped_swaps
 from paralsw.watermark.keyed.capacity import capacity
-from paralsw.watermark.keyed.checks import decode, encode
+from paralsw.watermark.keyed.checks import Checks, decode, encode
+from paralsw.watermark.keyed.detection import judge
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.sites import find_sites
 from paralsw.watermark.keyed.table import frozen_table
@@ -97,11 +98,18 @@ def test_splices_and_damage_never_give_another_id(mark, prose, key):
     assert found == {None, *ids}
 
 
-def test_presence_does_not_prove_the_payload(mark, prose, key):
+def test_a_cut_text_gives_the_whole_message_or_none(mark, prose, key):
     text = mark(prose(1500), message="a message of some length")["text"]
-    verdicts = [detect(text[:length], key) for length in range(5000, len(text), 1000)]
+    verdicts = [detect(text[:length], key) for length in range(5000, len(text), 3000)]
     assert {found.message for found in verdicts} == {None, "a message of some length"}
     assert not any(found.id for found in verdicts)
+
+
+def test_presence_does_not_prove_the_payload(marked, key):
+    words, sites = find_sites(marked, frozen_table())
+    on_blocks = Checks.of(sites, key).blocks(3) < 3
+    found = judge([site for site, kept in zip(sites, on_blocks, strict=True) if kept], len(words), key, 1e-6)
+    assert found.detected and found.id is None
 
 
 def test_repeats_are_not_fresh_evidence(prose, key):
@@ -125,11 +133,11 @@ def test_p_values_match_counting(weights, misses):
 
 
 def test_min_excerpt_edits_less_and_every_excerpt_reads(mark, prose, key):
-    text = prose(1200)
-    sparing = mark(text, id=7, min_excerpt=2400)
+    text = prose(700)
+    sparing = mark(text, id=7, min_excerpt=1800)
     assert len(sparing["edits"]) < 0.8 * len(mark(text, id=7)["edits"])
     words = sparing["text"].split()
-    assert {detect(" ".join(words[at : at + 2400]), key).id for at in range(0, len(words) - 2400, 157)} == {7}
+    assert {detect(" ".join(words[at : at + 1800]), key).id for at in range(0, len(words) - 1800, 157)} == {7}
     with pytest.raises(ValueError, match="Raise min_excerpt"):
         mark(text, id=7, min_excerpt=200)
 

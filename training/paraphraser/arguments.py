@@ -44,7 +44,7 @@ class ModelArguments:
     width: int = _option(1024, "of a fresh model; its feed-forward layers are four times as wide")
     heads: int = _option(16, "of a fresh model")
     vocabulary_size: int = _option(32000, "the most SentencePiece pieces that a fresh model gets")
-    vocabulary_pairs: int = _option(1_000_000, "the most pairs that they are learned from")
+    vocabulary_pairs: int = _option(100_000, "the most pairs that they are learned from")
     prompt: str | None = _option(None, "the text before each source; default: as in the pipeline")
 
     def __post_init__(self) -> None:

@@ -3,7 +3,6 @@
 import bisect
 import hashlib
 import json
-import os
 import re
 import struct
 from collections import Counter
@@ -48,12 +47,24 @@ class Corpus:
         return pairs
 
 
+def data_recipe(arguments: DataArguments) -> dict[str, Any]:
+    """All that decides the corpus. Files count by their content."""
+    return {**asdict(arguments), "data": [[name, _content_hash(Path(name))] for name in arguments.data]}
+
+
+def _content_hash(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
 def prepare_corpus(arguments: DataArguments, folder: Path) -> Corpus:
     """Read the data into `folder`, unless it is there already."""
-    recipe = {
-        **asdict(arguments),
-        "bytes": [os.path.isfile(name) and os.path.getsize(name) for name in arguments.data],
-    }
+    recipe = data_recipe(arguments)
     if (folder / _SUMMARY).exists() and (corpus := Corpus(folder)).summary["recipe"] == recipe:
         return corpus
     (folder / _SUMMARY).unlink(missing_ok=True)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ _USUAL_COLUMNS = (
     ("sentence", "paraphrase"),
     ("question1", "question2"),
 )
+_ROWS_TO_FIND_COLUMNS = 20
 _LABEL_COLUMNS = ("label", "is_duplicate")
 _LABELS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
 _HUB_SET = re.compile(r"([\w.-]+/[\w.-]+)(?::([\w.-]+))?")
@@ -49,10 +51,12 @@ def _records(source: str) -> Iterator[Numbered]:
 
 
 def _rows(source: str, columns: Sequence[str] | None) -> Iterator[dict[str, Any]]:
-    chosen = None
-    for line, record in _records(source):
+    records = _records(source)
+    head = list(islice(records, _ROWS_TO_FIND_COLUMNS))
+    names = dict.fromkeys(name for _, record in head if not isinstance(record, str) for name in record)
+    chosen = _choose_columns(source, list(names), columns) if names else columns or _USUAL_COLUMNS[0]
+    for line, record in chain(head, records):
         if not isinstance(record, str):
-            chosen = chosen or _choose_columns(source, record, columns)
             record = _row(record, *chosen)
         if isinstance(record, str):
             yield {"line": line, "sentence": None, "paraphrases": [], "score": None, "problem": record}
@@ -60,11 +64,12 @@ def _rows(source: str, columns: Sequence[str] | None) -> Iterator[dict[str, Any]
             yield {"line": line, **record, "problem": None}
 
 
-def _choose_columns(source: str, record: Mapping[str, Any], asked: Sequence[str] | None) -> Sequence[str]:
-    for names in [*([asked] if asked else []), *_USUAL_COLUMNS]:
-        if all(name in record for name in names):
+def _choose_columns(source: str, present: list[str], asked: Sequence[str] | None) -> Sequence[str]:
+    # ParaBank 2 has no header, so it may stand beside a source that needs its columns named.
+    for names in [asked, _USUAL_COLUMNS[0]] if asked else _USUAL_COLUMNS:
+        if all(name in present for name in names):
             return names
-    found = ", ".join(repr(name[:30]) for name in record)
+    found = ", ".join(repr(name[:30]) for name in present)
     raise ValueError(f"{source} has the columns {found}: name the two that hold a pair with --columns.")
 
 

@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
@@ -34,7 +35,7 @@ def read_records(path: Path) -> Iterator[Numbered]:
                 yield from _json_lines(file)
             else:
                 yield from _csv(file) if name.endswith(".csv") else _tsv(file)
-    except (zipfile.BadZipFile, gzip.BadGzipFile, EOFError) as error:
+    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise ValueError(f"{path} is damaged or cut short: {error}") from None
 
 

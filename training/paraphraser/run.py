@@ -18,8 +18,8 @@ from paralsw.pipelines.substitution import default_prompt
 from paralsw.substitution.presets import load_preset, set_option
 
 from .arguments import Settings
-from .card import model_card
-from .corpus import Corpus, prepare_corpus
+from .card import SHOWN_SETTINGS, model_card, pairs_per_step
+from .corpus import Corpus, data_recipe, prepare_corpus
 from .examples import PairEncoder, ShuffledPairs
 from .models import load_model, load_tokenizer, with_lora
 from .validation import SubstitutionTrainer, validation_items
@@ -66,8 +66,11 @@ def _last_checkpoint(output: Path) -> str | None:
 
 
 def _claim_folder(settings: Settings, output: Path, resuming: bool) -> None:
-    """Refuse to overwrite a model, or to continue one with other data."""
-    record, recipe = output / WORK_FOLDER / "run.json", {**asdict(settings.data), **asdict(settings.model)}
+    """Refuse to overwrite a model, or to continue one with other settings: its card would then be false."""
+    record = output / WORK_FOLDER / "run.json"
+    recipe = {**data_recipe(settings.data), **asdict(settings.model), **asdict(settings.run), "license": None}
+    recipe |= {name: getattr(settings.training, name) for name in SHOWN_SETTINGS}
+    recipe["per_device_train_batch_size"] = pairs_per_step(settings.training)
     earlier = json.loads(record.read_bytes()) if record.exists() else None
     if earlier == recipe:
         return

@@ -27,18 +27,20 @@ _NEVER_CHANGED = frozenset(
     zero one two three four five six seven eight nine ten eleven twelve twenty hundred thousand million billion dozen
     """.split()
 )
-_QUOTE = "[\"“”'‘’*_]+"
+_QUOTE = "[\"“”'‘’*_]{1,4}"
 _TERM = rf"{_QUOTE}(\w[\w -]{{0,60}}){_QUOTE}"
 _DEFINITIONS = re.compile(
     rf"(?:\((?:[a-z ,]{{0,40}} )?|\b(?:hereinafter|referred to as|known as|called|the term) (?:the |an? )?){_TERM}"
     rf"|(?<!\w){_TERM},? (?:means|shall mean|refers to|is defined as|has the meaning)"
 )
-_SENTENCE_START = re.compile(r"(?:\A|[.!?][\"”'’)*_]*\s|[\n\r]\s*[\n\r]|[\"“‘])[\s\"“'‘(*_]*\Z")
+_SENTENCE_START = re.compile(r"(?:\A|[.!?][\"”'’)*_]*\s|[\n\r]\s*[\n\r]|[\"“‘])[\s\"“'‘(*_\ufeff]*\Z")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Prof|[A-Z])\.\s+\Z")
 _CAPITAL_NEXT = re.compile(r"[\s*_]+(?!I\b)[A-Z]|[^\S\r\n]*(?::|[\r\n]|\Z)")
-_INDENTED_CODE = re.compile(r"^(?: {4}|\t).*(?:[=_{}<>\\]|\w\(|\s--?[a-z]|[$#] ).*", re.MULTILINE)
+_BROKEN_WORD = re.compile(r"\b\w{1,40}[-\u00ad]\r?\n[ \t]*\w+")
+_LINK_LABEL = re.compile(r"\[([^\[\]]{1,100})\](:?)")
+_INDENTED_CODE = re.compile(r"^(?: {4}|\t).*(?:[={}<>\\]|\w\(|\w_\w|\s--?[a-z]|[$#] ).*", re.MULTILINE)
 # A pair of words, each rarer than this, is a term once the text has used it this often.
-_TERM_FREQUENCY, _TERM_USES = 5.4, 4
+_TERM_FREQUENCY, _TERM_USES = 5.5, 4
 
 
 class Manuscript:
@@ -62,7 +64,9 @@ class Manuscript:
                 self._open[start:end] = b"\1" * (end - start)
             if text[start].isupper() and not self._starts_sentence(start):
                 self._names.add(text[start:end])
-        closed = [match.span() for match in _INDENTED_CODE.finditer(text)]
+        closed = [match.span() for pattern in (_INDENTED_CODE, _BROKEN_WORD) for match in pattern.finditer(text)]
+        labels = {label.lower() for label, colon in _LINK_LABEL.findall(text) if colon}
+        closed += [match.span() for match in _LINK_LABEL.finditer(text) if match[1].lower() in labels]
         for start, end in [*closed, *([] if edit_quotations else quoted_spans(text))]:
             self._open[start:end] = bytes(end - start)
         for offset in protected_offsets(text, protect):

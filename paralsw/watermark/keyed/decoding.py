@@ -5,9 +5,9 @@ hypothesis's share therefore holds for the whole search. Leaving a hypothesis un
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -36,21 +36,21 @@ class Finding:
     log_share: float
     proves_payload: bool
 
-    @property
+    @cached_property
     def promise(self) -> float:
         return self.log_share - float(log_bound(self.score, self.weights))
 
-    @property
+    @cached_property
     def p_value(self) -> float:
         if self.promise < -6:  # not worth counting
             return 1.0
         return math.exp(min(0.0, math.log(p_value(self.score, self.weights)) - self.log_share))
 
 
-def in_whole_text(checks: Checks, sizes: tuple[int, ...] = SIZES) -> list[Finding]:
+def in_whole_text(checks: Checks, size: int) -> Iterator[Finding]:
     distinct = checks.window(0, len(checks))
-    readable = [size for size in sizes if not size or len(distinct) >= _LEAST_SITES * (size + TAG_SLOTS)]
-    return [finding for size in readable for finding in _read(distinct, size, _WHOLE_TEXT_SHARE, _CANDIDATES)]
+    if not size or len(distinct) >= _LEAST_SITES * (size + TAG_SLOTS):
+        yield from _read(distinct, size, _WHOLE_TEXT_SHARE, _CANDIDATES)
 
 
 def in_passages(checks: Checks) -> Iterator[Finding]:
@@ -64,7 +64,8 @@ def in_passages(checks: Checks) -> Iterator[Finding]:
             for first in range(0, len(checks) - length // 2, length // 2)
         ]
         for first, length in windows:
-            yield from _read(checks.window(first, first + length), size, (1 - _WHOLE_TEXT_SHARE) / len(windows), 1)
+            findings = _read(checks.window(first, first + length), size, (1 - _WHOLE_TEXT_SHARE) / len(windows), 1)
+            yield from (finding for finding in findings if finding.promise > 0)
 
 
 def _read(checks: Checks, size: int, share: float, candidates: int) -> Iterator[Finding]:
@@ -123,12 +124,12 @@ def _leading_pairs(rows: int, count: int) -> tuple[np.ndarray, ...]:
     return np.nonzero(np.outer(np.arange(1, rows + 1), np.arange(1, count + 1)) <= count)
 
 
-def best_of(findings: list[Finding], payload_only: bool = False) -> Finding | None:
+def best_of(findings: Iterable[Finding], payload_only: bool = False) -> Finding | None:
     eligible = [finding for finding in findings if finding.proves_payload or not payload_only]
     return max(eligible, key=lambda finding: finding.promise, default=None)
 
 
 def reads_as(checks: Checks, value: int, size: int, alpha: float) -> bool:
     """Whether the detector, given these sites as a whole text, verifies this payload."""
-    finding = best_of(in_whole_text(checks, (size,)), payload_only=True)
+    finding = best_of(in_whole_text(checks, size), payload_only=True)
     return finding is not None and finding.value == value and finding.p_value <= alpha

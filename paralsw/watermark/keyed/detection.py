@@ -11,13 +11,13 @@ from ..key import Key, require_key
 from ..payload import Payload
 from ..significance import check_alpha
 from . import DEFAULT_ALPHA, FORMAT
-from .checks import Checks, decode
+from .checks import SIZES, Checks, decode
 from .decoding import Finding, best_of, in_passages, in_whole_text
 from .sites import Site, find_sites
 from .table import WEIGHT_UNIT, frozen_table
 
-# What the search over payloads costs even the simplest mark.
-_SEARCH_COST = 8
+# What a 32-bit id takes, as a factor on the odds: its own values, and the search over payloads.
+_LONG_ID_COST = 2**40
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Detection:
     """A verdict. `p_value` is the chance of such evidence in a text that this key never marked.
 
     `id` and `message` are None unless the whole payload was verified. The evidence lies in `text[start:end]`.
-    `too_short` means that no mark was found, but that one would probably have been missed.
+    `too_short` means that no mark was found, but that one with a 32-bit id could well have been missed.
     """
 
     detected: bool
@@ -53,11 +53,11 @@ def detect(text: str, key: Key, alpha: float = DEFAULT_ALPHA) -> Detection:
 
 def judge(sites: Sequence[Site], words: int, key: Key, alpha: float) -> Detection:
     checks = Checks.of(sites, key)
-    findings = in_whole_text(checks)
-    payload = _verified(findings, alpha)
-    if payload is None:
-        findings += [finding for finding in in_passages(checks) if finding.promise > 0]
-        payload = _verified(findings, alpha)
+    findings: list[Finding] = []
+    for search in [*(in_whole_text(checks, size) for size in SIZES), in_passages(checks)]:
+        findings += search
+        if payload := _verified(findings, alpha):
+            break
     leaders = filter(None, (best_of(findings, payload_only) for payload_only in (True, False)))
     p_value, best = min(((finding.p_value, finding) for finding in leaders), key=lambda pair: pair[0])
     detected = p_value <= alpha
@@ -70,7 +70,7 @@ def judge(sites: Sequence[Site], words: int, key: Key, alpha: float) -> Detectio
         message=payload and payload.message,
         start=sites[first].start if detected else None,
         end=sites[last].end if detected else None,
-        too_short=not detected and expected_evidence(distinct.weights) < math.log(_SEARCH_COST / alpha),
+        too_short=not detected and expected_evidence(distinct.weights) < math.log(_LONG_ID_COST / alpha),
         words=words,
         sites=len(distinct),
     )

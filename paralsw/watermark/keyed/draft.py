@@ -1,7 +1,7 @@
 """A text while it is being marked: its sites, the swaps that each allows, and those made so far."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tqdm.auto import tqdm
 
@@ -69,7 +69,7 @@ class Draft:
         beside = (self.words[site.first + first - 1], self.words[site.first + stop])
         if new_words[0] == beside[0] or new_words[-1] == beside[1]:
             return None  # "just simply" must not become "just just"
-        new = match_case(" ".join(new_words), old[:2])
+        new = match_case(" ".join(new_words), old[:1])
         article = article_edit(text, start, old, new)
         if article and not (text[article["end"] : start].isspace() and self.manuscript.is_open(article["start"])):
             return None
@@ -104,7 +104,7 @@ class Draft:
     def choose(
         self, numbers: Sequence[int], judge: Judge, threshold: float, together: bool = True, progress: bool = False
     ) -> list[Change]:
-        """The safest swap at each of these sites that has a safe one. `together` judges each with the earlier made."""
+        """The safest swap at each of these sites that has a safe one. `together` judges each with the others made."""
         options = [changes for changes in map(self.options, numbers) if changes]
         chosen = []
         with tqdm(total=len(options), desc="Judging", unit="word", leave=False, disable=not progress) as bar:
@@ -133,15 +133,30 @@ class Draft:
         """Every sentence's first site in one batch, then every second site, and so on."""
         made: list[list[Change]] = [[] for _ in sentences]
         for turn in range(max(map(len, sentences))):
-            asked = [(at, change) for at, sites in enumerate(sentences) if turn < len(sites) for change in sites[turn]]
+            due = ((at, change) for at, sites in enumerate(sentences) if turn < len(sites) for change in sites[turn])
+            asked = [(at, change) for at, change in due if not (made[at] and self._adjoin(made[at][-1], change))]
             verdicts = judge([self.question(change, made[at][-_CONTEXT_WORDS:]) for at, change in asked])
             best: dict[int, Change] = {}
             for (at, change), safety in zip(asked, verdicts, strict=True):
                 if safety >= threshold and (at not in best or safety > best[at].safety):
-                    best[at] = Change(change.site, change.swap, change.edits, safety)
+                    best[at] = replace(change, safety=safety)
             for at, change in best.items():
                 made[at].append(change)
-        return [change for changes in made for change in changes]
+        # Only a sentence's last change has been judged with all the others in place.
+        earlier = [(own, at) for own in made for at in range(len(own) - 1)]
+        questions = [self.question(own[at], _around(own, at)) for own, at in earlier]
+        confirmed = [
+            own[at] for (own, at), safety in zip(earlier, judge(questions), strict=True) if safety >= threshold
+        ]
+        return confirmed + [own[-1] for own in made if own]
+
+    def _adjoin(self, earlier: Change, later: Change) -> bool:
+        """Two swaps side by side could make a phrase, or double a word, where neither does alone."""
+        return self.sites[earlier.site].stop == self.sites[later.site].first
+
+
+def _around(changes: list[Change], at: int) -> list[Change]:
+    return changes[max(0, at - _CONTEXT_WORDS) : at] + changes[at + 1 : at + 1 + _CONTEXT_WORDS]
 
 
 def _difference(old: list[str], new: list[str]) -> tuple[int, int, list[str]]:
