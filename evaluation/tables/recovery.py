@@ -124,7 +124,7 @@ def main() -> None:
     parser.add_argument("--words", type=int, default=12_000, help="of each corpus")
     parser.add_argument("--strength")
     parser.add_argument("--trials", type=int, default=40, help="for each corpus and length")
-    parser.add_argument("--damage-trials", type=int, default=4)
+    parser.add_argument("--damage-trials", type=int, default=3)
     parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
     gate, threshold, markers = cached_gate(arguments.cache), threshold_for(arguments.strength), {}
