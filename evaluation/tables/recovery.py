@@ -121,7 +121,7 @@ def report_damage(markers: dict[str, Marker], trials: int) -> dict[str, np.ndarr
 
 def main() -> None:
     parser = common_arguments(__doc__)
-    parser.add_argument("--words", type=int, default=12_000, help="of each corpus")
+    parser.add_argument("--words", type=int, default=10_000, help="of each corpus")
     parser.add_argument("--strength")
     parser.add_argument("--trials", type=int, default=40, help="for each corpus and length")
     parser.add_argument("--damage-trials", type=int, default=3)
