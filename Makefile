@@ -53,6 +53,7 @@ exchange-table: $(INSTALLED)
 	$(BIN)/python -m training.build_exchange_table .cache/exchange.tsv.gz
 
 keyed-table: $(INSTALLED)
+	mkdir -p .cache
 	$(BIN)/python -m training.keyed.build_table .cache/keyed.tsv.gz --data $(DATA)
 
 gate: $(INSTALLED)

@@ -6,12 +6,13 @@ from typing import Any
 
 from transformers import pipeline
 
-MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+from paralsw.defaults import SEARCH_MODELS
 
 
 @cache
 def _classifier() -> Any:
-    return pipeline("text-classification", model=MODEL, top_k=None, batch_size=32, truncation=True)
+    model, revision = SEARCH_MODELS["entailment"]
+    return pipeline("text-classification", model, revision=revision, top_k=None, batch_size=32, truncation=True)
 
 
 def entailment(pairs: Sequence[tuple[str, str]]) -> list[float]:
