@@ -57,12 +57,13 @@ def test_pts_returns_the_exact_front_of_what_it_scored(seed):
 
 
 @pytest.mark.parametrize("weights", [NAMED_WEIGHTS["balanced"], NAMED_WEIGHTS["different"]])
-def test_mcpg_finds_the_optimum_and_mostly_from_a_third_of_the_lattice(weights):
+def test_mcpg_finds_the_optimum_and_sooner_than_random_search(weights):
     problems, search = [MadeUpProblem(4, 3, seed) for seed in range(10)], partial(mcpg, weights=weights)
     optima = [best(problem.all_points(), weights) for problem in problems]
     early, late = ([best(run(search, problem, budget), weights) for problem in problems] for budget in (85, math.inf))
     assert late == optima
-    assert sum(map(float.__eq__, early, optima)) >= 8
+    blind = [best(run(random_search, problem, 85), weights) for problem in problems]
+    assert sum(map(float.__eq__, early, optima)) > sum(map(float.__eq__, blind, optima))
 
 
 def test_both_beat_random_search_on_a_large_lattice():

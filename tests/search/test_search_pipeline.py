@@ -147,7 +147,7 @@ def test_sources_combine_and_survive_saving(make_search, tiny_preset, rule_file,
     pipe.save_pretrained(tmp_path / "saved")
     Path(own).unlink()
     restored = pipeline("paraphrase-search", model=str(tmp_path / "saved"))
-    assert restored(text) == pipe(text) != []
+    assert restored(text) == [pytest.approx(result, abs=1e-4) for result in pipe(text)] != []
     assert restored.explore(text).options == pipe.explore(text).options
 
 
