@@ -25,7 +25,7 @@ def main() -> None:
             if shown == arguments.results:
                 break
     rows = []
-    for name, own in {**pairs, "All": [pair for own in pairs.values() for pair in own]}.items():
+    for name, own in {**pairs, "All": [pair for part in pairs.values() for pair in part]}.items():
         answered = [pair for pair in own if pair[0] != pair[1]]
         shares = [(words_changed, own), (words_changed, answered), (words_replaced, answered)]
         rows.append([name, len(own), len(answered), *(mean(f(*pair) for pair in group) for f, group in shares)])
