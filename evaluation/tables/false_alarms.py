@@ -49,7 +49,7 @@ def report_p_values(data: Path, trials: int) -> None:
         ]
         p_values = np.array([verdict.p_value for verdict in verdicts])
         rows.append([kind, len(p_values), *(int((p_values <= level).sum()) for level in LEVELS)])
-    rows.append(["All", *np.sum([row[1:] for row in rows], 0)])
+    rows.append(["All", *np.array([row[1:] for row in rows]).sum(0)])
     rows.append(["Allowed on average", "", *(f"{trials * level:g}" for level in LEVELS)])
     print_table("Trials with a p-value of at most", ["Text", "Trials", *(f"{level:g}" for level in LEVELS)], rows)
 

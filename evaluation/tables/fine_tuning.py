@@ -37,7 +37,9 @@ def main() -> None:
         before, after = ([answer[side][name] for answer in answers] for side in (0, 1))
         rows.append([name, "before", *generation_cells(before, items), ""])
         rows.append([name, "after", *generation_cells(after, items), p_at_1_gain(after, before, items)])
-    print_table(f"CoInCo test, {len(items)} items", ["Paraphraser", "Fine-tuning", *COLUMNS.values(), "P@1 change"], rows)
+    print_table(
+        f"CoInCo test, {len(items)} items", ["Paraphraser", "Fine-tuning", *COLUMNS.values(), "P@1 change"], rows
+    )
 
 
 if __name__ == "__main__":

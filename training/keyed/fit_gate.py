@@ -74,7 +74,7 @@ def cross_validated(examples: Sequence[Example], labels: Sequence[bool]) -> np.n
     folds = np.array([zlib.crc32(f"{example.corpus} {example.start}".encode()) % FOLDS for example in examples])
     scores = np.zeros(len(examples))
     for fold in range(FOLDS):
-        others, own = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        others, own = np.flatnonzero(folds != fold).tolist(), np.flatnonzero(folds == fold).tolist()
         gate = fit([examples[row] for row in others], [labels[row] for row in others])
         scores[own] = predict([examples[row] for row in own], *gate)
     return scores

@@ -48,7 +48,7 @@ class Reader:
             shared.setdefault((left, right, len(tokens)), {})[tokens] = None
         places = list(shared)
         gaps = [self._gap(*place, list(shared[place])) for place in places]
-        found = {}
+        found: dict[tuple[str, str, tuple[int, ...]], tuple[float, torch.Tensor]] = {}
         for group in similar_lengths([gap.tokens for gap in gaps], max_padding=24, max_tokens=_TOKENS_PER_PASS):
             wordings = [(*places[number][:2], tokens) for number in group for tokens in shared[places[number]]]
             found.update(zip(wordings, self._read_gaps([gaps[number] for number in group]), strict=True))

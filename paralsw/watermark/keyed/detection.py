@@ -66,8 +66,8 @@ def judge(sites: Sequence[Site], words: int, key: Key, alpha: float) -> Detectio
     return Detection(
         detected=detected,
         p_value=p_value,
-        id=payload and payload.id,
-        message=payload and payload.message,
+        id=payload.id if payload else None,
+        message=payload.message if payload else None,
         start=sites[first].start if detected else None,
         end=sites[last].end if detected else None,
         too_short=not detected and expected_evidence(distinct.weights) < math.log(_LONG_ID_COST / alpha),

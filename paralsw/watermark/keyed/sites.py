@@ -45,11 +45,12 @@ def find_sites(text: str, table: Table) -> tuple[list[str], list[Site]]:
 
 def contexts(words: Sequence[str], table: Table) -> Iterator[tuple[int, int, Form, str]]:
     """Each form that has a weight and a neighbour on both sides. A neighbour from the table counts as its group."""
-    before, name, unit = "", "", (0, 0, None)
+    before, name = "", ""
+    unit: tuple[int, int, Form | None] = (0, 0, None)
     for following in table.units(words):
         after = following[2].group if following[2] else words[following[0]]
         if after == "a":
             continue
         if before and unit[2] and any(unit[2].weights):
-            yield (*unit, f"{before}|{name}|{after}")
+            yield (unit[0], unit[1], unit[2], f"{before}|{name}|{after}")
         before, name, unit = name, after, following
