@@ -111,7 +111,7 @@ def main() -> None:
     header = ["Scheme", "Words", "Sites", "Sites per word", "Per sentence", "Recoverable, %", "Entailed both ways, %"]
     print_table("All six corpora", header, [measures(name, own, arguments.cache) for name, own in samples.items()])
     print(f"\nWithout the exchangeability test, {100 * np.mean(errors):.0f}% of {len(errors)} bits are read wrongly.")
-    report_paraphrasing(pipe, arguments.data, ["dracula"], 2500)
+    report_paraphrasing(pipe, arguments.data, ["pride_and_prejudice"], 2500)
 
 
 if __name__ == "__main__":

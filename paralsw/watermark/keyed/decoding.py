@@ -21,6 +21,8 @@ _CANDIDATES = 256
 # With fewer sites for each block, no payload could be read.
 _LEAST_SITES = 20
 _WINDOW_SITES, _WINDOW_DOUBLINGS = 48, 6
+# In nats: a little more than the best value of a block gets by chance.
+_CHANCE_EVIDENCE = 6.6
 _VALUES = 2**BLOCK_BITS
 
 
@@ -77,6 +79,8 @@ def _read(checks: Checks, size: int, share: float, candidates: int) -> Iterator[
     for period, weights in enumerate(checks.weights.T):
         votes = checks.signs * weights
         values, block_scores = _best_values(np.bincount(cells, votes[~on_tag], size * _VALUES), candidates)
+        if candidates == 1 and -log_bound(block_scores[0], weights[~on_tag]) < _CHANCE_EVIDENCE * size:
+            continue  # of the many windows, most are not worth testing
         tags = np.array([tag_of(checks.key, value, size) for value in values], np.uint64)
         tag_scores = parity_signs(checks.masks[on_tag], tags[:, None]) @ votes[on_tag]
         if not size:

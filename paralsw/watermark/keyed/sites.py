@@ -34,13 +34,12 @@ def normalise(word: str) -> str:
 
 def find_sites(text: str, table: Table) -> tuple[list[str], list[Site]]:
     """The text's normalised words, and its sites."""
-    words, starts, ends = [], [], []
-    for match in WORD.finditer(text):
-        words.append(normalise(match[0]))
-        starts.append(match.start())
-        ends.append(match.end())
+    spans = [match.span() for match in WORD.finditer(text)]
+    written = [text[start:end] for start, end in spans]
+    normal = {word: normalise(word) for word in set(written)}
+    words = [normal[word] for word in written]
     found = contexts(words, table)
-    return words, [Site(form, context, a, b, starts[a], ends[b - 1]) for a, b, form, context in found]
+    return words, [Site(form, context, a, b, spans[a][0], spans[b - 1][1]) for a, b, form, context in found]
 
 
 def contexts(words: Sequence[str], table: Table) -> Iterator[tuple[int, int, Form, str]]:

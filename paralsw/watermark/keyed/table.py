@@ -25,20 +25,20 @@ class Form(NamedTuple):
 class Table:
     def __init__(self, forms: Iterable[Form]):
         self.forms = {form.text: form for form in forms}
-        self._longest: dict[str, int] = {}
-        for text in self.forms:
-            first = text.partition(" ")[0]
-            self._longest[first] = max(self._longest.get(first, 0), text.count(" ") + 1)
+        self._beginnings = {text.rsplit(" ", cut)[0] for text in self.forms for cut in range(text.count(" ") + 1)}
 
     def units(self, words: Sequence[str]) -> Iterable[tuple[int, int, Form | None]]:
         """Cut `words` from the left into the longest forms and single other words, as (first, stop, form)."""
         first, count = 0, len(words)
         while first < count:
             form, stop = None, first + 1
-            for length in range(min(self._longest.get(words[first], 0), count - first), 0, -1):
-                if form := self.forms.get(" ".join(words[first : first + length])):
-                    stop = first + length
+            phrase, end = words[first], stop
+            while phrase in self._beginnings:
+                if phrase in self.forms:
+                    form, stop = self.forms[phrase], end
+                if end == count:
                     break
+                phrase, end = f"{phrase} {words[end]}", end + 1
             yield first, stop, form
             first = stop
 
