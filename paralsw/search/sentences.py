@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 
-from HanTa.HanoverTagger import HanoverTagger
 from sentencex import get_sentence_boundaries
 
-from ..text.tagging import analyse
+from ..text.tagging import analyse, tagger
 from ..text.words import TOKEN, Span, prose_words, protected_offsets
 
 MAX_TEXT_CHARACTERS = 20_000
@@ -120,11 +117,6 @@ def read_sentences(text: str, protect: str | Iterable[str | Span] | None = None)
     return [_read(text[start:end], start, prose, protected) for start, end in spans]
 
 
-@cache
-def _tagger() -> HanoverTagger:
-    return HanoverTagger(str(files("HanTa") / "morphmodel_en.pgz"))
-
-
 def token_spans(text: str) -> Iterator[Span]:
     for piece in _PIECE.finditer(text):
         clitic = _CLITIC.search(piece[0])
@@ -136,7 +128,7 @@ def _read(text: str, offset: int, prose: set[int], protected: set[int]) -> Sente
     spans = list(token_spans(text))
     # The tagger's time grows quadratically with a word's length, and it knows few words in capitals.
     words = [_unshouted(text, start, end)[:30].replace("’", "'") for start, end in spans]
-    tags = _tagger().tag_sent(words, taglevel=0)
+    tags = tagger().tag_sent(words, taglevel=0)
     opening = next(index for index, word in enumerate(words) if word[0].isalnum())
     capital = _reason_for_capital(text, spans[opening], tags[opening:])
     tokens = []

@@ -50,7 +50,7 @@ class Analysis:
 
 
 @cache
-def _tagger() -> HanoverTagger:
+def tagger() -> HanoverTagger:
     # A full path: given a bare name, the tagger would prefer a file in the working directory.
     return HanoverTagger(str(files("HanTa") / "morphmodel_en.pgz"))
 
@@ -76,7 +76,7 @@ def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Seq
     the form has several readings ("runs", "read"), they vote alongside the tagger.
     """
     before, own = _tokens(left), _tokens(word)
-    tags = _tagger().tag_sent(before + own + _tokens(right), taglevel=0)
+    tags = tagger().tag_sent(before + own + _tokens(right), taglevel=0)
     own_tags = tags[len(before) : len(before) + len(own)]
     seen = own_tags[0] if own_tags[0].startswith(("V", "PRP")) or " " not in word else own_tags[-1]
     form = word.lower()
