@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..extras import require
 from .criteria import Weights, read_weights
 
 if TYPE_CHECKING:
@@ -22,10 +23,7 @@ _PANELS = ((1, 0), (2, 0), (1, 2))
 def check_plotting(file_format: str) -> None:
     if file_format not in FORMATS:
         raise ValueError(f"A plot's name must end in {', '.join('.' + name for name in FORMATS)}.")
-    try:
-        import matplotlib  # noqa: F401
-    except ImportError:
-        raise ImportError("Plots need matplotlib: pip install 'paralsw[plot]'") from None
+    require("matplotlib", "plot")
 
 
 def draw(exploration: "Exploration", file_format: str = "png") -> bytes:

@@ -39,7 +39,7 @@ def test_the_plot_keeps_text_as_text(model, tmp_path, text, shown):
 def test_a_plot_without_matplotlib_says_what_to_install(monkeypatch, capsys, tmp_path):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert main(["paraphrase", "A big box.", "--plot", str(tmp_path / "front.png")]) == 2
-    assert "pip install 'paralsw[plot]'" in capsys.readouterr().err
+    assert 'pip install ".[plot]"' in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("name", ["pairs.tsv", "pairs.jsonl"])
