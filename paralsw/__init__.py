@@ -16,6 +16,8 @@ __version__ = "0.1.0"
 
 _LAZY_EXPORTS = {
     "Key": ".watermark.key",
+    "Document": ".documents",
+    "read_document": ".documents",
     "Detection": ".watermark.keyed.detection",
     "detect": ".watermark.keyed.detection",
     "LexicalSubstitutionPipeline": ".pipelines.substitution",

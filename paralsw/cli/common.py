@@ -2,12 +2,15 @@
 
 import argparse
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
 
+from .. import documents
 from ..defaults import DEFAULT_MODELS
-from ..documents.plain import MAX_BYTES, PlainText
+from ..documents.formats import MAX_FILE_BYTES
+from ..documents.plain import PlainText
 
 STANDARD_STREAM = "-"
 
@@ -30,11 +33,44 @@ def add_command(commands: Any, name: str, summary: str) -> argparse.ArgumentPars
     return parser
 
 
-def read_document(name: str) -> PlainText:
+def _read(name: str) -> tuple[bytes, str]:
     if name == STANDARD_STREAM:
-        return PlainText.from_bytes(sys.stdin.buffer.read(MAX_BYTES + 1), "Standard input")
+        return sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input"
     with Path(name).open("rb") as file:
-        return PlainText.from_bytes(file.read(MAX_BYTES + 1), name)
+        return file.read(MAX_FILE_BYTES + 1), name
+
+
+def read_document(name: str) -> documents.Document:
+    document = documents.open_document(*_read(name))
+    for warning in document.warnings:
+        print(f"paralsw: warning: {warning}", file=sys.stderr)
+    return document
+
+
+def read_text(name: str) -> str:
+    """For input that is no document, such as a list of names: every character, whatever it looks like."""
+    return PlainText(*_read(name)).text
+
+
+def check_output(output: str | Path, *inputs: str | Path | None, keyfile: str | None = None) -> None:
+    """Refuse a file that cannot be written, or that the command reads, before any work is done."""
+    path = Path(output)
+    if path.exists():
+        if not path.is_file():
+            raise ValueError(f"{output} is not a regular file; name a file.")
+        if keyfile and path.samefile(keyfile):
+            raise ValueError(f"{output} is the key file; write to another.")
+        if any(_is_input(path, name) for name in inputs if name):
+            raise ValueError(f"{output} is the input file; write to another.")
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise ValueError(f"Cannot write {output}: its folder is missing or read-only.")
+
+
+def _is_input(path: Path, name: str | Path) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(0) if name == STANDARD_STREAM else os.stat(name))
+    except OSError:  # no file, such as the name of a built-in rule set
+        return False
 
 
 def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> Any:

@@ -1,7 +1,6 @@
 """`paralsw keygen`, `capacity`, `embed` and `extract`."""
 
 import argparse
-import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -16,7 +15,16 @@ from ..watermark.keyed import DEFAULT_ALPHA, checks
 from ..watermark.keyed.detection import Detection, detect
 from ..watermark.payload import Payload
 from ..watermark.significance import check_alpha
-from .common import STANDARD_STREAM, add_command, call_options, load_pipeline, positive, print_json, read_document
+from .common import (
+    STANDARD_STREAM,
+    add_command,
+    call_options,
+    check_output,
+    load_pipeline,
+    positive,
+    print_json,
+    read_document,
+)
 
 NO_MARK = 1
 _KEYED_FLAGS = ("key", "strength", "min_excerpt", "edit_quotations", "alpha")
@@ -108,33 +116,21 @@ def embed(arguments: argparse.Namespace) -> int:
     # Mistakes are reported now, not after minutes of work.
     (checks if arguments.scheme == "keyed" else frame).encode(Payload(arguments.message, arguments.id))
     if to_file:
-        _check_output(Path(arguments.output), arguments.file, arguments.key)
+        check_output(arguments.output, arguments.file, keyfile=arguments.key)
     pipe = load_pipeline("text-watermarking", arguments, scheme=arguments.scheme)
     result = pipe(document.text, message=arguments.message, id=arguments.id, **options, **call_options(arguments))
     if to_file:
-        write_atomically(Path(arguments.output), document.with_text(result["text"]))
+        write_atomically(Path(arguments.output), document.with_edits(result["edits"]))
     if arguments.json:
         print_json(result)
     elif not to_file:
-        sys.stdout.buffer.write(document.with_text(result["text"]))
+        sys.stdout.buffer.write(document.with_edits(result["edits"]))
     elif arguments.scheme == "keyed":
         print(f"Wrote {arguments.output}: {len(result['edits']):,} words changed; p = {result['p_value']:.1g}.")
     else:
         counts = f"{len(result['bits'])} bits, {len(result['edits'])} words changed"
         print(f"Wrote {arguments.output}: {counts} among the first {result['words_used']:,}.")
     return 0
-
-
-def _check_output(output: Path, source: str, keyfile: str | None) -> None:
-    if output.exists():
-        if not output.is_file():
-            raise ValueError(f"{output} is not a regular file; name a file, or - for standard output.")
-        if os.path.samestat(output.stat(), os.fstat(0) if source == STANDARD_STREAM else os.stat(source)):
-            raise ValueError(f"{output} is the input file; write the marked text to another.")
-        if keyfile and output.samefile(keyfile):
-            raise ValueError(f"{output} is the key file; write the marked text to another.")
-    if not output.parent.is_dir() or not os.access(output.parent, os.W_OK):
-        raise ValueError(f"Cannot write {output}: its folder is missing or read-only.")
 
 
 def extract(arguments: argparse.Namespace) -> int:
