@@ -36,6 +36,7 @@ style: $(INSTALLED)
 quality: $(INSTALLED)
 	$(BIN)/ruff check $(SOURCE) tests
 	$(BIN)/ruff format --check $(SOURCE) tests
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy $(SOURCE)
 
 # What ships in paralsw/data.

@@ -75,13 +75,17 @@ def _is_input(path: Path, name: str | Path) -> bool:
 
 def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> Any:
     # Imported here so that --help and mistakes in the arguments are answered at once.
+    from ..downloads import announce
+
+    model, revision = (arguments.model, None) if arguments.model else DEFAULT_MODELS[task]
+    revision = arguments.revision or revision
+    announce(model, revision)
+
     import transformers
 
     transformers.logging.set_verbosity_error()
     if not sys.stderr.isatty():
         transformers.logging.disable_progress_bar()
-    model, revision = (arguments.model, None) if arguments.model else DEFAULT_MODELS[task]
-    revision = arguments.revision or revision
     try:
         config = transformers.AutoConfig.from_pretrained(model, revision=revision, trust_remote_code=False)
     except (OSError, ValueError) as error:

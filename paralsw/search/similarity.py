@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForMaskedLM, PreTrainedModel, logging
+from transformers import AutoConfig, AutoModelForMaskedLM, PreTrainedModel
 
 from ..substitution.checkpoints import Checkpoint
 from ..substitution.tokens import pad, similar_lengths
@@ -21,12 +21,7 @@ class AutoShallowEncoder:
         where = {key: value for key, value in options.items() if key not in ("dtype", "output_loading_info")}
         config = AutoConfig.from_pretrained(name, **where)
         config.num_hidden_layers = min(LAYER, config.num_hidden_layers)
-        verbosity = logging.get_verbosity()
-        logging.set_verbosity_error()  # or every weight of the layers left out is reported
-        try:
-            return AutoModelForMaskedLM.from_pretrained(name, config=config, **options)
-        finally:
-            logging.set_verbosity(verbosity)
+        return AutoModelForMaskedLM.from_pretrained(name, config=config, **options)
 
 
 @torch.inference_mode()

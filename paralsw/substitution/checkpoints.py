@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
+from ..downloads import from_pretrained
 from .tokens import TokenCodec, pad
 
 
@@ -35,7 +36,7 @@ class AutoParaphraser(AutoModelForSeq2SeqLM):
 
     @classmethod
     def from_pretrained(cls, name: str, **kwargs: Any) -> PreTrainedModel:
-        model = AutoModelForSeq2SeqLM.from_pretrained(name, **kwargs)
+        model = from_pretrained(AutoModelForSeq2SeqLM, name, **kwargs)
         names = ("revision", "token", "cache_dir", "local_files_only")
         _HUB_OPTIONS[model] = {name: kwargs[name] for name in names if name in kwargs}
         return model
@@ -75,7 +76,7 @@ class Checkpoints:
     def _read(self, auto_class: Any, model: str, revision: str | None, subfolder: str) -> Checkpoint:
         own = self.paraphraser.model
         where = {**hub_options(own), "revision": revision, "subfolder": subfolder, "trust_remote_code": False}
-        network, report = auto_class.from_pretrained(model, dtype=own.dtype, output_loading_info=True, **where)
+        network, report = from_pretrained(auto_class, model, dtype=own.dtype, output_loading_info=True, **where)
         if report["missing_keys"]:
             missing = min(report["missing_keys"])
             raise ValueError(f"{model} does not fit {auto_class.__name__}: it has no weights for {missing}.")

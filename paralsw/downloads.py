@@ -1,0 +1,95 @@
+"""Load checkpoints: say what a first run downloads, fail plainly without a network, and be quiet otherwise."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlparse
+
+from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, HFValidationError
+
+logger = logging.getLogger(__name__)
+
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin", "adapter_model.safetensors", "adapter_model.bin")
+_announced: set[tuple[str, str]] = set()
+# The progress bars' hook belongs to the whole process.
+_one_at_a_time = threading.RLock()
+
+
+def from_pretrained(auto_class: Any, model: str, **options: Any) -> Any:
+    """`auto_class.from_pretrained`, after `announce` and without the notices that ask nothing of the user."""
+    announce(model, **options)
+    with _quiet():
+        return auto_class.from_pretrained(model, **options)
+
+
+def announce(
+    model: str,
+    revision: str | None = None,
+    subfolder: str = "",
+    cache_dir: str | os.PathLike | None = None,
+    token: str | bool | None = None,
+    local_files_only: bool = False,
+    **_others: Any,
+) -> None:
+    """If `model` has to be downloaded, log its size, or raise a ConnectionError if the Hub is out of reach."""
+    cache, host = str(cache_dir or constants.HF_HUB_CACHE), urlparse(constants.ENDPOINT).netloc
+    try:
+        if os.path.exists(model) or _is_cached(model, revision, subfolder, cache) or (model, cache) in _announced:
+            return
+    except HFValidationError:  # neither a folder nor a Hub id, which the loader will say
+        return
+    missing = f"The model {model} is not in the cache at {cache}"
+    remedy = "Run this once with a connection, or copy that folder from a machine that has the model."
+    if local_files_only or constants.is_offline_mode():
+        raise ConnectionError(f"{missing}, and offline mode is on. {remedy}")
+    try:
+        url = hf_hub_url(model, _WEIGHTS[0], subfolder=subfolder, revision=revision)
+        size = get_hf_file_metadata(url, token=token).size
+    except EntryNotFoundError:  # shards, or another format: the download's own bars give their sizes
+        size = None
+    except HfHubHTTPError:  # the Hub answered, and the loader will say what
+        return
+    except Exception as error:  # their classes belong to whichever HTTP client huggingface_hub uses
+        raise ConnectionError(f"{missing}, and {host} cannot be reached ({error}). {remedy}") from None
+    _announced.add((model, cache))
+    amount = f" ({max(1, round(size / 1e6)):,} MB)" if size else ""
+    logger.warning("Downloading %s%s from %s to %s. This happens once.", model, amount, host, cache)
+
+
+def _is_cached(model: str, revision: str | None, subfolder: str, cache: str) -> bool:
+    folder = f"{subfolder}/" if subfolder else ""
+    names = (f"{folder}{name}{ending}" for name in _WEIGHTS for ending in ("", ".index.json"))
+    commit = getattr(revision, "resolved", revision)
+    return any(isinstance(try_to_load_from_cache(model, name, cache, commit), str) for name in names)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    from transformers.utils.logging import set_tqdm_hook  # late, so that a command can fail before it is imported
+
+    def without_loading_bar(factory: Callable[..., Any], arguments: tuple, options: dict[str, Any]) -> Any:
+        if options.get("desc") == "Loading weights":
+            options = {**options, "disable": True}
+        return previous(factory, arguments, options) if previous else factory(*arguments, **options)
+
+    loader = logging.getLogger("transformers.modeling_utils")
+    with _one_at_a_time:
+        previous = set_tqdm_hook(without_loading_bar)
+        loader.addFilter(_matters)
+        try:
+            yield
+        finally:
+            loader.removeFilter(_matters)
+            set_tqdm_hook(previous)
+
+
+def _matters(record: logging.LogRecord) -> bool:
+    """Flan-T5 has an output layer of its own, and most checkpoints have a head that we leave unused."""
+    message = record.getMessage()
+    if "LOAD REPORT" in message:
+        return any(fault in message for fault in ("MISSING", "MISMATCH", "CONVERSION"))
+    return not message.startswith("The tied weights mapping") or "different values" not in message
