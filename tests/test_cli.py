@@ -99,7 +99,7 @@ def test_errors_are_one_line_and_write_nothing(open_thresholds, tiny, tmp_path, 
     monkeypatch.chdir(tmp_path)
     files = {
         "short.txt": b"It is 4 or 5.",
-        "binary.txt": b"PK\x03\x04\x00\x00",
+        "binary.txt": b"\x89PNG\x00\x00",
         "k": (VECTORS / "key-1.json").read_bytes(),
     }
     for name, data in files.items():

@@ -10,7 +10,7 @@ from typing import Any
 from .. import documents
 from ..defaults import DEFAULT_MODELS
 from ..documents.formats import MAX_FILE_BYTES
-from ..documents.plain import PlainText
+from ..documents.plain import decode
 
 STANDARD_STREAM = "-"
 
@@ -49,7 +49,7 @@ def read_document(name: str) -> documents.Document:
 
 def read_text(name: str) -> str:
     """For input that is no document, such as a list of names: every character, whatever it looks like."""
-    return PlainText(*_read(name)).text
+    return decode(*_read(name))[0]
 
 
 def check_output(output: str | Path, *inputs: str | Path | None, keyfile: str | None = None) -> None:

@@ -3,16 +3,22 @@
 import argparse
 import sys
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ..documents import Document, open_document
 from ..documents.files import write_atomically
+from ..documents.formats import check_output_name
+from ..documents.plain import TextFile
+from ..documents.report import edits_page
+from ..text.edits import apply_edits
 from ..watermark import SCHEMES
 from ..watermark.exchange import frame
 from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA, checks
-from ..watermark.keyed.detection import Detection, detect
+from ..watermark.keyed.detection import detect
 from ..watermark.payload import Payload
 from ..watermark.significance import check_alpha
 from .common import (
@@ -25,6 +31,7 @@ from .common import (
     print_json,
     read_document,
 )
+from .verdicts import exchange_report, exchange_verdict, keyed_report, keyed_verdict
 
 NO_MARK = 1
 _KEYED_FLAGS = ("key", "strength", "min_excerpt", "edit_quotations", "alpha")
@@ -44,13 +51,16 @@ def add_commands(commands: Any) -> None:
     for run, summary in summaries.items():
         parser = add_command(commands, run.__name__, summary)
         parser.set_defaults(run=run)
-        parser.add_argument("file", metavar="FILE", help="plain text or Markdown, or - for standard input")
+        parser.add_argument("file", metavar="FILE", help="text, Markdown, HTML, DOCX or PDF; - for standard input")
         parser.add_argument("--scheme", choices=SCHEMES, default=SCHEMES[0], help="default: %(default)s")
         parser.add_argument("--key", metavar="KEYFILE", help="from `paralsw keygen`; capacity needs none")
         parser.add_argument("--alpha", type=float, metavar="P", help=f"false-alarm rate (default: {DEFAULT_ALPHA})")
         if run is not extract:
             parser.add_argument("--strength", choices=list(STRENGTHS), help=f"default: {DEFAULT_STRENGTH}")
             parser.add_argument("--edit-quotations", action="store_true", default=None, help="as fiction needs")
+        if run is not capacity:
+            shows = "edits" if run is embed else "evidence"
+            parser.add_argument("--report", type=Path, metavar="FILE.html", help=f"write a page with the {shows}")
         if run is embed:
             _add_embedding_options(parser)
 
@@ -91,9 +101,9 @@ def keygen(arguments: argparse.Namespace) -> int:
 
 
 def capacity(arguments: argparse.Namespace) -> int:
-    text, options = read_document(arguments.file).text, _keyed_options(arguments, needs_key=False)
+    document, options = read_document(arguments.file), _keyed_options(arguments, needs_key=False)
     pipe = load_pipeline("text-watermarking", arguments, scheme=arguments.scheme)
-    result = pipe.capacity(text, **options, **call_options(arguments))
+    result = pipe.capacity(_input(document, arguments), **options, **call_options(arguments))
     if arguments.json:
         print_json(result)
     elif arguments.scheme == "exchange":
@@ -112,35 +122,90 @@ def _room(result: dict[str, Any]) -> str:
 
 def embed(arguments: argparse.Namespace) -> int:
     document, options = read_document(arguments.file), _keyed_options(arguments)
-    to_file = arguments.output != STANDARD_STREAM
+    payload, to_file = Payload(arguments.message, arguments.id), arguments.output != STANDARD_STREAM
     # Mistakes are reported now, not after minutes of work.
-    (checks if arguments.scheme == "keyed" else frame).encode(Payload(arguments.message, arguments.id))
-    if to_file:
-        check_output(arguments.output, arguments.file, keyfile=arguments.key)
+    (checks if arguments.scheme == "keyed" else frame).encode(payload)
+    _check_destinations(document, arguments)
     pipe = load_pipeline("text-watermarking", arguments, scheme=arguments.scheme)
-    result = pipe(document.text, message=arguments.message, id=arguments.id, **options, **call_options(arguments))
-    if to_file:
-        write_atomically(Path(arguments.output), document.with_edits(result["edits"]))
-    if arguments.json:
-        print_json(result)
-    elif not to_file:
-        sys.stdout.buffer.write(document.with_edits(result["edits"]))
-    elif arguments.scheme == "keyed":
-        print(f"Wrote {arguments.output}: {len(result['edits']):,} words changed; p = {result['p_value']:.1g}.")
+    result = pipe(_input(document, arguments), **asdict(payload), **options, **call_options(arguments))
+    data = document.with_edits(result["edits"])
+    _check_written(open_document(data, arguments.output if to_file else document.name), result, payload, options)
+    result["text"] = apply_edits(document.text, result["edits"])
+    if arguments.scheme == "keyed":
+        summary = f"{len(result['edits']):,} words changed; p = {result['p_value']:.1g}."
     else:
         counts = f"{len(result['bits'])} bits, {len(result['edits'])} words changed"
-        print(f"Wrote {arguments.output}: {counts} among the first {result['words_used']:,}.")
+        summary = f"{counts} among the first {result['words_used']:,}."
+    if to_file:
+        write_atomically(Path(arguments.output), data)
+    if arguments.report:
+        notes = [summary, "Keep this page secret: it shows how to remove the mark.", *document.warnings]
+        page = edits_page(f"Edits to {document.name}", notes, document.text, result["edits"])
+        write_atomically(arguments.report, page)
+    if arguments.json:
+        print_json(result)
+    elif to_file:
+        print(f"Wrote {arguments.output}: {summary}")
+    else:
+        sys.stdout.buffer.write(data)
     return 0
 
 
-def extract(arguments: argparse.Namespace) -> int:
-    text, options = read_document(arguments.file).text, _keyed_options(arguments)
-    if arguments.scheme == "keyed":
-        found = detect(text, **options)
-        result, verdict = asdict(found), _keyed_verdict(found, text)
+def _input(document: Document, arguments: argparse.Namespace) -> dict[str, Any]:
+    """The pipeline's input, with the document's locked spans in the form that the scheme takes."""
+    if arguments.scheme == "exchange":
+        return {"text": document.exchange_text}
+    return {"text": document.text, "protect": [*(arguments.protect or []), *document.locked]}
+
+
+def _check_destinations(document: Document, arguments: argparse.Namespace) -> None:
+    document.check_writable()
+    _check_report(arguments)
+    if arguments.output == STANDARD_STREAM:
+        if not isinstance(document, TextFile) and sys.stdout.isatty() and not arguments.json:
+            raise ValueError(f"A {document.kind} file cannot be shown on a terminal; name a file with -o.")
+        return
+    check_output(arguments.output, arguments.file, keyfile=arguments.key)
+    check_output_name(document, arguments.output)
+    if arguments.report and arguments.report.resolve() == Path(arguments.output).resolve():
+        raise ValueError(f"{arguments.report} is named for both the marked file and the report.")
+
+
+def _check_report(arguments: argparse.Namespace) -> None:
+    if arguments.report == Path(STANDARD_STREAM):
+        raise ValueError("--report needs the name of a file, such as report.html.")
+    if arguments.report:
+        check_output(arguments.report, arguments.file, keyfile=arguments.key)
+
+
+def _check_written(written: Document, result: dict[str, Any], payload: Payload, options: dict[str, Any]) -> None:
+    """The pipeline has read the mark in its own text. `extract` must find it in the file, too."""
+    if result["scheme"] == "exchange":
+        readable = result["text"] in _exchange_readings(written)
     else:
-        result = load_pipeline("watermark-extraction", arguments)(text, **call_options(arguments))
-        verdict = _exchange_verdict(result)
+        found = detect(written.text, options["key"], options.get("alpha", DEFAULT_ALPHA))
+        readable = found.detected and Payload(found.message, found.id) == payload
+    if not readable:
+        raise ValueError(f"The mark could not be read back as {written.kind}, so {written.name} was not written.")
+
+
+def _exchange_readings(document: Document) -> list[str]:
+    """A text file may also have been marked as one string, markup and all."""
+    readings = [document.exchange_text, *([document.source] if isinstance(document, TextFile) else [])]
+    return list(dict.fromkeys(readings))
+
+
+def extract(arguments: argparse.Namespace) -> int:
+    document, options = read_document(arguments.file), _keyed_options(arguments)
+    _check_report(arguments)
+    if arguments.scheme == "keyed":
+        found = detect(document.text, **options)
+        result, verdict = asdict(found), keyed_verdict(found, document)
+        if arguments.report:
+            write_atomically(arguments.report, keyed_report(found, document, options["key"]))
+    else:
+        result = _extract_exchange(document, arguments)
+        verdict = exchange_verdict(result)
     if arguments.json:
         print_json(result)
     else:
@@ -148,27 +213,17 @@ def extract(arguments: argparse.Namespace) -> int:
     return 0 if result["detected"] else NO_MARK
 
 
-def _printable(message: str) -> str:
-    """A mark's text must not drive the terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message)
+def _extract_exchange(document: Document, arguments: argparse.Namespace) -> dict[str, Any]:
+    pipe = load_pipeline("watermark-extraction", arguments)
+    for text in _exchange_readings(document):
+        result = pipe(text, **call_options(arguments))
+        if result["detected"]:
+            break
+    if arguments.report:
+        from ..watermark.exchange.scheme import ExchangeScheme
 
-
-def _keyed_verdict(found: Detection, text: str) -> str:
-    if not found.detected:
-        doubt = f" With {found.words:,} words, the text is too short to tell." if found.too_short else ""
-        return f"No mark found (p = {found.p_value:.1g}).{doubt}"
-    if found.message is not None:
-        payload = f"Message: {_printable(found.message)}"
-    else:
-        payload = "No id or message was verified." if found.id is None else f"Id: {found.id}"
-    first, last = (text.count("\n", 0, offset) + 1 for offset in (found.start, found.end))
-    where = f"lines {first:,} to {last:,} (characters {found.start:,} to {found.end:,})"
-    return f"Marked with this key (p = {found.p_value:.1g}). The evidence is in {where}.\n{payload}"
-
-
-def _exchange_verdict(result: dict[str, Any]) -> str:
-    if result["message"] is not None:
-        return _printable(result["message"])
-    if result["id"] is not None:
-        return f"id {result['id']}"
-    return "Marked, with no message or id." if result["detected"] else "No mark found."
+        sites = ExchangeScheme(pipe.test, arguments.protect or []).sites(text)
+        words = [site.place for site in islice(sites, len(result["bits"]) if result["detected"] else 0)]
+        shown = text if words and text != document.exchange_text else document.text
+        write_atomically(arguments.report, exchange_report(result, document.name, shown, words))
+    return result

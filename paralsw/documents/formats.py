@@ -1,16 +1,33 @@
 """Tell a file's format, and open it."""
 
 import os
+import re
+from pathlib import PurePath
 
 from .base import Document
-from .plain import MAX_BYTES, PlainText
+from .docx import Docx
+from .html import Html
+from .markdown import Markdown
+from .pdf import Pdf
+from .plain import PlainText
 
-MAX_FILE_BYTES = MAX_BYTES
+MAX_FILE_BYTES = 200_000_000  # the formats that are stored as text have a lower limit
+FORMATS: dict[str, type[Document]] = {
+    suffix: format for format in (PlainText, Markdown, Html, Docx, Pdf) for suffix in format.suffixes
+}
+_UNSUPPORTED_SUFFIXES = (".doc", ".rtf", ".odt", ".pages", ".epub")
+_HEAD_BYTES = 8192
+_OLE = bytes.fromhex("d0cf11e0a1b11ae1")
+_HTML_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+html|html[\s>])", re.IGNORECASE)
+_HTML_FRAGMENT = re.compile(r"\s*<(?:p|div|h[1-6]|article|section|main|head|body|meta)[\s>]", re.IGNORECASE)
+_MARKDOWN = re.compile(r"(?:\A|[\r\n])(?:#{1,6} \S|```)|\]\((?:https?:|[\w./#-]{1,200}\))")
 
 
 def open_document(data: bytes, name: str) -> Document:
     """The document that `data` holds. Its content decides the format, and failing that the suffix of `name`."""
-    return PlainText(data, name)
+    if len(data) > MAX_FILE_BYTES:
+        raise ValueError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.")
+    return _format_of(data, name)(data, name)
 
 
 def read_document(path: str | os.PathLike[str]) -> Document:
@@ -23,3 +40,40 @@ def read_document(path: str | os.PathLike[str]) -> Document:
     """
     with open(path, "rb") as file:
         return open_document(file.read(MAX_FILE_BYTES + 1), os.fspath(path))
+
+
+def check_output_name(document: Document, output: str) -> None:
+    """Refuse a name that promises another format than the document's: nothing is converted."""
+    suffix = PurePath(output).suffix.lower()
+    if suffix == PurePath(document.name).suffix.lower() or suffix not in (*FORMATS, *_UNSUPPORTED_SUFFIXES):
+        return
+    formats = {type(document), FORMATS.get(suffix)}
+    if len(formats) > 1 and formats != {PlainText, Markdown}:  # either of these is a valid file of the other
+        raise ValueError(f"Cannot write {document.kind} to {output}: give it a name that ends in {document.suffix}.")
+
+
+def _format_of(data: bytes, name: str) -> type[Document]:
+    named = FORMATS.get(PurePath(name).suffix.lower())
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return Docx
+    if data.startswith(b"%PDF-") or (named is Pdf and b"%PDF-" in data[:_HEAD_BYTES]):
+        return Pdf
+    if data.startswith(_OLE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise ValueError(f"{name} is encrypted; save a copy without the password.")
+        raise ValueError(
+            f"{name} is an old Office file (.doc) or an encrypted one; save it as DOCX, with no password."
+        )
+    if data.startswith(b"{\\rtf"):
+        raise ValueError(f"{name} is RTF, which paralsw cannot read; save it as DOCX.")
+    if named in (Docx, Pdf):
+        raise ValueError(f"{name} is damaged or misnamed: it is not a {named.kind} file.")
+    if named in (Markdown, Html):
+        return named
+    # The signs of a format are all ASCII, so this reads them in any of the encodings.
+    head = data[:_HEAD_BYTES].replace(b"\0", b"").decode("ascii", errors="ignore")
+    if _HTML_PAGE.match(head):
+        return Html
+    if named is None and _MARKDOWN.search(head):
+        return Markdown
+    return Html if named is None and _HTML_FRAGMENT.match(head) else PlainText

@@ -1,9 +1,11 @@
 """Plain text in the encodings that people save it in. Writing it back changes no byte but the edits."""
 
 import codecs
+import re
 from collections.abc import Iterable
 
 from ..text.edits import Edit, apply_edits
+from ..text.words import Span
 from .base import Document
 
 MAX_BYTES = 20_000_000
@@ -15,31 +17,67 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_NOT_TEXT = re.compile(r"%PDF-|\{\\rtf")
+_CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
+_SAMPLE, _MOST_CONTROLS = 4096, 0.02
 
 
-class PlainText(Document):
-    """`text` has the file's own line ends, and no byte order mark."""
+def decode(data: bytes, name: str, legacy: str = "cp1252") -> tuple[str, str, bytes]:
+    """The text, its encoding and its byte order mark. `legacy` is the encoding of what is not Unicode."""
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
+    marked = [(mark, encoding) for mark, encoding in _MARKS if data.startswith(mark)]
+    # English in UTF-16 has a zero in most of its high bytes.
+    halves = {"utf-16-be": data[:_SAMPLE:2], "utf-16-le": data[1:_SAMPLE:2]}
+    marked += [(b"", encoding) for encoding, high in halves.items() if 2 * high.count(0) > len(high)]
+    for mark, encoding in marked[:1] or [(b"", "utf-8"), (b"", legacy)]:
+        try:
+            text = data[len(mark) :].decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        controls = len(_CONTROL.findall(text, 0, _SAMPLE))
+        if "\0" not in text and controls <= 1 + _MOST_CONTROLS * len(text[:_SAMPLE]) and not _NOT_TEXT.match(text):
+            return text, encoding, mark
+    raise ValueError(f"{name} is not plain text in UTF-8, UTF-16 or Windows-1252: it is binary or damaged.")
+
+
+class TextFile(Document):
+    """A format that is stored as text. `source` has the file's own line ends, and no byte order mark."""
+
+    def _read(self, data: bytes) -> tuple[str, list[Span]]:
+        self.source, self._encoding, self._mark = decode(data, self.name, self._legacy_encoding(data))
+        if self._encoding == "cp1252" and "â€" in self.source:
+            self.warnings.append(f"{self.name} mixes UTF-8 with another encoding, so some characters are misread.")
+        return self._parse()
+
+    def _legacy_encoding(self, data: bytes) -> str:
+        return "cp1252"
+
+    def _parse(self) -> tuple[str, list[Span]]:
+        raise NotImplementedError
+
+    def _encode(self, source: str) -> bytes:
+        try:
+            return self._mark + source.encode(self._encoding)
+        except UnicodeEncodeError as error:
+            letter = error.object[error.start]
+            raise ValueError(
+                f"{self.name} is in {self._encoding}, which has no {letter!r}; save it as UTF-8."
+            ) from None
+
+
+class PlainText(TextFile):
+    """`text` is the source itself."""
 
     kind = "plain text"
-    suffixes = (".txt", ".text", ".md")
-
-    def __init__(self, data: bytes, name: str):
-        super().__init__(data, name)
-        if len(data) > MAX_BYTES:
-            raise ValueError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
-        marked = [(mark, encoding) for mark, encoding in _MARKS if data.startswith(mark)]
-        for self.mark, self.encoding in marked[:1] or [(b"", "utf-8"), (b"", "cp1252")]:
-            try:
-                self.text = data[len(self.mark) :].decode(self.encoding)
-            except UnicodeDecodeError:
-                continue
-            if "\0" not in self.text and not self.text.startswith(("%PDF-", "{\\rtf")):
-                return
-        raise ValueError(f"{name} is not plain text in UTF-8, UTF-16 with a byte order mark, or Windows-1252.")
+    suffixes = (".txt", ".text")
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> "PlainText":
         return cls(data, name)
 
+    def _parse(self) -> tuple[str, list[Span]]:
+        return self.source, []
+
     def with_edits(self, edits: Iterable[Edit]) -> bytes:
-        return self.mark + apply_edits(self.text, edits).encode(self.encoding)
+        return self._encode(apply_edits(self.text, edits))

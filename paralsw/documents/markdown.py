@@ -1,0 +1,132 @@
+"""Markdown: CommonMark with tables, strikethrough and front matter. markdown-it parses it, and is never rendered."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from .base import too_deep
+from .html import Html, feed_html
+from .page import Page
+from .prose import BARRIER, Run
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
+
+MAX_DEPTH = 50  # a list takes two levels
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*[\r\n]+(?=#|[\w\"'-]+[ \t]*[:=]).{0,20000}?[\r\n](?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.DOTALL
+)
+_NO_MARKUP = re.compile(r"[^\n!&*<\[\\\]_`|~]+")
+
+
+def _prose_rule(state: "StateInline", silent: bool) -> bool:
+    """markdown-it's rule for ordinary text, but for a token that remembers where the text stood."""
+    match = _NO_MARKUP.match(state.src, state.pos, state.posMax)
+    if not match:
+        return False
+    if not silent:
+        token = state.push("prose", "", 0)
+        token.content, token.meta = match[0], {"offset": state.pos}
+    state.pos = match.end()
+    return True
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH + 1}).enable(["table", "strikethrough"])
+    parser.inline.ruler.at("text", _prose_rule)
+    return parser
+
+
+class Markdown(Html):
+    kind = "Markdown"
+    suffixes = (".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd")
+    # Entities serve in Markdown and in the HTML within it. A full stop or a hyphen could start a list.
+    _special = re.compile(r"[!#$&*+<=>\[\\\]_`|~]|(?<=\d)[.)]|^-")
+
+    def _legacy_encoding(self, data: bytes) -> str:
+        return "cp1252"
+
+    def _show(self, page: Page) -> None:
+        front = _FRONT_MATTER.match(self.source)
+        skipped = front.end() if front else 0
+        lines = [skipped, *(match.end() for match in _LINE_END.finditer(self.source, skipped)), len(self.source)]
+        row: int | None = None  # in a table, how far the row has been read
+        for token in _parser().parse(self.source[skipped:]):
+            if token.level >= MAX_DEPTH:  # the parser drops what lies deeper
+                raise too_deep(self.name, MAX_DEPTH)
+            first, stop = token.map or (0, 0)
+            if token.tag == "tr":
+                row = lines[first] if token.nesting > 0 else None
+            if token.type == "inline" and row is not None:
+                row = self._show_cell(page, token, row, lines[stop])
+            elif token.type == "inline":
+                self._show_inline(page, token, self._locator(token.content, lines[first : stop + 1]))
+            elif token.type == "html_block" and token.level == 0:
+                feed_html(page, self.source[lines[first] : lines[stop]], lines[first])
+            elif token.type == "html_block":
+                feed_html(page, token.content, None)
+            elif token.type in ("fence", "code_block"):
+                page.start("pre", {})
+                page.text(token.content, None, entities=False)
+                page.end("pre")
+            elif token.nesting < 0:
+                page.end(token.tag)
+            else:
+                page.start(token.tag, {})
+
+    def _locator(self, content: str, lines: list[int]) -> Callable[[int], int | None]:
+        """From offsets in a paragraph's content, which has lost its indents and quote marks, to the source."""
+        offsets, shifts, offset = [], [], 0
+        for line, start, end in zip(content.split("\n"), lines, lines[1:], strict=False):
+            found = self.source.rfind(line.strip(" \t"), start, end)
+            indent = len(line) - len(line.lstrip(" \t"))
+            offsets.append(offset)
+            shifts.append(found - indent - offset if found >= 0 else None)
+            offset += len(line) + 1
+
+        def locate(offset: int) -> int | None:
+            shift = shifts[bisect_right(offsets, offset) - 1]
+            return None if shift is None else offset + shift
+
+        return locate
+
+    def _show_cell(self, page: Page, token: "Token", start: int, end: int) -> int:
+        spelt = token.content.replace("|", "\\|")
+        found = self.source.find(spelt, start, end)
+        bars = [offset for offset, letter in enumerate(token.content) if letter == "|"]
+
+        def locate(offset: int) -> int | None:
+            return found + offset + bisect_right(bars, offset) if found >= 0 else None
+
+        self._show_inline(page, token, locate)
+        return max(start, found + len(spelt))
+
+    def _show_inline(self, page: Page, parent: "Token", locate: Callable[[int], int | None]) -> None:
+        for token in parent.children or []:
+            if token.type == "prose":
+                start = locate(token.meta["offset"])
+                in_place = start is not None and self.source.startswith(token.content, start)
+                page.text(token.content, start if in_place else None, entities=False)
+            elif token.type == "text":  # punctuation, escapes and entities
+                page.text(token.content, None, entities=False)
+            elif token.type == "code_inline":
+                page.show(Run(token.content, code=True))
+            elif token.type.endswith("break"):
+                page.line_break()
+            else:
+                # An edit across "**" could leave it empty or beside a space, where it is no longer markup.
+                page.show(BARRIER)
+                if token.type == "html_inline":
+                    feed_html(page, token.content, None)
+                elif token.nesting > 0:
+                    page.start(token.tag, dict.fromkeys(token.attrs))
+                elif token.nesting < 0:
+                    page.end(token.tag)

@@ -1,0 +1,167 @@
+"""Join a file's scattered runs of text into one string, and carry edits of that string back to the runs."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import AnyStr, NamedTuple
+
+from ..text.edits import Edit, apply_edits
+from ..text.words import Span
+from .base import merged
+
+
+class Run(NamedTuple):
+    """Text that a reader sees. It may change if it has a `place`: the span of the source that spells it.
+
+    Such a run is spelt letter for letter, or else it is a single character, as an entity is.
+    """
+
+    text: str
+    place: Span | None = None
+    code: bool = False
+
+
+BARRIER = Run("")  # markup that no edit may reach across
+LINE_BREAK = Run("\n")
+
+
+@dataclass
+class Block:
+    runs: list[Run] = field(default_factory=list)
+    quoted: bool = False
+
+
+Rewrite = tuple[Span, str]  # a place in the source, and its new spelling
+
+_SPACES = re.compile(r"(\s+)")
+_BACKTICKS = re.compile("`+")
+_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_WORD_REACH = 40
+_WORD_AFTER = re.compile(rf"\S{{0,{_WORD_REACH}}}")
+_NEXT_WORD = re.compile(rf" ?\S{{0,{_WORD_REACH}}}")
+# Template fields, formulas, wiki links and footnote labels look like prose to a parser.
+_NOTATION = re.compile(
+    r"\{\{[^{}]{0,500}\}\}|\{%[^{}]{0,500}%\}|\$\$[^$]{1,2000}\$\$|\$[^\s$][^$\n]{0,200}(?<!\s)\$(?!\d)"
+    r"|\[\[[^\[\]\n]{1,200}\]\]|\[[\^@!][^\[\]\n]{1,200}\]|^(?::::|!!!).*",
+    re.MULTILINE,
+)
+
+
+class Prose:
+    def __init__(self, blocks: Iterable[Block]):
+        self._runs: list[Run] = []  # those that may change
+        self._starts: list[int] = []
+        pieces, locked, barriers, position = [], [], [], 0
+        for run in _laid_out(blocks):
+            if run.place:
+                self._runs.append(run)
+                self._starts.append(position)
+            elif run.text in ("", " "):  # the schemes would edit a phrase across a locked space
+                barriers.append(position)
+            elif not run.text.isspace():
+                locked.append((position, position + len(run.text)))
+            pieces.append(run.text)
+            position += len(run.text)
+        self.text = "".join(pieces)
+        locked += [match.span() for match in _NOTATION.finditer(self.text)]
+        self.locked = merged([*locked, *map(self._word_at, barriers)])
+
+    def _word_at(self, offset: int) -> Span:
+        """The word that touches `offset`, or else the next one. An edit across `offset` would have to change it."""
+        before = _SPACES.split(self.text[max(0, offset - _WORD_REACH) : offset])[-1]
+        after = (_WORD_AFTER if before else _NEXT_WORD).match(self.text, offset)
+        return offset - len(before), after.end() if after else offset
+
+    def rewrites(self, edits: Iterable[Edit], escape: Callable[[str], str]) -> list[Rewrite]:
+        """The runs that `edits` change, in the order of the source."""
+        edits = sorted(edits, key=lambda edit: edit["start"])
+        apply_edits(self.text, edits)  # refuses edits of another text
+        changes: dict[int, list[Edit]] = defaultdict(list)
+        for edit in edits:
+            for start, end, new in _word_by_word(edit):
+                for index, change in self._shared_out(start, end, new):
+                    changes[index].append(change)
+        rewrites = []
+        for index, within in changes.items():
+            text, place, _ = self._runs[index]
+            assert place
+            if len(text) == 1:
+                rewrites.append((place, escape(apply_edits(text, within))))
+            else:
+                rewrites.append((place, apply_edits(text, [{**one, "new": escape(one["new"])} for one in within])))
+        return sorted(rewrites)
+
+    def _shared_out(self, start: int, end: int, new: str) -> Iterator[tuple[int, Edit]]:
+        """Each run keeps as many letters as it had, and so its format. The last takes what is left."""
+        if _UNWRITABLE.search(new):
+            raise ValueError(f"Cannot write {new!r} into a document: it has a line break or a control character.")
+        nearest = bisect_left(self.locked, (end, 0)) - 1
+        if nearest >= 0 and self.locked[nearest][1] > start:
+            raise self._refusal(start, end)
+        index, position = bisect_right(self._starts, start) - 1, start
+        while True:
+            if not 0 <= index < len(self._runs):
+                raise self._refusal(start, end)
+            origin, text = self._starts[index], self._runs[index].text
+            if not origin <= position <= origin + len(text):
+                raise self._refusal(start, end)
+            stop = min(end, origin + len(text))
+            old, share = self.text[position:stop], new[position - start : None if stop == end else stop - start]
+            if share != old:
+                yield index, Edit(start=position - origin, end=stop - origin, old=old, new=share)
+            if stop == end:
+                return
+            index, position = index + 1, stop
+
+    def _refusal(self, start: int, end: int) -> ValueError:
+        return ValueError(
+            f"Cannot change {self.text[start:end][:40]!r} at offset {start}: it is locked, or is not prose. "
+            "Pass protect=document.locked when you make the edits."
+        )
+
+
+def splice(source: AnyStr, rewrites: Iterable[tuple[Span, AnyStr]]) -> AnyStr:
+    pieces: list[AnyStr] = []
+    position = 0
+    for (start, end), new in rewrites:
+        pieces += [source[position:start], new]
+        position = end
+    return source[:0].join([*pieces, source[position:]])
+
+
+def _laid_out(blocks: Iterable[Block]) -> Iterator[Run]:
+    """Code and quotations get Markdown's marks, which the schemes know and which add no word."""
+    visible = (block for block in blocks if any(run.text.strip() for run in block.runs))
+    for number, block in enumerate(visible):
+        if number:
+            yield Run("\n\n")
+        if block.quoted:
+            yield Run("> ")
+        previous = BARRIER
+        for is_code, runs in groupby(block.runs, key=lambda run: run.code):
+            for run in [_in_backticks("".join(run.text for run in runs))] if is_code else runs:
+                # An empty line would end the quotation.
+                yield Run("> \n") if block.quoted and run == previous == LINE_BREAK else run
+                previous = run
+
+
+def _in_backticks(code: str) -> Run:
+    if not code.strip():
+        return Run(code)
+    code = _BACKTICKS.sub("'", code).replace("\r\n", "\n").replace("\r", "\n").strip("\n")
+    return Run(f"```\n{code}\n```" if "\n" in code else f"`{code}`")
+
+
+def _word_by_word(edit: Edit) -> Iterator[tuple[int, int, str]]:
+    """Split an edit so that each new word lands on an old one: "a **big**" becomes "an **enormous**"."""
+    old, new, position = _SPACES.split(edit["old"]), _SPACES.split(edit["new"]), edit["start"]
+    if len(old) > len(new) and old[-len(new) :] == new:  # "in order to" becomes "to"
+        old, new = ["".join(old[: -len(new)])], [""]
+    last = min(len(old), len(new)) - 1
+    for before, after in zip([*old[:last], "".join(old[last:])], [*new[:last], "".join(new[last:])], strict=True):
+        if before != after:
+            yield position, position + len(before), after
+        position += len(before)

@@ -1,0 +1,136 @@
+import io
+import re
+
+import docx as python_docx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paralsw.documents import open_document
+from paralsw.text.quotations import quoted_spans
+from tests.documents.samples import docx, paragraph, replaced, run, unzipped, zipped
+
+STYLES = "".join(
+    f'<w:style w:styleId="{id}"><w:name w:val="{name}"/>{rest}</w:style>'
+    for id, name, rest in [
+        ("berschrift1", "heading 1", ""),
+        ("Mine", "Mine", '<w:basedOn w:val="berschrift1"/>'),
+        ("Loop", "Loop", '<w:basedOn w:val="Loop"/>'),
+        ("VerbatimChar", "Verbatim Char", ""),
+        ("Zitat", "Quote", ""),
+    ]
+)
+
+
+def field(stage):
+    return f'<w:r><w:fldChar w:fldCharType="{stage}"/></w:r>'
+
+
+def text_box(text, fallback):
+    first, second = (f"<w:txbxContent>{paragraph(words)}</w:txbxContent>" for words in (text, fallback))
+    branches = f"<mc:Choice><w:drawing>{first}</w:drawing></mc:Choice><mc:Fallback>{second}</mc:Fallback>"
+    return f"<w:r><mc:AlternateContent>{branches}</mc:AlternateContent></w:r>"
+
+
+def control(text, properties=""):
+    return f"<w:sdt><w:sdtPr>{properties}</w:sdtPr><w:sdtContent>{run(text)}</w:sdtContent></w:sdt>"
+
+
+# "BIG" is prose and must change, and "big" must not.
+BODIES = {
+    "entities": paragraph("Café &amp; a BIG &lt;dog&gt; &#8212; BIG"),
+    "styles": paragraph("big", style="Mine") + paragraph("BIG", style="Loop") + paragraph("big", style="Heading2"),
+    "code": paragraph("A BIG ", run("big", '<w:rStyle w:val="VerbatimChar"/>'), " BIG"),
+    "code font": paragraph("A BIG dog, ", run("big", '<w:rFonts w:ascii="Courier New"/>')),
+    "typescript": paragraph(run("A BIG dog", '<w:rFonts w:ascii="Courier New"/>')),
+    "table": f"<w:tbl><w:tr><w:tc>{paragraph('BIG')}</w:tc><w:tc>{paragraph('BIG')}</w:tc></w:tr></w:tbl>",
+    "link": paragraph("BIG ", f"<w:hyperlink>{run('a big link')}</w:hyperlink>", " BIG"),
+    "fields": paragraph("BIG ", field("begin"), "<w:r><w:instrText>REF big</w:instrText></w:r>", field("separate"))
+    + paragraph("big", field("end"), " BIG ", f"<w:fldSimple>{run('big')}</w:fldSimple>"),
+    "insertion": paragraph("BIG ", f"<w:ins>{run('big')}</w:ins>", " BIG"),
+    "deletion": paragraph("BIG big", "<w:del><w:r><w:delText>big</w:delText></w:r></w:del>", " BIG"),
+    "move": paragraph(f"<w:moveFrom>{run('big')}</w:moveFrom>", "A BIG ", f"<w:moveTo>{run('big')}</w:moveTo>"),
+    "new format": paragraph(run("big", "<w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange>"), " BIG"),
+    "paragraph mark": f"<w:p><w:pPr><w:rPr><w:del/><w:vanish/></w:rPr></w:pPr>{run('BIG')}</w:p>",
+    "comment": paragraph('<w:commentRangeStart w:id="1"/>', "big", '<w:commentRangeEnd w:id="1"/>', " BIG"),
+    "hidden": paragraph(run("big", "<w:vanish/>"), "A ", run("BIG", '<w:vanish w:val="0"/>')),
+    "controls": paragraph(
+        control("BIG "), control("big ", "<w:dataBinding/>"), f"<w:smartTag>{run('BIG')}</w:smartTag>"
+    ),
+    "text box": paragraph("A BIG dog ", text_box("BIG box", "BIG box"), "and BIG"),
+    "unequal text box": paragraph(text_box("big box", "big old box")),
+    "formula": paragraph("BIG ", "<m:oMath><m:r><m:t>big</m:t></m:r></m:oMath>"),
+}
+
+
+@pytest.mark.parametrize("body", BODIES.values(), ids=BODIES)
+def test_only_prose_changes(body):
+    def build(word):
+        notes = f"<w:footnote>{paragraph(f'A {word} note')}</w:footnote>" * ("Courier" not in body)
+        others = {"comments": paragraph("big"), "header": paragraph("big")}
+        return docx(body.replace("BIG", word), styles=STYLES, footnotes=notes, **others)
+
+    written = unzipped(replaced(build("big"), "a.docx", "big", "enormous"))
+    assert list(written.items()) == list(unzipped(build("enormous")).items())
+
+
+def test_the_text_is_the_final_view_with_boxes_and_notes_after_their_paragraphs():
+    breaks = "<w:r><w:tab/><w:t>co</w:t><w:noBreakHyphen/><w:t>op</w:t><w:br/><w:t>end</w:t></w:r>"
+    body = BODIES["text box"] + BODIES["move"] + paragraph("A", breaks) + paragraph("Said", style="Zitat")
+    text = open_document(docx(body, styles=STYLES, endnotes=paragraph("Note")), "a.docx").text
+    assert text == "A BIG dog and BIG\n\nBIG box\n\nA BIG big\n\nA\tco\u2011op\nend\n\n> Said\n\nNote"
+    assert [text[start:end] for start, end in quoted_spans(text)] == ["> Said"]
+
+
+@given(st.sets(st.integers(1, 24)), st.sampled_from(["to", "so as to", "R&D", "with a view to"]))
+def test_words_split_across_runs_are_whole(cuts, new):
+    sentence = "We ran in order to win it."
+    edges = [0, *sorted(cuts), len(sentence)]
+    runs = [run(sentence[start:end], "<w:b/>" * (start % 2)) for start, end in zip(edges, edges[1:], strict=False)]
+    written = replaced(docx(paragraph(*runs)), "a.docx", "in order to", new)
+    xml = unzipped(written)["word/document.xml"].decode()
+    assert open_document(written, "a.docx").text == f"We ran {new} win it."
+    assert xml.count("<w:r>") == len(runs)
+    assert not re.search("<w:t>( |[^<]* <)", xml), "Word would drop this space"
+
+
+def test_another_library_reads_what_is_written():
+    original, buffer = python_docx.Document(), io.BytesIO()
+    original.add_heading("A big title")
+    line = original.add_paragraph("It is a ")
+    line.add_run("b").italic = True
+    line.add_run("ig").bold = True
+    original.save(buffer)
+    heading, line = python_docx.Document(io.BytesIO(replaced(buffer.getvalue(), "a", "a big", "an old"))).paragraphs
+    assert heading.text == "A big title"
+    assert [(r.text, r.italic, r.bold) for r in line.runs] == [
+        ("It is an ", None, None),
+        ("o", True, None),
+        ("ld", None, True),
+    ]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda xml: xml.replace("w:", "ns0:").replace("xmlns:w=", "xmlns:ns0=").encode(),
+        lambda xml: xml.replace(
+            "schemas.openxmlformats.org/wordprocessingml/2006", "purl.oclc.org/ooxml/wordprocessingml"
+        ).encode(),
+        lambda xml: xml.replace('"1.0"', '"1.0" encoding="UTF-16"').encode("utf-16"),
+        lambda xml: xml.encode("utf-8-sig"),
+    ],
+    ids=["prefix", "strict", "utf-16", "bom"],
+)
+def test_other_ways_to_spell_the_xml(change):
+    members = unzipped(docx(paragraph("Café: a big dog")))
+    xml = members["word/document.xml"].decode()
+    written = replaced(zipped({**members, "word/document.xml": change(xml)}), "a.docx", "big", "old")
+    assert unzipped(written)["word/document.xml"] == change(xml.replace("big", "old"))
+
+
+def test_writing_leaves_the_document_as_it_was():
+    document = open_document(docx(paragraph("big")), "a.docx")
+    before = document.with_edits([])
+    assert document.with_edits([{"start": 0, "end": 3, "old": "big", "new": "old"}]) != before
+    assert document.with_edits([]) == before
