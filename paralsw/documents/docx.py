@@ -13,7 +13,7 @@ from ..text.edits import Edit
 from ..text.words import Span
 from .archive import Archive
 from .base import Document
-from .prose import Block, Prose, splice
+from .prose import Prose, splice
 from .word_styles import Styles
 from .word_text import WordText
 from .word_xml import XmlReader
@@ -83,7 +83,6 @@ class Docx(Document):
             self.warnings.append(f"{self.name} embeds another file, which was not read; save it again from Word.")
         if "origin" in package:
             self.warnings.append(f"{self.name} is digitally signed, and any change breaks the signature.")
-        _lock_monospaced(reader.blocks, reader.monospaced)
         self._prose, self._twins = Prose(reader.blocks), reader.twins
         return self._prose.text, self._prose.locked
 
@@ -107,14 +106,6 @@ class Docx(Document):
             written[path] = part.stored(splice(part.xml, sorted([*own, *_keep_spaces(part.xml, sorted(own))])))
             origin += len(part.xml)
         return self._archive.completed(self._other_members, written)
-
-
-def _lock_monospaced(blocks: list[Block], places: set[Span]) -> None:
-    """A typewriter font marks code, unless most of the document is set in one."""
-    total = sum(run.place[1] - run.place[0] for block in blocks for run in block.runs if run.place)
-    if places and 2 * sum(end - start for start, end in places) < total:
-        for block in blocks:
-            block.runs = [run._replace(place=None) if run.place in places else run for run in block.runs]
 
 
 def _keep_spaces(xml: bytes, rewrites: list[tuple[Span, bytes]]) -> Iterable[tuple[Span, bytes]]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from .base import MAX_DEPTH, too_deep
-from .prose import BARRIER, LINE_BREAK, Block, Run
+from .prose import BARRIER, LINE_BREAK, MONOSPACED_FONT, Block, Run
 
 _EMPTY = frozenset("area base br col embed hr img input link meta param source track wbr".split())
 _BLOCKS = frozenset(
@@ -41,6 +41,7 @@ class _Element(NamedTuple):
     block: str = ""  # the tag of the innermost block
     unseen: bool = False
     code: bool = False
+    monospaced: bool = False
     locked: bool = False
     quoted: bool = False
 
@@ -73,11 +74,13 @@ class Page:
         hidden = "hidden" in attributes or bool(_HIDDEN.search(attributes.get("style") or ""))
         # A whole page is often hidden until a script has run, or kept from translation.
         kept = tag not in ("html", "body") and (hidden or attributes.get("translate") == "no")
+        looks = " ".join(attributes.get(name) or "" for name in ("face", "style", "class"))
         element = _Element(
             tag=tag,
             block=tag if tag in _BLOCKS else outer.block,
             unseen=outer.unseen or tag in _UNSEEN,
             code=outer.code or tag in _CODE,
+            monospaced=outer.monospaced or bool(MONOSPACED_FONT.search(looks)),
             locked=outer.locked or kept or tag in _LOCKED or (tag == "a" and "href" in attributes),
             quoted=outer.quoted or tag == "blockquote",
         )
@@ -130,7 +133,11 @@ class Page:
             block.runs.append(self._gap)
         self._gap_shows = bool(run.text) or (self._gap_shows and not self._gap)
         self._gap, block.quoted = None, element.quoted
-        block.runs.append(Run(run.text, code=element.code) if element.code or element.locked else run)
+        if element.code or element.locked:
+            run = Run(run.text, code=element.code)
+        elif element.monospaced and run.place:
+            run = run._replace(monospaced=True)
+        block.runs.append(run)
 
     def _add_gap(self, space: str, place: tuple[int, int] | None) -> None:
         """Only a lone space can be part of an edit, so the source keeps its lines."""

@@ -22,6 +22,7 @@ class Run(NamedTuple):
     text: str
     place: Span | None = None
     code: bool = False
+    monospaced: bool = False
 
 
 BARRIER = Run("")  # markup that no edit may reach across
@@ -34,6 +35,7 @@ class Block:
     quoted: bool = False
 
 
+MONOSPACED_FONT = re.compile(r"courier|consol|menlo|monaco|mono(?:space|\b)|\bcode\b|typewriter", re.IGNORECASE)
 Rewrite = tuple[Span, str]  # a place in the source, and its new spelling
 
 _SPACES = re.compile(r"(\s+)")
@@ -51,12 +53,14 @@ _NOTATION = re.compile(
 
 
 class Prose:
-    def __init__(self, blocks: Iterable[Block]):
+    def __init__(self, blocks: list[Block]):
+        # A typewriter font marks code, unless most of the document is set in one.
+        is_typescript = sum(len(r.text) * (1 if r.monospaced else -1) for b in blocks for r in b.runs if r.place) > 0
         self._runs: list[Run] = []  # those that may change
         self._starts: list[int] = []
         pieces, locked, barriers, position = [], [], [], 0
         for run in _laid_out(blocks):
-            if run.place:
+            if run.place and (is_typescript or not run.monospaced):
                 self._runs.append(run)
                 self._starts.append(position)
             elif run.text in ("", " "):  # the schemes would edit a phrase across a locked space
@@ -86,7 +90,7 @@ class Prose:
                     changes[index].append(change)
         rewrites = []
         for index, within in changes.items():
-            text, place, _ = self._runs[index]
+            text, place = self._runs[index][:2]
             assert place
             if len(text) == 1:
                 rewrites.append((place, escape(apply_edits(text, within))))
@@ -129,7 +133,8 @@ def splice(source: AnyStr, rewrites: Iterable[tuple[Span, AnyStr]]) -> AnyStr:
     for (start, end), new in rewrites:
         pieces += [source[position:start], new]
         position = end
-    return source[:0].join([*pieces, source[position:]])
+    pieces.append(source[position:])
+    return source[:0].join(pieces)
 
 
 def _laid_out(blocks: Iterable[Block]) -> Iterator[Run]:

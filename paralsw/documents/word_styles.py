@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from .prose import MONOSPACED_FONT
 from .word_xml import XmlReader
 
 Traits = frozenset[str]
@@ -14,13 +15,12 @@ _NAMES = {
     CODE: re.compile(r"code(?!x)|verbatim|source text|preformatted|teletype|macro|html (?:type|key|sample|var)"),
     QUOTED: re.compile(r"quote|quotation|block text"),
 }
-_MONOSPACED = re.compile(r"courier|consol|menlo|monaco|\bmono\b|\bcode\b|typewriter", re.IGNORECASE)
 _BODY_LEVEL = "9"
 _LONGEST_ANCESTRY = 20
 
 
 def direct_trait(tag: str, attributes: Mapping[str, str]) -> str | None:
-    if tag == "w:rFonts" and _MONOSPACED.search(attributes.get("w:ascii", "")):
+    if tag == "w:rFonts" and MONOSPACED_FONT.search(attributes.get("w:ascii", "")):
         return MONOSPACED
     if tag == "w:vanish" and attributes.get("w:val") not in ("0", "false", "off"):
         return UNSEEN

@@ -32,7 +32,6 @@ class WordText(XmlReader):
     def __init__(self, name: str, styles: Styles):
         super().__init__(name)
         self.blocks: list[Block] = []
-        self.monospaced: set[Span] = set()
         self.twins: dict[Span, Span] = {}  # Word stores a text box twice, the second time for older programs
         self.has_embedded_text = False
         self._styles, self._xml, self._origin = styles, b"", 0
@@ -116,10 +115,7 @@ class WordText(XmlReader):
             return
         traits = self._traits[-1]
         fixed = self._fields or self._comments or LOCKED in traits or CODE in traits
-        place = None if fixed else self._place(text)
-        if place and MONOSPACED in traits:
-            self.monospaced.add(place)
-        self._show(Run(text, place, CODE in traits))
+        self._show(Run(text, None if fixed else self._place(text), CODE in traits, MONOSPACED in traits))
 
     def _place(self, text: str) -> Span | None:
         """The parser hands over each entity and each line end on its own."""

@@ -56,6 +56,7 @@ HTML = """<!DOCTYPE html>
 <P title="a big > b">A BIG dog &amp; a&nbsp;BIG cat &#8212; <a href="big.html">a big link</a>, <a name=x>BIG</a>
    <b>BIG</b> <code>big</code> <img alt="big"> <!-- big --> AT&T < BIG {{ big }}
 <p>An unclosed <i>BIG <ins>big</ins> <del>big</del> <span hidden>big</span><br>BIG
+<font face="Consolas">big</font> <span style="font-family: monospace">big</span>
 <ul><li>BIG<li><p>BIG</ul><pre>big
   big</pre><table><tr><td>BIG<td>BIG<tr><td><button>big</button></table>
 <blockquote><p>BIG</p></blockquote><textarea>big</textarea><svg><text>big</text></svg> It is BIG"""
