@@ -20,6 +20,8 @@ _LAZY_EXPORTS = {
     "read_document": ".documents",
     "Detection": ".watermark.keyed.detection",
     "detect": ".watermark.keyed.detection",
+    "Plan": ".watermark.plan.plan",
+    "write_copies": ".documents.copies",
     "LexicalSubstitutionPipeline": ".pipelines.substitution",
     "SubstituteRankingPipeline": ".pipelines.substitution",
     "TextWatermarkingPipeline": ".pipelines.watermarking",

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from . import completion, paraphrase, substitute, watermark
+from . import completion, paraphrase, plan, substitute, watermark
 
 ERROR = 2
 INTERRUPTED = 130
@@ -25,6 +25,7 @@ def build_parser() -> argparse.ArgumentParser:
     substitute.add_commands(commands)
     paraphrase.add_commands(commands)
     watermark.add_commands(commands)
+    plan.add_commands(commands)
     completion.add_commands(commands)
     return parser
 

@@ -23,10 +23,16 @@ from ..watermark.keyed.draft import Draft
 from ..watermark.keyed.embedding import embed
 from ..watermark.keyed.table import frozen_table
 from ..watermark.payload import Payload
+from ..watermark.plan import DEFAULT_COPIES
+from ..watermark.plan.candidates import Candidates
+from ..watermark.plan.plan import Plan
+from ..watermark.plan.planner import make_plan
 from ..watermark.significance import check_alpha
 from .base import ParaphraserPipeline, saved_settings
+from .substitution import LexicalSubstitutionPipeline
 
 _FORMATS = {"keyed": keyed.FORMAT, "exchange": exchange.FORMAT}
+_PLAN_OPTIONS = ("protect", "strength", "edit_quotations", "alpha")
 _KEYED_ONLY = ("key", "strength", "min_excerpt", "edit_quotations", "alpha")
 
 
@@ -147,6 +153,42 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
         if request["scheme"] == "exchange":
             return self._exchange(request, self._batch_size_for(batch_size), progress).capacity(request["text"])
         return capacity(progress=progress, **self._keyed_arguments(request))
+
+    @cached_property
+    def substituter(self) -> LexicalSubstitutionPipeline:
+        return LexicalSubstitutionPipeline(self.model, "fast", tokenizer=self.tokenizer, device=self.device)
+
+    def plan(
+        self,
+        text: str | Mapping[str, Any],
+        copies: int = DEFAULT_COPIES,
+        excerpt: int | None = None,
+        merged: int = 1,
+        progress: bool = False,
+        **options: Any,
+    ) -> Plan:
+        """Choose the words by which copies of the text will differ. It needs no key.
+
+        Args:
+            copies: The number of recipients.
+            excerpt: The fewest words that should be traced. Without it, only most of the text has to be.
+            merged: Trace a leak that was merged from this many copies: 1, 2 or 3.
+            options: `protect`, `strength`, `edit_quotations` and `alpha`, as for embedding.
+        """
+        self._split_options(options, _PLAN_OPTIONS)
+        request = self._fields(text, {**self._preprocess_params, **options}, _PLAN_OPTIONS)
+        threshold, alpha = threshold_for(request.get("strength")), request.get("alpha")
+        rules = (request.get("protect"), bool(request.get("edit_quotations")))
+        return make_plan(
+            Candidates(request["text"], lambda questions: self.gate(questions), *rules),
+            threshold,
+            lambda inputs: self.substituter(inputs, batch_size=self._batch_size, progress=False),
+            copies,
+            excerpt,
+            merged,
+            keyed.DEFAULT_ALPHA if alpha is None else alpha,
+            progress,
+        )
 
 
 class WatermarkExtractionPipeline(_WatermarkPipeline):
