@@ -64,14 +64,16 @@ _SPELLING_RULES = {
     r"^scep": "skep",
     r"grey": "gray",
 }
+_ANY_SPELLING_RULE = re.compile("|".join(_SPELLING_RULES))
 
 
 @lru_cache(maxsize=65536)
 def _spelling_key(word: str) -> str:
     """The same for most spellings of one word."""
     word = unicodedata.normalize("NFD", word)
-    for pattern, replacement in _SPELLING_RULES.items():
-        word = re.sub(pattern, replacement, word)
+    if _ANY_SPELLING_RULE.search(word):
+        for pattern, replacement in _SPELLING_RULES.items():
+            word = re.sub(pattern, replacement, word)
     return word
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
@@ -9,7 +10,7 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
 from ..downloads import from_pretrained
-from .tokens import TokenCodec, pad
+from .tokens import TokenCodec
 
 
 @dataclass(eq=False)
@@ -86,8 +87,10 @@ class Checkpoints:
 def mean_embeddings(checkpoint: Checkpoint, words: list[str]) -> torch.Tensor:
     """The mean input embedding of each word's tokens, shape (words, width)."""
     table = checkpoint.model.get_input_embeddings().weight
-    ids, mask = pad([checkpoint.codec.word(word) for word in words], 0, table.device)
-    return ((table[ids].float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)).cpu()
+    pieces = [checkpoint.codec.word(word) for word in words]
+    ids = torch.tensor([token for tokens in pieces for token in tokens], device=table.device)
+    starts = torch.tensor([0, *accumulate(map(len, pieces[:-1]))], device=table.device)
+    return torch.nn.functional.embedding_bag(ids, table.detach(), starts, mode="mean").float().cpu()
 
 
 def embedding_cosines(checkpoint: Checkpoint, target: str, words: list[str]) -> torch.Tensor:

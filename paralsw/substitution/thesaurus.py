@@ -76,12 +76,16 @@ def links(target: str, lemma: str, pos: str) -> np.ndarray:
     return shares
 
 
+def _word_frequency(lemma: str) -> float:
+    return frequency(lemma) if lemma.isalpha() else 0.0
+
+
 @lru_cache(maxsize=65536)
 def _profile(lemma: str, pos: str) -> tuple[float, ...]:
     counts = [uses(lemma, other) for other in PARTS_OF_SPEECH]
     senses = sense_shares(lemma, pos)
     return (
-        frequency(lemma) if lemma.isalpha() else 0.0,
+        _word_frequency(lemma),
         math.log1p(uses(lemma, pos)),
         uses(lemma, pos) / max(1, sum(counts)),
         math.log1p(len(senses)),
@@ -129,11 +133,11 @@ class Thesaurus:
     def _nearest(target: str, pos: str) -> list[str]:
         near, defining = neighbourhood(target, pos)
         closeness = defaultdict(float, {word: share * _DEFINITION_CLOSENESS for word, share in defining.items()})
-        for number, shares in near.items():
-            weight = float(np.sqrt(shares) @ _CLOSENESS)
+        weights = np.sqrt(np.reshape(list(near.values()), (-1, len(RELATIONS)))) @ _CLOSENESS
+        for number, weight in zip(near, weights.tolist(), strict=True):
             for lemma in synset(number).lemmas if weight else ():
                 closeness[lemma] += weight * math.sqrt(sense_shares(lemma, pos).get(number, 0.0))
-        return sorted(closeness, key=lambda lemma: -closeness[lemma] * (1 + _profile(lemma, pos)[0]) ** 2)
+        return sorted(closeness, key=lambda lemma: -closeness[lemma] * (1 + _word_frequency(lemma)) ** 2)
 
     def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
         return [self._score(slot, options) for slot, options in zip(slots, candidates, strict=True)]

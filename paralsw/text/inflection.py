@@ -4,11 +4,12 @@ Only lemminflect's tables are used. Its models for unknown words invent forms ("
 are made here and kept only if people write them.
 """
 
+import math
 import re
 from functools import lru_cache
 
 from lemminflect import getAllInflections, getAllLemmas
-from wordfreq import zipf_frequency
+from wordfreq import get_frequency_dict, zipf_frequency
 
 from .lexicon import PARTS_OF_SPEECH, has_lemma
 
@@ -41,10 +42,16 @@ _PHRASE_LINKS = ("of", "in", "for", "to", "on")
 @lru_cache(maxsize=131072)
 def frequency(word: str) -> float:
     """Zipf frequency: 3 is once in a million words, 0 is unknown."""
+    if word.isascii() and word.isalpha():  # the same value, without the cost of tokenising
+        return round(9 + math.log10(get_frequency_dict("en").get(word.lower(), 1e-9)), 2)
     return zipf_frequency(word, "en")
 
 
-@lru_cache(maxsize=65536)
+# One look-up serves every part of speech, and each copies the table's entry.
+_listed_lemmas = lru_cache(maxsize=1024)(getAllLemmas)
+
+
+@lru_cache(maxsize=262144)
 def lemmas_of(form: str, pos: str) -> tuple[str, ...]:
     """The lemmas in the lexicon that the lower-case `form` can belong to, likeliest first."""
     if pos not in PARTS_OF_SPEECH:
@@ -55,8 +62,8 @@ def lemmas_of(form: str, pos: str) -> tuple[str, ...]:
         before, head, after = split_head(form, pos)
         guesses = [form, *(before + lemma + after for lemma in lemmas_of(head, pos))]
     else:
-        guesses = [*getAllLemmas(form, pos).get(pos, ()), form]
-        if len(guesses) == 1 and pos in ("NOUN", "VERB"):
+        guesses = [*_listed_lemmas(form).get(pos, ()), form]
+        if len(guesses) == 1 and pos in ("NOUN", "VERB") and form.endswith(("s", "ed", "ing")):
             stem = re.sub(r"(?:e?s|ed|ing)$", "", form)
             stems = [stem + "e", stem, stem[:-1] + "y"]
             guesses += [stem for stem in stems if form in (_regular(stem, tag) for tag in INFLECTED_TAGS[pos])]

@@ -1,7 +1,7 @@
 """WordNet 3.0 without its names and examples. `training/build_lexicon.py` writes the file and gives its format."""
 
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from ..resources import DATA, read_lines
 
@@ -9,8 +9,7 @@ LEXICON_FILE = DATA / "lexicon.tsv.gz"
 PARTS_OF_SPEECH = ("NOUN", "VERB", "ADJ", "ADV")
 
 
-@dataclass(frozen=True)
-class Synset:
+class Synset(NamedTuple):
     """One sense. Other senses are named by number; `topic` is WordNet's lexicographer file."""
 
     topic: int
@@ -34,7 +33,9 @@ def _tables() -> tuple[list[str], dict[str, str]]:
 @lru_cache(maxsize=65536)
 def synset(number: int) -> Synset:
     topic, offensive, lemmas, *links, defined_by = _tables()[0][number].split("\t")
-    broader, narrower, similar, opposite = (tuple(number + int(step) for step in link.split()) for link in links)
+    broader, narrower, similar, opposite = [
+        tuple([number + int(step) for step in link.split()]) if link else () for link in links
+    ]
     return Synset(
         int(topic), bool(offensive), _names(lemmas), broader, narrower, similar, opposite, _names(defined_by)
     )
@@ -51,8 +52,11 @@ def has_lemma(lemma: str, pos: str) -> bool:
 @lru_cache(maxsize=65536)
 def sense_counts(lemma: str, pos: str) -> dict[int, int]:
     """A lemma's senses, commonest first, with how often each was seen in WordNet's tagged corpus."""
-    entries = (entry.partition(":") for entry in _tables()[1].get(f"{pos} {lemma}", "").split())
-    return {int(number): int(count or 0) for number, _, count in entries}
+    counts = {}
+    for entry in _tables()[1].get(f"{pos} {lemma}", "").split():
+        number, _, count = entry.partition(":")
+        counts[int(number)] = int(count or 0)
+    return counts
 
 
 @lru_cache(maxsize=65536)
@@ -63,6 +67,8 @@ def sense_shares(lemma: str, pos: str) -> dict[int, float]:
     return {number: weight / total for number, weight in weights.items()}
 
 
+@lru_cache(maxsize=131072)
 def uses(lemma: str, pos: str) -> int:
     """A rough count of the lemma's uses as this part of speech; 0 if it has none."""
-    return sum(count + 1 for count in sense_counts(lemma, pos).values())
+    counts = sense_counts(lemma, pos)
+    return sum(counts.values()) + len(counts)
