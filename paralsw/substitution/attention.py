@@ -38,7 +38,8 @@ def restrict_cross_attention(
         raise ValueError(f"Cannot find the cross-attention of {type(model).__name__}; use a T5, BART or Marian model.")
     thread = threading.get_ident()
 
-    def hook(argument: str, module: Any, args: tuple, kwargs: dict[str, Any]) -> tuple[tuple, dict[str, Any]] | None:
+    # Another thread calls it without `kwargs` if it is removed at that very moment.
+    def hook(argument: str, module: Any, args: tuple, kwargs: Any = None) -> tuple[tuple, dict[str, Any]] | None:
         if threading.get_ident() != thread:
             return None
         states = args[0] if args else kwargs["hidden_states"]

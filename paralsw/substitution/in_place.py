@@ -8,11 +8,14 @@ import numpy as np
 import torch
 from transformers import AutoModelForMaskedLM
 
+from ..batching import batches
 from .checkpoints import Checkpoints
-from .gaps import read_branches
+from .gaps import Gap, read_branches
 from .masked import prediction_head
 from .safeguards import PREPOSITIONS
 from .slots import Candidate, Slot
+
+_GAPS_AT_ONCE = 16  # bounds the memory that their states take
 
 
 class InPlace:
@@ -33,12 +36,18 @@ class InPlace:
         self.head = prediction_head(self.checkpoint)
 
     def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        return [self._score(slot, options) for slot, options in zip(slots, candidates, strict=True)]
-
-    def _score(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
         codec = self.checkpoint.codec
-        words = [codec.word(form) for form in [slot.word, *(option.form for option in options)]]
-        at_gap, filled = read_branches(self.checkpoint, codec.left(slot.left), 1, codec.right(slot.right), words)
+        gaps = [
+            Gap(codec.left(slot.left), 1, codec.right(slot.right), list(map(codec.word, _forms(slot, options))))
+            for slot, options in zip(slots, candidates, strict=True)
+        ]
+        return [
+            self._describe(gap.branches, *states)
+            for some in batches(gaps, _GAPS_AT_ONCE)
+            for gap, states in zip(some, read_branches(self.checkpoint, some), strict=True)
+        ]
+
+    def _describe(self, words: Sequence[list[int]], at_gap: torch.Tensor, filled: list[torch.Tensor]) -> np.ndarray:
         layers = [round(depth * (len(at_gap) - 1) / 12) for depth in self.depths]
         states = torch.stack([word[layers].float().mean(1) for word in filled])
         to_target = torch.cosine_similarity(states[1:], states[:1], dim=-1)
@@ -76,17 +85,28 @@ class Collocation:
         self.context_tokens = context_tokens
 
     def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        return [self._score(slot, options) for slot, options in zip(slots, candidates, strict=True)]
+        scores = [np.zeros((len(options), len(self.features))) for options in candidates]
+        asked = [(number, found) for number, slot in enumerate(slots) if (found := _preposition_after(slot))]
+        for some in batches(asked, _GAPS_AT_ONCE):
+            gaps = [self._gap(slots[number], candidates[number], found) for number, found in some]
+            last = [branch[-1, -1] for _, filled in read_branches(self.checkpoint, gaps) for branch in filled]
+            predicted = self.head(torch.stack(last)).float().log_softmax(-1).split([len(g.branches) for g in gaps])
+            for (number, found), rows in zip(some, predicted, strict=True):
+                own = rows[:, self.checkpoint.codec.word(found)[0]].cpu().numpy()
+                scores[number] = np.column_stack([np.ones(len(own) - 1), own[1:], own[1:] - own[0]])
+        return scores
 
-    def _score(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
-        following = re.match(r" ([a-z]+)\b(?!-)", slot.right)
-        if not following or following[1] not in PREPOSITIONS or slot.analysis.pos == "ADV":
-            return np.zeros((len(options), len(self.features)))
+    def _gap(self, slot: Slot, options: Sequence[Candidate], preposition: str) -> Gap:
         codec, mask = self.checkpoint.codec, self.checkpoint.tokenizer.mask_token_id
         left = codec.left(slot.left)[-self.context_tokens :]
-        right = codec.right(slot.right[following.end() :])[: self.context_tokens]
-        branches = [[*codec.word(form), mask] for form in [slot.word, *(option.form for option in options)]]
-        _, filled = read_branches(self.checkpoint, left, 2, right, branches)
-        logits = self.head(torch.stack([branch[-1, -1] for branch in filled]))
-        log_probs = logits.float().log_softmax(-1)[:, codec.word(following[1])[0]].cpu().numpy()
-        return np.column_stack([np.ones(len(options)), log_probs[1:], log_probs[1:] - log_probs[0]])
+        right = codec.right(slot.right[len(preposition) + 1 :])[: self.context_tokens]
+        return Gap(left, 2, right, [[*codec.word(form), mask] for form in _forms(slot, options)])
+
+
+def _forms(slot: Slot, options: Sequence[Candidate]) -> list[str]:
+    return [slot.word, *(option.form for option in options)]
+
+
+def _preposition_after(slot: Slot) -> str | None:
+    following = re.match(r" ([a-z]+)\b(?!-)", slot.right)
+    return following[1] if following and following[1] in PREPOSITIONS and slot.analysis.pos != "ADV" else None

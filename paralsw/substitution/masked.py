@@ -9,8 +9,8 @@ from transformers import AutoModelForMaskedLM
 
 from .checkpoints import Checkpoint, Checkpoints, embedding_cosines
 from .distributions import WordDistribution
+from .encoder import Segment, encode
 from .slots import Candidate, Slot, remembered
-from .tokens import pad
 
 
 def prediction_head(checkpoint: Checkpoint) -> torch.nn.Module:
@@ -43,15 +43,13 @@ class MaskedModel:
         return remembered(slots, (MaskedModel, id(self.checkpoint)), self._predict)
 
     def _predict(self, slots: list[Slot]) -> list[tuple[WordDistribution, WordDistribution]]:
-        model, tokenizer, codec = self.checkpoint.model, self.checkpoint.tokenizer, self.checkpoint.codec
-        rows, positions = [], []
+        mask, codec, segments = self.checkpoint.tokenizer.mask_token_id, self.checkpoint.codec, []
         for slot in slots:
             left, right = codec.left(slot.left), codec.right(slot.right)
-            masked = [*codec.opening, *left, tokenizer.mask_token_id, *right, *codec.closing, *codec.closing]
-            rows.append([*masked, *left, *codec.word(slot.word), *right, *codec.closing])
-            positions.append([len(codec.opening) + len(left), len(masked) + len(left)])
-        states = model.base_model(*pad(rows, tokenizer.pad_token_id, model.device)).last_hidden_state
-        chosen = torch.stack([row[pair] for row, pair in zip(states, positions, strict=True)])
+            masked = [*codec.opening, *left, mask, *right, *codec.closing, *codec.closing]
+            ids = [*masked, *left, *codec.word(slot.word), *right, *codec.closing]
+            segments.append(Segment(ids, [len(codec.opening) + len(left), len(masked) + len(left)]))
+        chosen = torch.stack([states[-1] for states in encode(self.checkpoint.model, segments)])
         log_probs = self.head(chosen).float().log_softmax(-1).cpu()
         return [
             (WordDistribution(at_mask, codec, slot.word), WordDistribution(at_target, codec, slot.word))

@@ -5,7 +5,7 @@ from transformers import AutoModelForMaskedLM, AutoModelForSequenceClassificatio
 
 from paralsw.substitution.candidates import admit
 from paralsw.substitution.checkpoints import Checkpoint
-from paralsw.substitution.in_place import read_branches
+from paralsw.substitution.gaps import Gap, read_branches
 from paralsw.substitution.safeguards import changes_a_fact
 from paralsw.substitution.slots import Candidate, Slot
 from paralsw.substitution.tokens import TokenCodec
@@ -74,8 +74,8 @@ def test_branches_stand_in_the_gap_and_do_not_see_each_other(tiny, family):
     checkpoint = Checkpoint(
         AutoModelForMaskedLM.from_pretrained(tiny(family)), AutoTokenizer.from_pretrained(tiny(family))
     )
-    _, (alone,) = read_branches(checkpoint, [50, 51], 1, [52], [[70]])
-    _, filled = read_branches(checkpoint, [50, 51], 1, [52], [[60, 61]] * 99 + [[70]])
+    gaps = [Gap([50, 51], 1, [52], branches) for branches in ([[70]], [[60, 61]] * 99 + [[70]])]
+    (_, (alone,)), (_, filled) = read_branches(checkpoint, gaps)
     torch.testing.assert_close(filled[-1], alone, atol=1e-4, rtol=0)
     plain = checkpoint.model(torch.tensor([[0, 50, 51, 70, 52, 2]]), output_hidden_states=True).hidden_states
     # Up to the first layer the sentence has not yet reacted to the word, so the shortcut is exact.
