@@ -7,8 +7,8 @@ import torch
 
 from ...substitution.checkpoints import Checkpoint
 from ...substitution.decoder import PrefixDecoder
+from ...substitution.encoder import Segment, encode
 from ...substitution.masked import prediction_head
-from ...substitution.tokens import pad
 from .precision import DoublePrecision
 from .words import Place
 
@@ -37,6 +37,16 @@ class _Trial:
     def at_least(self, value: float, bound: float) -> bool:
         self.margin = min(self.margin, abs(value - bound))
         return value >= bound
+
+
+def masked_row(context: Checkpoint, place: Place) -> tuple[list[int], int]:
+    """What the masked model reads, and where in it the place is."""
+    row, position = list(context.codec.opening), 0
+    for number, piece in enumerate(place.around):
+        row += [*([context.tokenizer.mask_token_id] if number else []), *context.codec.right(piece)[:_PIECE_TOKENS]]
+        if number == place.gap:
+            position = len(row)
+    return row + context.codec.closing, position
 
 
 class ExchangeabilityTest:
@@ -71,17 +81,9 @@ class ExchangeabilityTest:
 
     def _fits(self, places: Sequence[Place]) -> torch.Tensor:
         """The masked model's log-probabilities at each place, shape (places, vocabulary)."""
-        model, tokenizer, codec = self.context.model, self.context.tokenizer, self.context.codec
-        rows, positions = [], []
-        for place in places:
-            row = list(codec.opening)
-            for number, piece in enumerate(place.around):
-                row += [*([tokenizer.mask_token_id] if number else []), *codec.right(piece)[:_PIECE_TOKENS]]
-                if number == place.gap:
-                    positions.append(len(row))
-            rows.append(row + codec.closing)
-        states = model.base_model(*pad(rows, tokenizer.pad_token_id, model.device)).last_hidden_state
-        return self.head(states[range(len(rows)), positions]).log_softmax(-1).cpu()
+        rows = [masked_row(self.context, place) for place in places]
+        states = encode(self.context.model, [Segment(row, [position]) for row, position in rows])
+        return self.head(torch.cat([own[-1] for own in states])).log_softmax(-1).cpu()
 
     def _fitting_rivals(self, trial: _Trial, word: str) -> list[str]:
         def fit(form: str) -> float:
