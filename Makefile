@@ -1,5 +1,5 @@
 TABLES := $(addprefix table-,main ablations trial swords fine-tuning watermark recovery false-alarms reading schemes)
-.PHONY: demo test style quality lexicon habits rankers exchange-table keyed-table gate \
+.PHONY: demo bench test style quality lexicon habits rankers exchange-table keyed-table gate \
 	$(TABLES) table-training-memory
 
 PYTHON ?= python3
@@ -38,6 +38,9 @@ quality: $(INSTALLED)
 	$(BIN)/ruff format --check $(SOURCE) tests
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy $(SOURCE)
+
+bench: $(INSTALLED)
+	$(BIN)/python -m evaluation.bench --data $(DATA) $(BENCH_ARGS)
 
 # What ships in paralsw/data.
 lexicon: $(INSTALLED)

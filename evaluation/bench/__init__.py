@@ -1,0 +1,1 @@
+"""Speed and memory of each path beside its baseline, in one run."""
