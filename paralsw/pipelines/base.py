@@ -1,5 +1,6 @@
-"""What the pipelines share: inputs of any shape, batching, and saving without code."""
+"""What the pipelines share: inputs of any shape, batching, threads, worker processes, and saving without code."""
 
+import inspect
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,9 +13,11 @@ from transformers import Pipeline, PreTrainedModel, PreTrainedTokenizerBase
 
 from ..batching import batches
 from ..documents.files import staged_folder
+from ..locking import exclusive
 from ..substitution.checkpoints import Checkpoint, require_seq2seq
 from ..text.checks import check_text
 from .hub import pipeline_card, upload
+from .recipes import Recipe
 
 # Our settings travel in the model's config.json, under this attribute.
 SETTINGS_ATTRIBUTE = "paralsw"
@@ -42,6 +45,22 @@ class ParaphraserPipeline(Pipeline):
     _load_tokenizer = True
     _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
     default_batch_size = 1
+    recipe: Recipe
+
+    def __init_subclass__(cls, **kwargs: Any):
+        """A task's constructor and public methods hold the lock, so that a new one cannot forget it."""
+        super().__init_subclass__(**kwargs)
+        for name, member in list(vars(cls).items()):
+            if inspect.isfunction(member) and (name == "__init__" or not name.startswith("_")):
+                setattr(cls, name, exclusive(member))
+
+    def __new__(cls, model: PreTrainedModel, *args: Any, **kwargs: Any) -> "ParaphraserPipeline":
+        self = super().__new__(cls)
+        self.recipe = Recipe(cls, model, args, kwargs)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.recipe.reduce()
 
     def __init__(self, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase | None = None, **kwargs: Any):
         require_seq2seq(model)
@@ -50,6 +69,8 @@ class ParaphraserPipeline(Pipeline):
         options = {name: value for name, value in kwargs.items() if name not in _LOADING_OPTIONS}
         super().__init__(model.eval(), tokenizer, **options)
         self.checkpoint = Checkpoint(self.model, self.tokenizer)
+        if "protect" in options:  # it may have been an iterator, which is used up now
+            self.recipe.kwargs["protect"] = self._preprocess_params["protect"]
 
     def _split_options(self, options: dict[str, Any], *groups: Sequence[str]) -> tuple[dict[str, Any], ...]:
         known = [name for group in groups for name in group]
@@ -89,12 +110,17 @@ class ParaphraserPipeline(Pipeline):
         return list(results) if isinstance(inputs, list | tuple) else results
 
     def _stream(self, inputs: Iterable[Any], size: int, *options: dict[str, Any]) -> Iterator[Any]:
-        before, during, after = options
+        # The lock is free between batches, so an iterator that is left unfinished stops no other thread.
         for batch in batches(inputs, size):
-            prepared = [self.preprocess(item, **before) for item in batch]
-            for output in self.forward(prepared, batch_size=size, **during):
-                yield self.postprocess(output, **after)
+            yield from self._run_batch(batch, size, *options)
 
+    @exclusive
+    def _run_batch(self, batch: list[Any], size: int, *options: dict[str, Any]) -> list[Any]:
+        before, during, after = options
+        prepared = [self.preprocess(item, **before) for item in batch]
+        return [self.postprocess(output, **after) for output in self.forward(prepared, batch_size=size, **during)]
+
+    @exclusive
     def save_pretrained(self, save_directory: str | os.PathLike, **kwargs: Any) -> None:
         """Save the model, its tokenizer and our settings. The inherited method would add code to be trusted."""
         folder = Path(save_directory)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..locking import exclusive
 from ..text.edits import Edit, apply_edits
 from .cloud import Point
 from .criteria import Criteria, Weights, distance, read_weights
@@ -21,6 +22,7 @@ class Exploration:
     options: SearchOptions
     checks: Checks
 
+    @exclusive
     def paraphrases(self, top_k: int | None = 5, weights: str | Sequence[float] | None = None) -> list[dict[str, Any]]:
         """Best first. The nth joins each sentence's nth best, and starts over where a sentence has fewer."""
         check_count("top_k", top_k)

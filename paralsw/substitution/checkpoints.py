@@ -48,6 +48,11 @@ def hub_options(model: PreTrainedModel) -> dict[str, Any]:
     return _HUB_OPTIONS.get(model, {})
 
 
+def restore_hub_options(model: PreTrainedModel, options: dict[str, Any]) -> None:
+    """For a copy of a model, such as a worker process gets."""
+    _HUB_OPTIONS.setdefault(model, options)
+
+
 def require_seq2seq(model: PreTrainedModel) -> None:
     if not (getattr(model.config, "is_encoder_decoder", False) and model.can_generate()):
         raise ValueError(

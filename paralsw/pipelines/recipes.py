@@ -1,0 +1,46 @@
+"""A pipeline as the arguments that made it.
+
+`Dataset.map` serialises a pipeline twice: to name its cache file, and to hand it to `num_proc` workers. The pipeline's
+own state will not do, as it holds open databases, and caches that every call changes.
+"""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from transformers import PreTrainedModel
+
+from .. import __version__
+from ..digests import named_files
+from ..substitution.checkpoints import hub_options, restore_hub_options
+
+_IMPORTED_IN = os.getpid()
+# They do not decide a result.
+_PLUMBING = ("tokenizer", "device", "local_files_only", "num_workers")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    kind: type
+    model: PreTrainedModel
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+
+    def settings(self) -> dict[str, Any]:
+        """What decides the pipeline's results, with names in place of the model's weights."""
+        options = {name: value for name, value in self.kwargs.items() if name not in _PLUMBING}
+        model = {"model": self.model.name_or_path, "revision": hub_options(self.model).get("revision")}
+        return {**options, **model, "arguments": self.args, "dtype": str(self.model.dtype)}
+
+    def reduce(self) -> tuple[Any, ...]:
+        where = {name: value for name, value in hub_options(self.model).items() if name != "token"}
+        return _build, (self, where, [__version__, *named_files(self.settings())])
+
+
+def _build(recipe: Recipe, where: dict[str, Any], _versions: list[str]) -> Any:
+    """`_versions` is only there to be hashed: an upgrade or an edited rule file must not find the old cache file."""
+    if os.getpid() != _IMPORTED_IN:
+        torch.set_num_threads(1)  # OpenMP's threads do not survive a fork, and the child would wait for them
+    restore_hub_options(recipe.model, where)
+    return recipe.kind(recipe.model, *recipe.args, **recipe.kwargs)
