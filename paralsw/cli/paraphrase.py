@@ -3,21 +3,35 @@
 import argparse
 import gzip
 import io
-import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from ..corpus.rows import Outcome, Texts
+from ..corpus.streams import create_text
+from ..corpus.tasks import Paraphrase
+from ..corpus.team import Team
 from ..documents.files import write_atomically
-from ..documents.plain import MAX_BYTES, PlainText
+from ..documents.plain import MAX_BYTES, decode
 from ..search.criteria import NAMED_WEIGHTS, collapse
 from ..search.options import BUILT_IN_RULES, DEFAULT_EVALUATIONS, METHODS, SearchOptions
 from ..search.pairs import as_json_lines, as_tsv, inverted_pair
-from .common import STANDARD_STREAM, add_command, call_options, load_pipeline, positive, print_json, read_document
+from . import jobs
+from .common import (
+    STANDARD_STREAM,
+    add_command,
+    call_options,
+    check_output,
+    load_pipeline,
+    positive,
+    print_json,
+    read_text,
+)
 
 
 def add_commands(commands: Any) -> None:
     parser = add_command(commands, "paraphrase", "Reword a sentence or a paragraph.")
-    parser.add_argument("text", metavar="TEXT", help="the text itself, or - for standard input")
+    parser.add_argument("text", nargs="?", metavar="TEXT", help="the text itself, or - for standard input")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the candidates and their front: png, svg, pdf")
     _add_search_options(parser, top_k=5)
     parser.set_defaults(run=paraphrase)
@@ -26,6 +40,7 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("file", metavar="FILE", help="one sentence a line, gzipped or not; or - for standard input")
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a .tsv or .jsonl file, or - for TSV")
     _add_search_options(parser, top_k=1)
+    jobs.add_job_options(parser, "With --text-column, FILE is a corpus, as for `paralsw paraphrase --input`.")
     parser.set_defaults(run=augment)
 
     summary = "Compile PPDB or a plain rule file to an index that --rules opens at once."
@@ -61,23 +76,21 @@ def _load(arguments: argparse.Namespace) -> Any:
     return load_pipeline("paraphrase-search", arguments, rules=arguments.rules, languagetool=arguments.languagetool)
 
 
-def _check_output(path: Path, inputs: list[str]) -> None:
-    if path.is_dir() or not path.parent.is_dir():
-        raise ValueError(f"Cannot write {path}: it must name a file in a folder that exists.")
-    if path.exists() and any(Path(name).is_file() and path.samefile(name) for name in inputs):
-        raise ValueError(f"{path} is an input; choose another name for the output.")
+def corpus_task(arguments: argparse.Namespace) -> Paraphrase:
+    pipe = jobs.deferred(_load, arguments, "rules", "languagetool")
+    return Paraphrase(pipe, top_k=arguments.top_k, protect=arguments.protect, **_search_options(arguments))
 
 
 def paraphrase(arguments: argparse.Namespace) -> int:
     from ..search.plot import check_plotting, draw
     from ..search.sentences import sentence_spans
 
-    text = read_document(STANDARD_STREAM).text if arguments.text == STANDARD_STREAM else arguments.text
+    text = read_text(STANDARD_STREAM) if arguments.text == STANDARD_STREAM else arguments.text
     options = _search_options(arguments)
     sentence_spans(text)  # refuses an overlong text before the models load
     if arguments.plot:
         check_plotting(arguments.plot.suffix[1:].lower())
-        _check_output(arguments.plot, arguments.rules or [])
+        check_output(arguments.plot, *(arguments.rules or []))
     exploration = _load(arguments).explore(text, **options, **call_options(arguments))
     results = exploration.paraphrases(arguments.top_k)
     if arguments.plot:
@@ -90,32 +103,34 @@ def paraphrase(arguments: argparse.Namespace) -> int:
 
 
 def augment(arguments: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
-    options, to_stream = _search_options(arguments), arguments.output == STANDARD_STREAM
-    output = Path(arguments.output)
-    if to_stream and arguments.json:
+    task, output = corpus_task(arguments), arguments.output
+    if output == STANDARD_STREAM and arguments.json:
         raise ValueError("With --json, the pairs need a file: name one with -o.")
-    if not to_stream:
-        _check_output(output, [arguments.file, *(arguments.rules or [])])
-        if output.suffix.lower() not in (".tsv", ".jsonl"):
-            raise ValueError(f"The output's name must end in .tsv or .jsonl, got {output.name}.")
-    lines = _read_lines(arguments.file)
-    pipe = _load(arguments)
-    pairs = [
-        inverted_pair(line, result["paraphrase"])
-        for line in tqdm(lines, desc="Augmenting", unit="line", leave=False, disable=not sys.stderr.isatty())
-        for result in pipe(line, top_k=arguments.top_k, protect=arguments.protect, **options)
-    ]
-    data = (as_json_lines(pairs) if output.suffix.lower() == ".jsonl" else as_tsv(pairs)).encode()
-    if to_stream:
-        sys.stdout.buffer.write(data)
-    else:
-        write_atomically(output, data)
-    if arguments.json:
-        print_json({"lines": len(lines), "pairs": len(pairs), "path": str(output)})
-    else:
-        print(f"Wrote {len(pairs):,} pairs for {len(lines):,} lines.", file=sys.stderr)
+    if output != STANDARD_STREAM:
+        check_output(output, arguments.file, *(arguments.rules or []))
+        if Path(output).suffix.lower() not in (".tsv", ".jsonl"):
+            raise ValueError(f"The output's name must end in .tsv or .jsonl, got {Path(output).name}.")
+    source = (
+        jobs.open_source(arguments.file, arguments) if arguments.text_column else Texts(_read_lines(arguments.file))
+    )
+    counts = {"lines": 0, "pairs": 0}
+
+    def write_pairs(path: Path, outcomes: Iterable[Outcome]) -> None:
+        is_json = path.suffix.lower() == ".jsonl"
+        with create_text(path) as file:
+            file.write("" if is_json else as_tsv([]))
+            for outcome in (outcome for outcome in outcomes if not outcome.error):
+                line = outcome.row.read(source.text_column).text
+                pairs = [inverted_pair(line, result["paraphrase"]) for result in outcome.result["paraphrases"]]
+                file.write(as_json_lines(pairs) if is_json else as_tsv(pairs, header=False))
+                counts.update(lines=counts["lines"] + 1, pairs=counts["pairs"] + len(pairs))
+
+    summary = jobs.run_job(task, source, arguments, write_pairs)
+    if Team.launched().leads:
+        jobs.report(summary, source, f"lines gave {counts['pairs']:,} pairs")
+        jobs.require_a_result(summary)
+        if arguments.json:
+            print_json({**counts, "failed": summary.failed, "path": str(Path(output))})
     return 0
 
 
@@ -125,9 +140,9 @@ def _read_lines(name: str) -> list[str]:
 
     if name.lower().endswith(".gz"):
         with gzip.open(name) as file:
-            text = PlainText.from_bytes(file.read(MAX_BYTES + 1), name).text
+            text = decode(file.read(MAX_BYTES + 1), name)[0]
     else:
-        text = read_document(name).text
+        text = read_text(name)
     lines = [collapse(line) for line in io.StringIO(text, newline=None)]
     for number, line in enumerate(lines, 1):
         try:
@@ -142,7 +157,7 @@ def _read_lines(name: str) -> list[str]:
 def index_rules(arguments: argparse.Namespace) -> int:
     from ..search.rule_index import compile_index
 
-    _check_output(arguments.output, [arguments.file])
+    check_output(arguments.output, arguments.file)
     count = compile_index(arguments.file, arguments.output)
     if arguments.json:
         print_json({"rules": count, "path": str(arguments.output)})

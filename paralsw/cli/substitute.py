@@ -4,12 +4,12 @@ import argparse
 from typing import Any
 
 from ..text.words import locate_target
-from .common import STANDARD_STREAM, add_command, call_options, load_pipeline, positive, print_json, read_document
+from .common import STANDARD_STREAM, add_command, call_options, load_pipeline, positive, print_json, read_text
 
 
 def add_commands(commands: Any) -> None:
     parser = add_command(commands, "substitute", "Suggest substitutes for a word in context, or for every word.")
-    parser.add_argument("text", metavar="TEXT", help="the text itself, or - for standard input")
+    parser.add_argument("text", nargs="?", metavar="TEXT", help="the text itself, or - for standard input")
     parser.add_argument("--target", metavar="WORD", help="the word or phrase to replace (default: every content word)")
     parser.add_argument("--start", type=int, metavar="N", help="the target's offset, if it occurs more than once")
     parser.add_argument("--end", type=int, metavar="N", help="the offset after its last character")
@@ -21,16 +21,19 @@ def add_commands(commands: Any) -> None:
     parser.set_defaults(run=substitute)
 
 
+def load(arguments: argparse.Namespace) -> Any:
+    settings = {"preset": arguments.preset, **({"phrases": True} if arguments.phrases else {})}
+    return load_pipeline("lexical-substitution", arguments, **settings)
+
+
 def substitute(arguments: argparse.Namespace) -> int:
-    text = read_document(STANDARD_STREAM).text if arguments.text == STANDARD_STREAM else arguments.text
+    text = read_text(STANDARD_STREAM) if arguments.text == STANDARD_STREAM else arguments.text
     where = {name: getattr(arguments, name) for name in ("target", "start", "end")}
     every_word = all(value is None for value in where.values())
     if not every_word:
         locate_target(text, **where)  # before the models load
-    settings = {"preset": arguments.preset, **({"phrases": True} if arguments.phrases else {})}
     limits = {"top_k": arguments.top_k, "threshold": arguments.threshold}
-    pipe = load_pipeline("lexical-substitution", arguments, **settings)
-    results = pipe(text, pos=arguments.pos, **where, **limits, **call_options(arguments))
+    results = load(arguments)(text, pos=arguments.pos, **where, **limits, **call_options(arguments))
     if arguments.json:
         print_json(results)
     elif not results:

@@ -22,7 +22,7 @@ def as_json_lines(pairs: Iterable[Pair]) -> str:
     return "".join(json.dumps(pair._asdict()) + "\n" for pair in pairs)
 
 
-def as_tsv(pairs: Iterable[Pair]) -> str:
-    rows = [Pair._fields, *(map(str, pair) for pair in pairs)]
+def as_tsv(pairs: Iterable[Pair], header: bool = True) -> str:
+    rows = [*([Pair._fields] if header else []), *(map(str, pair) for pair in pairs)]
     # A leading space stops a spreadsheet from reading a cell as a formula.
     return "".join("\t".join(" " * cell.startswith(tuple("=+-@")) + cell for cell in row) + "\n" for row in rows)

@@ -64,13 +64,13 @@ def test_index_rules(model, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["augment", "in.tsv", "-o", "in.tsv"], "is an input"),
-        (["index-rules", "in.tsv", "-o", "in.tsv"], "is an input"),
+        (["augment", "in.tsv", "-o", "in.tsv"], "is the input"),
+        (["index-rules", "in.tsv", "-o", "in.tsv"], "is the input"),
         (["augment", "in.tsv", "-o", "out.tsv"], "line 2: The sentence"),
         (["augment", "in.tsv", "-o", "out.csv"], ".tsv or .jsonl"),
         (["augment", "missing.txt", "-o", "out.tsv"], "No such file"),
         (["paraphrase", "Hi.", "--plot", "front.gif"], "must end in .png"),
-        (["paraphrase", "Hi.", "--plot", "nowhere/front.png"], "folder that exists"),
+        (["paraphrase", "Hi.", "--plot", "nowhere/front.png"], "folder is missing"),
         (["paraphrase", "Hi.", "--weights", "1,2"], "weights must be"),
     ],
 )

@@ -1,0 +1,14 @@
+"""Run a task over many texts: streamed, resumable, and shared out under `accelerate launch`.
+
+Example:
+    >>> from paralsw import corpus
+    >>> corpus.run(corpus.Embed(pipeline("text-watermarking"), key=key, id=7), "books.jsonl", "marked.jsonl")
+    >>> corpus.run(corpus.Extract(key=key), "marked.jsonl", "found.csv").detected
+"""
+
+from .job import run
+from .sources import open_source
+from .summary import Summary
+from .tasks import Embed, Extract, ExtractExchange, Paraphrase, Substitute
+
+__all__ = ["Embed", "Extract", "ExtractExchange", "Paraphrase", "Substitute", "Summary", "open_source", "run"]

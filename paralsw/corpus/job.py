@@ -1,0 +1,153 @@
+"""Run a task over a corpus: survey the input, work the steps that are not done, and join the results to the rows."""
+
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from .. import __version__
+from .journal import SUFFIX, Journal
+from .json_lines import as_json
+from .layout import Layout
+from .outputs import Writer, check_destination, choose_writer, is_mirror, publish
+from .rows import TEXT_COLUMN, Outcome, Source
+from .sources import open_source
+from .steps import Steps
+from .streams import create_text, table_suffix
+from .summary import Progress, Summary, error_entry
+from .tasks import Task
+from .team import Team
+
+ERRORS_SUFFIX = ".paralsw-errors.jsonl"
+
+
+def run(
+    task: Task,
+    corpus: Any,
+    output: str | os.PathLike | None,
+    *,
+    text_column: str = TEXT_COLUMN,
+    id_column: str | None = None,
+    restart: bool = False,
+    progress: bool = False,
+    shard: bool = True,
+    writer: Writer | None = None,
+) -> Summary:
+    """Write the corpus's rows with the task's results. The same call resumes a job that was stopped.
+
+    Args:
+        corpus: What `open_source` takes, or its result.
+        output: A JSON Lines, CSV, TSV or Parquet file, a new folder, or None for standard output.
+        id_column: The column that names a row in reports. By default "id", if there is one.
+        restart: Discard an unfinished job that has this output.
+        shard: Under a launcher, share the work. Every process must then make this call.
+        writer: Writes the outcomes to a path, in place of the format that the output's name gives.
+    """
+    source = corpus if isinstance(corpus, Source) else open_source(corpus, text_column)
+    team = Team.launched() if shard else Team()
+    if output is None and team.size > 1:
+        raise ValueError("Several processes need an output file that all of them can reach.")
+    with ExitStack() as stack:
+        if output is None:
+            path, folder = None, Path(stack.enter_context(tempfile.TemporaryDirectory()), "job")
+        else:
+            path, folder = Path(output), _beside(Path(output), SUFFIX)
+        job = _Job(Steps(source, task, id_column), path, Journal(folder), team, writer)
+        if team.size > 1:
+            _ = task.pipe  # `pipeline()` ignores its device once the processes are connected
+        stack.enter_context(team.connected())
+        team.together(lambda: job.begin(stack, restart) if team.leads else None)
+        job.summary.resumed = sum(team.together(job.join))
+        job.work(progress)
+        team.together(lambda: None)
+        return team.together(lambda: job.finish() if team.leads else job.summary)[0]
+
+
+def _beside(output: Path, suffix: str) -> Path:
+    return Path(f"{output.resolve()}{suffix}")
+
+
+class _Job:
+    def __init__(self, steps: Steps, output: Path | None, journal: Journal, team: Team, writer: Writer | None):
+        self.steps, self.output, self.journal, self.team = steps, output, journal, team
+        layout = Layout(steps.source, steps.task)
+        self.write, self.is_mirror = writer or choose_writer(layout, output), is_mirror(layout)
+        if output is not None:
+            check_destination(output, steps.source, is_folder=self.is_mirror or not table_suffix(output))
+        self.summary = Summary(str(output) if output else None, renamed={} if writer else layout.renamed)
+        self._share: list[tuple[int, int]] = []  # the number and size of each of this process's steps
+        self.settings = self._survey()
+
+    def _survey(self) -> dict[str, Any]:
+        """Count the texts, and return all that a resumed job has to have in common with this one."""
+        source, task, digest = self.steps.source, self.steps.task, hashlib.sha256()
+        for step in self.steps:
+            digest.update(step.digest.digest())
+            self.summary.rows += len(step.rows)
+            self.summary.texts += len(step.rows) - len(step.errors)
+            if step.number % self.team.size == self.team.rank:
+                self._share.append((step.number, len(step.rows)))
+        if not self.summary.rows:
+            raise ValueError(f"{source.name} holds no rows.")
+        task.texts = self.summary.texts
+        settings = {**task.settings, "input": digest.hexdigest(), "paralsw version": __version__}
+        return json.loads(json.dumps(settings, default=str))
+
+    def begin(self, stack: ExitStack, restart: bool) -> None:
+        stack.enter_context(self.journal.held())
+        self.journal.begin(self.settings, restart)
+
+    def join(self) -> int:
+        """The rows of this process's share that are done already."""
+        if not self.journal.exists():
+            raise ValueError(f"This machine cannot see {self.journal.folder}: put the output on a shared disk.")
+        self.journal.check(self.settings)
+        return sum(rows for number, rows in self._share if self.journal.has(number))
+
+    def work(self, shown: bool) -> None:
+        due = {number: rows for number, rows in self._share if not self.journal.has(number)}
+        total, alone = sum(rows for _, rows in self._share), self.team.size == 1
+        label = self.steps.task.name + ("" if alone else f", process {self.team.rank}")
+        if not due:
+            return
+        _ = self.steps.task.pipe  # here its failure cannot be taken for a row's
+        with closing(Progress(label, total, total - sum(due.values()), shown, alone)) as progress:
+            for step in self.steps:
+                if step.number in due:
+                    self.journal.save(step, self.steps.work(step))
+                    progress.advance(len(step.rows))
+
+    def finish(self) -> Summary:
+        staging = self.journal.staging()
+        staged, errors = staging / (self.output.name if self.output else "output"), staging / f".{ERRORS_SUFFIX}"
+        outcomes = self.summary.count(self._outcomes())
+        self.write(staged, _listing_errors(outcomes, errors) if self.is_mirror else outcomes)
+        if self.output and self.is_mirror:
+            error_file = _beside(self.output, ERRORS_SUFFIX)
+            error_file.unlink(missing_ok=True)
+            if self.summary.failed:
+                publish(errors, error_file)
+                self.summary.error_file = str(error_file)
+        publish(staged, self.output)
+        self.journal.clear()
+        return self.summary
+
+    def _outcomes(self) -> Iterator[Outcome]:
+        rows = 0
+        for step in self.steps:
+            rows += len(step.rows)
+            yield from self.steps.outcomes(step, self.journal.load(step))
+        if rows != self.summary.rows:
+            raise ValueError(f"The input changed while the job ran: it had {self.summary.rows:,} rows.")
+
+
+def _listing_errors(outcomes: Iterable[Outcome], path: Path) -> Iterator[Outcome]:
+    with create_text(path) as file:
+        for outcome in outcomes:
+            if outcome.error is not None:
+                file.write(as_json(error_entry(outcome)) + "\n")
+            yield outcome

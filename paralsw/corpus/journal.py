@@ -1,0 +1,112 @@
+"""The finished steps of a job, kept beside its output until that is whole. docs/formats.md specifies it."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from ..documents.files import write_atomically
+from .steps import Record, Step
+
+FORMAT = 1
+SUFFIX = ".paralsw-job"
+_AFRESH = "--restart discards it"
+
+
+class Journal:
+    """Each step is one file that appears whole or not at all, so no row can be lost or doubled."""
+
+    def __init__(self, folder: Path):
+        self.folder, self._manifest, self._steps = folder, folder / "job.json", folder / "steps"
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep other jobs out. The system frees the lock when its process dies."""
+        from filelock import FileLock, Timeout  # slow to import, and every command imports this package
+
+        self.folder.mkdir(mode=0o700, exist_ok=True)  # whoever can read the edits can undo the marks
+        lock = FileLock(self.folder / "lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise ValueError(f"Another job is writing this output; it holds {lock.lock_file}.") from None
+        try:
+            yield
+        finally:
+            if self._is_empty():
+                self.clear()
+            lock.release()
+            if not self._manifest.exists():
+                with suppress(OSError):
+                    Path(lock.lock_file).unlink(missing_ok=True)
+                    self.folder.rmdir()
+
+    def _is_empty(self) -> bool:
+        """A job that has no finished step is not worth keeping, or refusing another for."""
+        return not self.exists() or (self._steps.is_dir() and not any(self._steps.glob("*.json")))
+
+    def begin(self, settings: dict[str, Any], restart: bool) -> None:
+        """Go on with the same job, or start one."""
+        if restart or self._is_empty():
+            self.clear()
+            self._steps.mkdir()
+            write_atomically(self._manifest, json.dumps({"paralsw_job": FORMAT, "settings": settings}).encode())
+        self.check(settings)
+
+    def check(self, settings: dict[str, Any]) -> None:
+        stored = self._read(self._manifest)
+        if stored.get("paralsw_job") != FORMAT:
+            raise ValueError(
+                f"{self.folder} holds a job of format {stored.get('paralsw_job')!r}, and this paralsw reads "
+                f"{FORMAT}: upgrade paralsw, or {_AFRESH}."
+            )
+        old = stored["settings"]
+        if changed := [name for name in {**old, **settings} if old.get(name) != settings.get(name)]:
+            raise ValueError(
+                f"{self.folder} holds an unfinished job that differs in: {', '.join(changed)}. "
+                f"The same command as before resumes it, and {_AFRESH}."
+            )
+
+    def exists(self) -> bool:
+        return self._manifest.exists()
+
+    def _path(self, number: int) -> Path:
+        return self._steps / f"{number:08d}.json"
+
+    def has(self, number: int) -> bool:
+        return self._path(number).exists()
+
+    def save(self, step: Step, records: list[Record]) -> None:
+        stored = {"input": step.digest.hexdigest(), "rows": records}
+        write_atomically(self._path(step.number), json.dumps(stored).encode())
+
+    def load(self, step: Step) -> list[Record]:
+        stored = self._read(self._path(step.number)) if self.has(step.number) else {}
+        if stored.get("input") != step.digest.hexdigest():
+            raise ValueError(f"The input changed while the job ran, at or after row {step.first:,}; {_AFRESH}.")
+        return stored["rows"]
+
+    def _read(self, path: Path) -> dict[str, Any]:
+        with suppress(ValueError):
+            if isinstance(stored := json.loads(path.read_bytes()), dict):
+                return stored
+        remedy = _AFRESH if path == self._manifest else "delete that file to have its rows done again"
+        raise ValueError(f"{path} is damaged; {remedy}.")
+
+    def staging(self) -> Path:
+        """An empty folder on the output's file system."""
+        folder = self.folder / ".staging"
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        return folder
+
+    def clear(self) -> None:
+        """The manifest goes first: steps without one are never used."""
+        self._manifest.unlink(missing_ok=True)
+        for folder in (self._steps, self.folder / ".staging"):
+            if folder.exists():
+                shutil.rmtree(folder)
+        for leftover in self.folder.glob(".paralsw-*.tmp"):
+            leftover.unlink()

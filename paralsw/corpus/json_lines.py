@@ -1,0 +1,87 @@
+"""JSON Lines. A line is copied, not written anew, so that numbers such as 1.10 and 1e400 keep their spelling."""
+
+import base64
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .layout import Layout
+from .rows import Outcome, Row, Source
+from .streams import TextFile, create_text
+
+_DECODER = json.JSONDecoder()
+_PUNCTUATION = re.compile(r"\s*[{:,]\s*")
+
+
+@dataclass
+class JsonRow(Row):
+    line: str = "{}"
+
+
+class JsonLines(Source):
+    def __init__(self, path: Path):
+        self.path, self.name, self._file = path, str(path), TextFile(path)
+        self.columns = list(dict.fromkeys(name for row in self for name in row.fields))
+        if not self.columns:
+            raise ValueError(f"{path} holds no rows: JSON Lines has one whole object on each line.")
+
+    def __iter__(self) -> Iterator[Row]:
+        for number, padded in enumerate(self._file.lines(), 1):
+            if line := padded.strip().lstrip("\ufeff"):  # files that were joined have byte order marks inside
+                yield _parse(line, number)
+
+
+def _parse(line: str, number: int) -> JsonRow:
+    try:
+        line.encode()
+        fields = json.loads(line)
+    except UnicodeEncodeError:
+        return JsonRow({}, f"Line {number} has bytes that are not text.")
+    except json.JSONDecodeError as error:
+        return JsonRow({}, f"Line {number} is not JSON: {error.msg.removesuffix(' at')} at column {error.colno}.")
+    except (ValueError, RecursionError):
+        return JsonRow({}, f"Line {number} is nested too deeply, or has a number that is too long.")
+    if not isinstance(fields, dict):
+        return JsonRow({}, f"Line {number} is not a JSON object.")
+    return JsonRow(fields, line=line)
+
+
+def plain(value: Any) -> str:
+    """A string for what JSON has no type for: bytes, times and decimals."""
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    return value.isoformat() if hasattr(value, "isoformat") else str(value)
+
+
+def as_json(value: Any) -> str:
+    """Characters stay readable, but for controls and the line breaks that some readers split on."""
+    try:
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=plain)
+    except ValueError:  # JSON has no NaN or infinity
+        return as_json(json.loads(json.dumps(value, default=plain), parse_constant=lambda _: None))
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def write_json_lines(layout: Layout, path: Path, outcomes: Iterable[Outcome]) -> None:
+    with create_text(path) as file:
+        for outcome in outcomes:
+            row, text, added = outcome.row, layout.new_text(outcome), layout.cells(outcome)
+            line = row.line if isinstance(row, JsonRow) else as_json(dict(row.fields))
+            if text is not None:
+                start, end = _value_span(line, layout.source.text_column)
+                line = line[:start] + as_json(text) + line[end:]
+            file.write(line[:-1] + ", " * bool(row.fields) + as_json(added)[1:] + "\n")
+
+
+def _value_span(line: str, name: str) -> tuple[int, int]:
+    """Where a member's value lies in a valid object. Of two with one name, the last counts, as when it was read."""
+    spans, end = {}, 0
+    while opening := _PUNCTUATION.match(line, end):
+        key, end = _DECODER.raw_decode(line, opening.end())
+        start = _PUNCTUATION.match(line, end).end()  # type: ignore[union-attr]
+        end = _DECODER.raw_decode(line, start)[1]
+        spans[key] = (start, end)
+    return spans[name]

@@ -1,0 +1,45 @@
+"""Where a task's results go in an output's rows."""
+
+from collections.abc import Collection
+from typing import Any
+
+from .rows import Outcome, Source
+from .tasks import Task
+
+# A row's own id is another thing.
+_COLUMN_NAMES = {"id": "mark_id", "message": "mark_message"}
+
+
+class Layout:
+    """The source's columns, and then one for each result and one for the error.
+
+    Attributes:
+        names: The column of each result.
+        shapes: The shape of each of those columns.
+        renamed: The usual names that the source has taken, and the ones used in their place.
+    """
+
+    def __init__(self, source: Source, task: Task):
+        self.source, self.rewrites = source, task.rewrites
+        shapes = {**task.shapes, "error": str}
+        usual = {field: _COLUMN_NAMES.get(field, field) for field in shapes}
+        self.names = {field: unused_name(name, source.columns) for field, name in usual.items()}
+        self.shapes = {self.names[field]: shape for field, shape in shapes.items()}
+        self.renamed = {usual[field]: name for field, name in self.names.items() if name != usual[field]}
+
+    def cells(self, outcome: Outcome) -> dict[str, Any]:
+        values = {**outcome.result, "error": outcome.error}
+        return {name: values.get(field) for field, name in self.names.items()}
+
+    def new_text(self, outcome: Outcome) -> Any:
+        """None where the row keeps its own."""
+        if not self.rewrites or outcome.error:
+            return None
+        return outcome.row.edited(self.source.text_column, outcome.result["edits"])
+
+
+def unused_name(name: str, columns: Collection[str]) -> str:
+    taken = {column.strip().casefold() for column in columns}  # databases do not tell cases apart
+    while name in taken:
+        name = f"paralsw_{name}"
+    return name

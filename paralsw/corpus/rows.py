@@ -1,0 +1,93 @@
+"""What passes from a source, through a task, to an output."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..documents import Document
+from ..text.checks import check_text
+from ..text.edits import Edit, apply_edits
+from ..text.words import Span
+
+TEXT_COLUMN = "text"
+
+
+class _Cell(Document):
+    """A row's text is a document too, so that passages in other languages are locked as in a file."""
+
+    kind, suffixes = "text", (".txt",)
+
+    def _read(self, data: bytes) -> tuple[str, list[Span]]:
+        return data.decode(), []
+
+
+@dataclass
+class Row:
+    """`error` is set where the source could not read it."""
+
+    fields: Mapping[str, Any]
+    error: str | None = None
+
+    def glance(self, column: str) -> str:
+        """What is cheap to get, and changes when the text does. Raises if the row plainly has no text."""
+        if self.error:
+            raise ValueError(self.error)
+        text = self.fields.get(column)
+        if text is None or (isinstance(text, str) and not text.strip()):
+            raise ValueError(f"The column {column!r} is empty.")
+        return check_text(text)
+
+    def read(self, column: str) -> Document:
+        return _Cell(self.glance(column).encode(), "The text")
+
+    def edited(self, column: str, edits: Sequence[Edit]) -> str | bytes:
+        return apply_edits(self.fields[column], edits)
+
+
+class Source:
+    """Rows that can be read again from the start, in the same order, without being held in memory."""
+
+    name: str
+    columns: list[str]
+    path: Path | None = None
+    text_column = TEXT_COLUMN
+
+    def __iter__(self) -> Iterator[Row]:
+        raise NotImplementedError
+
+    def find(self, wanted: str) -> str:
+        if found := match_column(wanted, self.columns):
+            return found
+        shown = ", ".join(repr(name[:40]) for name in self.columns[:12]) + ", ..." * (len(self.columns) > 12)
+        raise ValueError(f"{self.name} has no column {wanted!r}; its columns are {shown or 'none'}.")
+
+
+class Texts(Source):
+    """Texts that are in memory already."""
+
+    def __init__(self, texts: Sequence[str], name: str = "The list"):
+        self.texts, self.name, self.columns = texts, name, [TEXT_COLUMN]
+
+    def __iter__(self) -> Iterator[Row]:
+        return (Row({TEXT_COLUMN: text}) for text in self.texts)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A row with its `result` or its `error`. `number` counts from 1, and `name` is the id column's value."""
+
+    number: int
+    name: Any
+    row: Row
+    result: dict[str, Any]
+    error: str | None
+    warnings: Sequence[str]
+
+
+def match_column(wanted: str, columns: Sequence[str]) -> str | None:
+    """The column of this name or else, as people type headings, the only one that differs by case or spaces."""
+    if wanted in columns:
+        return wanted
+    alike = [name for name in columns if name.strip().casefold() == wanted.strip().casefold()]
+    return alike[0] if len(alike) == 1 else None

@@ -1,0 +1,119 @@
+"""Cut a corpus into steps, and work one.
+
+A step is a run of rows that go to the pipeline together. Where it ends depends on the rows and the batch size alone,
+so the models see the same batches however many processes there are, and wherever a job was stopped.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from .folders import DocumentRow, Folder
+from .json_lines import plain
+from .rows import Outcome, Row, Source, match_column
+from .tasks import Embed, Item, Task
+
+_LEAST_ROWS = 16
+_CHARACTERS_PER_ROW = 1000
+_WHOLE_NUMBERS = ("id", "start", "end")
+_WHOLE_NUMBER = re.compile(r"\s*(\d{1,20})(\.0*)?\s*")
+_DEVICE_FAILURE = re.compile("memory|CUDA|CUBLAS|cuDNN|MPS")
+
+Record = dict[str, Any]  # a row's "result" or its "error", and its "warnings"
+
+
+@dataclass
+class Step:
+    """`digest` covers all that its results depend on. `errors` has the rows that plainly hold no text."""
+
+    number: int
+    first: int
+    rows: list[Row] = field(default_factory=list)
+    errors: dict[int, str] = field(default_factory=dict)
+    digest: Any = field(default_factory=hashlib.sha256)
+    characters: int = 0
+
+
+class Steps:
+    def __init__(self, source: Source, task: Task, id_column: str | None):
+        self.source, self.task = source, task
+        self.columns = {option: source.find(column) for option, column in task.columns.items()}
+        usual_id = source.columns[0] if isinstance(source, Folder) else match_column("id", source.columns)
+        self.id_column = usual_id if id_column is None else source.find(id_column)
+        self.most_rows = 1 if isinstance(source, Folder) else max(_LEAST_ROWS, task.settings.get("batch_size") or 1)
+
+    def __iter__(self) -> Iterator[Step]:
+        step = Step(0, 1)
+        for row in self.source:
+            try:
+                seen = row.glance(self.source.text_column)
+            except (ValueError, TypeError) as error:
+                seen = step.errors[len(step.rows)] = str(error)
+            own = [row.fields.get(column) for column in self.columns.values()]
+            step.digest.update(json.dumps([seen, len(step.errors), *own], default=plain).encode())
+            step.rows.append(row)
+            step.characters += len(seen)
+            if len(step.rows) == self.most_rows or step.characters >= self.most_rows * _CHARACTERS_PER_ROW:
+                yield step
+                step = Step(step.number + 1, step.first + len(step.rows))
+        if step.rows:
+            yield step
+
+    def work(self, step: Step) -> list[Record]:
+        records: dict[int, Record] = {at: {"error": error} for at, error in step.errors.items()}
+        items, warnings = {}, {}
+        for at, row in enumerate(step.rows):
+            if at not in records:
+                try:
+                    document = row.read(self.source.text_column)
+                    items[at], warnings[at] = self.task.item(document, self._own_options(row)), document.warnings
+                except Exception as error:
+                    records[at] = _failure(error)
+        if self.task.batched and len(items) > 1:
+            try:
+                records |= zip(items, [{"result": result} for result in self.task([*items.values()])], strict=True)
+            except Exception as error:
+                _failure(error)  # it may stop the job; if not, the rows run alone below to find the bad one
+        for at, item in items.items():
+            if at not in records:
+                records[at] = self._alone(step.rows[at], item)
+        return [{**records[at], "warnings": warnings.get(at, [])} for at in range(len(step.rows))]
+
+    def _own_options(self, row: Row) -> dict[str, Any]:
+        values = {option: row.fields.get(column) for option, column in self.columns.items()}
+        return {option: _option(option, value) for option, value in values.items() if value not in (None, "")}
+
+    def _alone(self, row: Row, item: Item) -> Record:
+        try:
+            (result,) = self.task([item])
+            if isinstance(self.task, Embed) and isinstance(row, DocumentRow):
+                self.task.check_written(row.document, item, result)
+        except Exception as error:
+            return _failure(error)
+        return {"result": result}
+
+    def outcomes(self, step: Step, records: list[Record]) -> Iterator[Outcome]:
+        for number, (row, record) in enumerate(zip(step.rows, records, strict=True), step.first):
+            name = None if self.id_column is None else row.fields.get(self.id_column)
+            yield Outcome(number, name, row, record.get("result", {}), record.get("error"), record["warnings"])
+
+
+def _option(option: str, value: Any) -> Any:
+    """A CSV file has only strings, and pandas turns whole numbers into floats where one is missing."""
+    if option in _WHOLE_NUMBERS:
+        if not (match := _WHOLE_NUMBER.fullmatch(str(value))):
+            raise ValueError(f"The {option} must be a whole number of 0 or more, got {str(value)[:40]!r}.")
+        return int(match[1])
+    return str(value) if type(value) is int else value
+
+
+def _failure(error: Exception) -> Record:
+    """A row's error. One that is the machine's is raised again: the job stops, and its rows are tried on resuming."""
+    is_device = isinstance(error, RuntimeError) and _DEVICE_FAILURE.search(str(error))
+    if is_device or isinstance(error, OSError | MemoryError | ImportError):
+        raise error
+    line = next(iter(str(error).strip().splitlines()), type(error).__name__)
+    return {"error": line.encode(errors="backslashreplace").decode()}

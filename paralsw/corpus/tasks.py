@@ -1,0 +1,203 @@
+"""What a job does to each text."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from ..digests import named_files
+from ..documents import Document, open_document
+from ..documents.plain import TextFile
+from ..text.edits import apply_edits
+from ..watermark.key import Key, require_key
+from ..watermark.keyed import DEFAULT_ALPHA
+from ..watermark.keyed.detection import detect
+from ..watermark.significance import check_alpha
+
+Item = dict[str, Any]
+_SUBSTITUTE = {"substitute": str, "lemma": str, "score": float}
+_PLACE = ("target", "start", "end")
+
+
+@dataclass(frozen=True)
+class Deferred:
+    """A pipeline that is loaded once the input has been checked. `settings` are all that decides its results."""
+
+    load: Callable[[], Any]
+    settings: dict[str, Any]
+
+
+class Task:
+    """`columns` maps an option to the column that holds each row's own value of it; `options` go to the pipeline.
+
+    Attributes:
+        shapes: The type of each result: a Python type, a list of one shape, or a dict of shapes.
+        row_options: The options that a column can give.
+        rewrites: The result's `edits` are made in the output's text.
+        batched: Rows share model passes. If not, they are given one at a time, so that a bad one wastes no work.
+        texts: How many the job has. It is set before the first call.
+    """
+
+    name: str
+    shapes: dict[str, Any]
+    row_options: tuple[str, ...] = ()
+    rewrites = False
+    batched = False
+    texts = 1
+
+    def __init__(self, pipe: Any, columns: Mapping[str, str] | None = None, **options: Any):
+        self._pipe, self.columns = pipe, dict(columns or {})
+        self.options = {name: value for name, value in options.items() if value is not None}
+        self._own = {} if pipe is None else pipe.settings if isinstance(pipe, Deferred) else pipe.recipe.settings()
+        protect = self.options.pop("protect", self._own.get("protect") or [])
+        self.protect = [protect] if isinstance(protect, str) else sorted(protect, key=repr)
+        if unknown := self.columns.keys() - set(self.row_options):
+            raise ValueError(f"A column cannot give {min(unknown)!r} to {self.name}.")
+        if both := self.columns.keys() & self.options.keys():
+            raise ValueError(f"Give {min(both)} as a column or as one value for all rows, not both.")
+
+    @cached_property
+    def pipe(self) -> Any:
+        pipe = self._pipe.load() if isinstance(self._pipe, Deferred) else self._pipe
+        if pipe is not None:
+            pipe([], **self.options)  # a wrong option is the job's mistake, not each row's
+        return pipe
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """All that decides the results, fit to be stored: a key is its fingerprint."""
+        given = {**self._own, **self.options, "protect": self.protect, "model files": named_files(self._own)}
+        columns = {f"{name} column": column for name, column in self.columns.items()}
+        public = {name: value.fingerprint if isinstance(value, Key) else value for name, value in given.items()}
+        return {**public, **columns, "command": self.name}
+
+    def item(self, document: Document, own: dict[str, Any]) -> Item:
+        """One input of the pipeline."""
+        return {"text": document.text, "protect": [*self.protect, *document.locked], **own}
+
+    def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
+        return [self._result(output) for output in self.pipe(items, **self.options)]
+
+    def _result(self, output: Any) -> dict[str, Any]:
+        return {name: output[name] for name in self.shapes}
+
+
+class Substitute(Task):
+    """`lexical-substitution`: for every word, unless an option or a column names a target."""
+
+    name, batched = "substitute", True
+    row_options = (*_PLACE, "pos")
+
+    def __init__(self, pipe: Any, columns: Mapping[str, str] | None = None, **options: Any):
+        super().__init__(pipe, columns, **options)
+        self._every_word = (self.columns.keys() | self.options.keys()).isdisjoint(_PLACE)
+        word = {"word": str, "start": int, "end": int, "substitutes": [_SUBSTITUTE]}
+        self.shapes = {"substitutes": [word if self._every_word else {**_SUBSTITUTE, "sequence": str}]}
+
+    def item(self, document: Document, own: dict[str, Any]) -> Item:
+        if not self._every_word and (own.keys() | self.options.keys()).isdisjoint(_PLACE):
+            raise ValueError("The row names no target.")
+        return super().item(document, own)
+
+    def _result(self, output: Any) -> dict[str, Any]:
+        if self._every_word:  # a changed text for each suggestion would grow with the square of the row
+            for suggestion in (suggestion for word in output for suggestion in word["substitutes"]):
+                suggestion.pop("sequence")
+        return {"substitutes": output}
+
+
+class Paraphrase(Task):
+    """`paraphrase-search`."""
+
+    name = "paraphrase"
+    shapes = {
+        "paraphrases": [{"paraphrase": str, "similarity": float, "distance": float, "fluency": float, "score": float}]
+    }
+
+    def _result(self, output: Any) -> dict[str, Any]:
+        return {"paraphrases": output}
+
+
+class Embed(Task):
+    """`text-watermarking`. Whoever has the edits can undo the mark, so they are written only with `keep_edits`."""
+
+    name, rewrites = "embed", True
+    row_options = ("id", "message")
+
+    def __init__(self, pipe: Any, columns: Mapping[str, str] | None = None, keep_edits: bool = False, **options: Any):
+        super().__init__(pipe, columns, **options)
+        if len((self.columns.keys() | self.options.keys()) & set(self.row_options)) > 1:
+            raise ValueError("Give a message or an id, not both.")
+        self.shapes = {"edits": [{"start": int, "end": int, "old": str, "new": str}]} if keep_edits else {}
+
+    def item(self, document: Document, own: dict[str, Any]) -> Item:
+        for option, column in self.columns.items():
+            if option not in own:
+                raise ValueError(f"The column {column!r} is empty, so the row has no {option} to hide.")
+        document.check_writable()
+        if self._is_exchange:
+            return {"text": document.exchange_text, "protect": self.protect, **own}
+        return super().item(document, own)
+
+    @property
+    def _is_exchange(self) -> bool:
+        return self.options.get("scheme", self.pipe.scheme) == "exchange"
+
+    def check_written(self, document: Document, item: Item, result: dict[str, Any]) -> None:
+        """The pipeline has read the mark in its own text. It has to be found in the file, too."""
+        written = open_document(document.with_edits(result["edits"]), document.name)
+        if self._is_exchange:
+            readable = written.exchange_text == apply_edits(item["text"], result["edits"])
+        else:
+            given = {**self._own, **self.options, **item}
+            found = detect(written.text, given["key"], given.get("alpha", DEFAULT_ALPHA))
+            readable = found.detected and (found.id, found.message) == (given.get("id"), given.get("message"))
+        if not readable:
+            raise ValueError(f"The mark could not be read back as {written.kind}.")
+
+    def _result(self, output: Any) -> dict[str, Any]:
+        return {"edits": output["edits"]}
+
+
+class Extract(Task):
+    """Looks for keyed marks. `alpha` is the chance of any false alarm in the whole job (Bonferroni's correction)."""
+
+    name = "extract"
+    shapes = {
+        "detected": bool,
+        "p_value": float,
+        "corrected_p_value": float,
+        "id": int,
+        "message": str,
+        "start": int,
+        "end": int,
+        "too_short": bool,
+    }
+
+    def __init__(self, key: Key, alpha: float = DEFAULT_ALPHA):
+        super().__init__(None, key=require_key(key), alpha=check_alpha(alpha))
+
+    def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
+        found = (detect(item["text"], self.options["key"], self.options["alpha"] / self.texts) for item in items)
+        return [self._result({**asdict(f), "corrected_p_value": min(1.0, f.p_value * self.texts)}) for f in found]
+
+
+class ExtractExchange(Task):
+    """`watermark-extraction`. The exchange scheme has a checksum, and no p-value."""
+
+    name = "extract"
+    shapes = {"detected": bool, "id": int, "message": str}
+
+    def item(self, document: Document, own: dict[str, Any]) -> Item:
+        """A text file may also have been marked as one string, markup and all."""
+        readings = [document.exchange_text, *([document.source] if isinstance(document, TextFile) else [])]
+        return {"readings": list(dict.fromkeys(readings))}
+
+    def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
+        return [self._result(self._read(item["readings"])) for item in items]
+
+    def _read(self, readings: list[str]) -> dict[str, Any]:
+        for text in readings:
+            if (found := self.pipe(text, protect=self.protect, **self.options))["detected"]:
+                break
+        return found
