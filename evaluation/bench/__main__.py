@@ -93,10 +93,10 @@ def main() -> None:
     parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu suits one thread on a busy machine")
     for name, default, system in (
         ("page", 300, "fast and ConCat"),
-        ("default", 60, "the default preset; 0 leaves it out"),
+        ("default", 50, "the default preset; 0 leaves it out"),
         ("exchange", 120, "the exchange scheme and its plain loop"),
-        ("bert-nlw", 60, "BERT-NLW"),
-        ("pass", 6000, "the plain pass"),
+        ("bert-nlw", 80, "BERT-NLW"),
+        ("pass", 4000, "the plain pass"),
         ("novel", 0, "the novel; 0 is all of it"),
     ):
         parser.add_argument(f"--{name}-words", type=int, default=default, help=f"for {system}")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+import transformers
 from torch.overrides import TorchFunctionMode
 
 CLOCKS = {"wall": time.time, "cpu": time.process_time}
@@ -64,6 +65,8 @@ def measure(system: System, text: str, clock: str, metered: bool = False) -> Mea
 
 
 def _measure(system: System, text: str, clock: str, metered: bool, launched: float) -> Measurement:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     work, meter = system(), ArithmeticMeter(CLOCKS[clock])
     start = meter.clock()
     with meter if metered else nullcontext():

@@ -8,9 +8,9 @@ import torch
 from transformers import AutoModel, AutoTokenizer, pipeline
 
 import paralsw
-from paralsw.batching import batches
 from paralsw.defaults import GATE_MODEL
 from paralsw.substitution.presets import Preset
+from paralsw.substitution.tokens import similar_lengths
 from paralsw.text.edits import apply_edits
 from paralsw.watermark.exchange.scheme import ExchangeScheme
 
@@ -21,7 +21,6 @@ Work = Callable[[str], Any]
 _WARM_UP = "The firm will begin a large project, although nearly everyone wants to buy something else."
 _BITS = "0110"
 _KEY, _ID = bytes(32), 42
-_SENTENCES_PER_PASS = 32
 
 
 def _warmed(work: Work) -> Work:
@@ -100,9 +99,9 @@ def plain_pass() -> Work:
 
     @torch.inference_mode()
     def read(text: str) -> int:
-        rows = sorted(tokenizer(split_sentences(text), truncation=True).input_ids, key=len)
-        for batch in batches(rows, _SENTENCES_PER_PASS):
-            model(**tokenizer.pad({"input_ids": batch}, return_tensors="pt"))
+        rows = tokenizer(split_sentences(text), truncation=True).input_ids
+        for group in similar_lengths(list(map(len, rows)), max_padding=40):
+            model(**tokenizer.pad({"input_ids": [rows[number] for number in group]}, return_tensors="pt"))
         return 2 * weights * sum(map(len, rows))
 
     return _warmed(read)
