@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from . import completion, corpus, paraphrase, plan, substitute, watermark
+from . import completion, corpus, demo, paraphrase, plan, substitute, watermark
 
 ERROR = 2
 INTERRUPTED = 130
@@ -27,6 +27,7 @@ def build_parser() -> argparse.ArgumentParser:
     watermark.add_commands(commands)
     plan.add_commands(commands)
     corpus.extend_commands(commands)
+    demo.add_commands(commands)
     completion.add_commands(commands)
     return parser
 

@@ -1,0 +1,1 @@
+"""The page that `paralsw demo` serves. It needs the `demo` extra."""

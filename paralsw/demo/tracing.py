@@ -1,0 +1,63 @@
+"""The tab that says whose copy a leak came from."""
+
+import gradio as gr
+
+from ..documents import Document
+from ..documents.plan_pages import trace_highlights
+from ..text.edits import apply_edits
+from ..watermark.key import Key
+from ..watermark.plan.plan import Plan
+from . import markup
+from .keys import KeyBar, own_key
+from .models import Models
+from .parts import Changes, TextInput, on, panel
+from .planning import Planner
+
+_HINT = markup.note(
+    "Once there are copies, paste a leak to see whose it was. It takes the plan, your key and no model."
+)
+_SAMPLES = 5
+_HEADLINES = {"original": "The unmarked original", "too_short": "Too short to tell", "no_match": "Nobody is named"}
+
+
+class TracingTab:
+    def __init__(self, models: Models, keys: KeyBar):
+        self.planner = Planner(models, keys)
+        plan = self.planner.plan
+        with gr.Row(elem_classes="step"):
+            with gr.Column():
+                self.leak = TextInput("leak", "A leak: the verdict follows as you type", lines=9)
+                self.samples = panel("samples")
+            with gr.Column():
+                self.verdict = panel("traced", _HINT)
+        for change in self.planner.changes:
+            on(change, self.offer_samples, [plan], [self.samples])
+        on(self.samples.click, self.fill, [plan, keys.key], self.leak.outputs)
+        for change in (self.leak.box.change, keys.key.change, *self.planner.changes):
+            on(change, self.trace, [*self.leak.values, plan, keys.key], [self.verdict])
+
+    def offer_samples(self, plan: Plan | None) -> Changes:
+        names = plan.recipients[:_SAMPLES] if plan else []
+        buttons = "".join(markup.pickable(number, name) for number, name in enumerate(names))
+        return {self.samples: f'<div class="spread choices">Or try the copy for {buttons}</div>' if names else ""}
+
+    def fill(self, plan: Plan | None, key: Key | None, click: gr.EventData) -> Changes:
+        plan = _with_copies(plan)
+        [edits] = plan.edits_for([plan.recipients[click.pick]], own_key(key))
+        return self.leak.fill(apply_edits(plan.text, edits))
+
+    def trace(self, text: str, file: Document | None, plan: Plan | None, key: Key | None) -> Changes:
+        if not (text or "").strip():
+            return {self.verdict: _HINT}
+        leak = TextInput.document(text, file).text
+        found = _with_copies(plan).trace(leak, own_key(key))
+        names = " and ".join(match.recipient for match in found.matches)
+        headline = f"From the copy for {names}" if names else _HEADLINES[found.verdict]
+        verdict = markup.verdict(headline, "\n".join(found.summary()), found.detected)
+        return {self.verdict: verdict + markup.prose(leak, trace_highlights(found))}
+
+
+def _with_copies(plan: Plan | None) -> Plan:
+    if plan is None or not plan.recipients:
+        raise ValueError("Make the copies first, or upload the plan that made them.")
+    return plan
