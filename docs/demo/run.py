@@ -1,10 +1,12 @@
-"""Suggest substitutes in a few sentences, then mark a passage and read the mark back."""
+"""Suggest substitutes in a few sentences, mark a passage and read the mark back, and trace a leak of it."""
 
 from pathlib import Path
+from typing import Any
 
 import transformers
 
 import paralsw
+from paralsw.watermark.key import Key
 
 SENTENCES = {
     "She is a bright student.": "bright",
@@ -14,6 +16,7 @@ SENTENCES = {
     "I cannot put up with this noise any longer.": "put up with",
 }
 COPY_ID = 42
+RECIPIENTS = ["Legal", "Finance", "The board"]
 
 
 def show_substitutes() -> None:
@@ -24,10 +27,8 @@ def show_substitutes() -> None:
         print(f"  -> {results[0]['sequence']}")
 
 
-def show_watermark() -> None:
-    text = Path(__file__).with_name("passage.txt").read_text(encoding="utf-8")
-    key = paralsw.Key.generate()
-    marked = transformers.pipeline("text-watermarking")(text, key=key, id=COPY_ID, progress=True)
+def show_watermark(mark: Any, text: str, key: Key) -> None:
+    marked = mark(text, key=key, id=COPY_ID, progress=True)
     print(f"\nHid the id {COPY_ID} in passage.txt with a new key, by {len(marked['edits'])} edits. The first twelve:")
     for edit in marked["edits"][:12]:
         before, after = text[: edit["start"]].split()[-5:], text[edit["end"] :].replace("\n", " ").split(" ")[:5]
@@ -39,7 +40,25 @@ def show_watermark() -> None:
         raise SystemExit("The round trip failed.")
 
 
-if __name__ == "__main__":
-    transformers.logging.set_verbosity_error()
+def show_tracing(mark: Any, text: str, key: Key) -> None:
+    plan = mark.plan(text, copies=len(RECIPIENTS), progress=True)
+    print("\nPlanned copies of the passage for " + ", ".join(RECIPIENTS) + ".", *plan.limits().summary(), sep="\n")
+    copies = {name: plan.copy_for(name, key=key) for name in RECIPIENTS}
+    leaker = RECIPIENTS[1]
+    words = copies[leaker].upper().split()
+    found = plan.trace(" ".join(words[len(words) // 5 :]), key=key)
+    print(f"\nThe copy for {leaker} leaks, in capitals and without its first fifth.", *found.summary(), sep="\n")
+    if [match.recipient for match in found.matches] != [leaker]:
+        raise SystemExit("The leak was not traced.")
+
+
+def main() -> None:
     show_substitutes()
-    show_watermark()
+    mark, key = transformers.pipeline("text-watermarking"), Key.generate()
+    text = Path(__file__).with_name("passage.txt").read_text(encoding="utf-8")
+    show_watermark(mark, text, key)
+    show_tracing(mark, text, key)
+
+
+if __name__ == "__main__":
+    main()
