@@ -1,5 +1,5 @@
 TABLES := $(addprefix table-,main ablations trial swords fine-tuning watermark recovery false-alarms reading schemes)
-.PHONY: demo bench test style quality lexicon habits rankers exchange-table keyed-table gate \
+.PHONY: demo bench test acceptance space style quality lexicon habits rankers exchange-table keyed-table gate \
 	$(TABLES) table-training-memory
 
 PYTHON ?= python3
@@ -11,7 +11,7 @@ TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
 
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
-SOURCE := paralsw training evaluation docs/demo
+SOURCE := paralsw training evaluation docs/demo hub_cards
 
 # On Linux the ordinary torch wheel brings gigabytes of CUDA libraries. Without a GPU, take a CPU build from
 # wherever pip already looks, or else from PyTorch's own index.
@@ -28,6 +28,19 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+# Three clean installs that each run the README, and the page's flows in the `chromium` on PATH.
+acceptance: $(INSTALLED)
+	$(BIN)/python -m pytest tests/acceptance $(PYTEST_ARGS)
+
+# A folder to upload as a Hugging Face Space. It holds the package, which is not on PyPI.
+space:
+	rm -rf dist/space
+	mkdir -p dist/space
+	tar -c --exclude=__pycache__ paralsw LICENSE NOTICE | tar -x -C dist/space
+	cp hub_cards/space.md dist/space/README.md
+	cp hub_cards/space_app.py dist/space/app.py
+	sed -n '/^install_requires/,/^$$/s/^ \{1,\}//p' setup.cfg > dist/space/requirements.txt
 
 style: $(INSTALLED)
 	$(BIN)/ruff format $(SOURCE) tests
