@@ -27,8 +27,12 @@ def opening(corpus: str, words: int, data: Path) -> str:
 
 
 def draft_of(corpus: str, words: int, data: Path) -> Draft:
+    return draft_in(corpus, opening(corpus, words, data))
+
+
+def draft_in(corpus: str, text: str) -> Draft:
     """With the default options, but for the quotations of fiction."""
-    return Draft(opening(corpus, words, data), frozen_table(), shipped_swaps(), edit_quotations=corpus in NOVELS)
+    return Draft(text, frozen_table(), shipped_swaps(), edit_quotations=corpus in NOVELS)
 
 
 def cached_gate(cache_file: Path) -> Gate:

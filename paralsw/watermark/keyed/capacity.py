@@ -8,8 +8,8 @@ import numpy as np
 from ..key import Key
 from . import DEFAULT_ALPHA
 from .checks import BLOCK_BITS, SIZES, Checks, message_bytes_in
-from .decoding import reads_as
 from .draft import Draft, Judge
+from .salting import Leeway
 
 _MOST_JUDGED = 800
 _TRIALS, _FAILURES_ALLOWED = 40, 2
@@ -49,11 +49,9 @@ def _usually_fits(size: int, swappable: np.ndarray, own: np.ndarray, swapped: np
     random, count, failures = np.random.default_rng(size), len(swappable), 0
     for _ in range(_TRIALS):
         masks, slots = random.integers(2**64, size=(2, count), dtype=np.uint64)
-        lucky = random.random(count) < 0.5
-        weights = np.where(lucky[:, None], own, swapped)
-        checks = Checks(Key(random.bytes(32)), masks, slots, np.ones(count, np.int64), weights, np.full(count, -1))
-        signs = checks.agreement(0, size) * np.where(lucky | swappable, 1, -1)
-        failures += not reads_as(replace(checks, signs=signs), 0, size, alpha)
+        checks = Checks(Key(random.bytes(32)), masks, slots, random.choice([-1, 1], count), own, np.full(count, -1))
+        turned = replace(checks, signs=np.where(swappable, -1, 1) * checks.signs, weights=swapped)
+        failures += not Leeway(checks, turned).fits(0, size, alpha)
         if failures > _FAILURES_ALLOWED:
             return False
     return True

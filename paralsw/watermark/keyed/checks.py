@@ -8,12 +8,15 @@ import numpy as np
 from ..key import Key
 from ..payload import Payload
 from .sites import Site
+from .table import WEIGHT_UNIT
 
 BLOCK_BITS = 11
 # The numbers of blocks that a payload may have. Presence alone has none.
 SIZES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24)
 # The tag gets as many sites as this many blocks do.
 TAG_SLOTS = 3
+# Each salt writes the same payload another way. 0 is the plain one.
+SALTS = 2**BLOCK_BITS
 MAX_MESSAGE_BYTES = 32
 _FIRST_MESSAGE = 2**32
 
@@ -51,6 +54,11 @@ def message_bytes_in(size: int) -> int:
     return max(fitting, default=0)
 
 
+def salted(value: int, size: int, salt: int) -> int:
+    """The number that the blocks carry. Salting it again gives the value back."""
+    return value ^ sum(salt << (BLOCK_BITS * number) for number in range(size))
+
+
 def tag_of(key: Key, value: int, size: int) -> int:
     return int.from_bytes(key.digest(f"paralsw-keyed-1 tag {size} {value}".encode())[:8], "big")
 
@@ -58,6 +66,11 @@ def tag_of(key: Key, value: int, size: int) -> int:
 def parity_signs(masks: np.ndarray, values: np.ndarray) -> np.ndarray:
     """+1 where a mask and a value share an even number of bits, and -1 elsewhere."""
     return 1 - 2 * (np.bitwise_count(masks & values) & 1).astype(np.int8)
+
+
+def log_ratio(signed_weights: np.ndarray) -> np.ndarray:
+    """How much likelier each site's side is in a marked text than in another."""
+    return np.log(2) - np.logaddexp(0, -WEIGHT_UNIT * signed_weights)
 
 
 @dataclass(frozen=True)
@@ -97,8 +110,13 @@ class Checks:
         """Each site's block. Those from `size` on check the tag."""
         return (self.slots % np.uint64(size + TAG_SLOTS)).astype(np.int64)
 
-    def agreement(self, value: int, size: int) -> np.ndarray:
+    def agreement(self, value: int, size: int, salt: int = 0) -> np.ndarray:
         """+1 where a site agrees with the payload, and -1 where it does not."""
+        return self.agreements(value, size, [salt])[0]
+
+    def agreements(self, value: int, size: int, salts: Sequence[int]) -> np.ndarray:
+        """A row of `agreement` for each salt."""
         blocks = [value >> (BLOCK_BITS * number) & (2**BLOCK_BITS - 1) for number in range(size)]
-        checked = np.array(blocks + [tag_of(self.key, value, size)] * TAG_SLOTS, np.uint64)
-        return self.signs * parity_signs(self.masks, checked[self.blocks(size)])
+        rows = [blocks + [tag_of(self.key, salted(value, size, salt), size)] * TAG_SLOTS for salt in salts]
+        checked = np.array(rows, np.uint64) ^ np.array(salts, np.uint64)[:, None]
+        return self.signs * parity_signs(self.masks, checked[:, self.blocks(size)])

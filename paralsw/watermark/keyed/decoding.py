@@ -12,14 +12,15 @@ from functools import cache, cached_property
 import numpy as np
 
 from ..significance import log_bound, p_value
-from .checks import BLOCK_BITS, SIZES, TAG_SLOTS, Checks, parity_signs, tag_of
+from .checks import BLOCK_BITS, SIZES, TAG_SLOTS, Checks, parity_signs, salted, tag_of
 
 _SIZE_SHARES = {0: 0.32, 1: 0.16, 2: 0.08, 3: 0.32, **dict.fromkeys(SIZES[4:], 0.02)}
 _WHOLE_TEXT_SHARE = 0.75
 _TAG_SHARE = 0.9
-_CANDIDATES = 256
+_PLAIN_SHARE = 0.6
+_CANDIDATES, _SALTED_CANDIDATES = 256, 32
 # With fewer sites for each block, no payload could be read.
-_LEAST_SITES = 20
+_LEAST_SITES = 10
 _WINDOW_SITES, _WINDOW_DOUBLINGS = 48, 6
 # In nats: a little more than the best value of a block gets by chance.
 _CHANCE_EVIDENCE = 6.6
@@ -32,6 +33,7 @@ class Finding:
 
     value: int
     size: int
+    salt: int
     period: int
     score: int
     weights: np.ndarray
@@ -76,25 +78,35 @@ def _read(checks: Checks, size: int, share: float, candidates: int) -> Iterator[
     on_tag = blocks >= size
     cells = blocks[~on_tag] * _VALUES + (checks.masks[~on_tag] % np.uint64(_VALUES)).astype(np.int64)
     log_share = math.log(share * _SIZE_SHARES[size] / checks.weights.shape[1])
+    tag_masks = checks.masks[on_tag]
     for period, weights in enumerate(checks.weights.T):
         votes = checks.signs * weights
         values, block_scores = _best_values(np.bincount(cells, votes[~on_tag], size * _VALUES), candidates)
         if candidates == 1 and -log_bound(block_scores[0], weights[~on_tag]) < _CHANCE_EVIDENCE * size:
             continue  # of the many windows, most are not worth testing
         tags = np.array([tag_of(checks.key, value, size) for value in values], np.uint64)
-        tag_scores = parity_signs(checks.masks[on_tag], tags[:, None]) @ votes[on_tag]
-        if not size:
-            yield Finding(0, 0, period, int(tag_scores[0]), weights, log_share, True)
-            continue
-        ranks = np.arange(1, len(values) + 1)
-        shares = log_share + np.log(_TAG_SHARE / ranks / (1 / ranks).sum())
-        best = int((shares - log_bound(tag_scores, weights[on_tag])).argmax())
-        yield Finding(values[best], size, period, int(tag_scores[best]), weights[on_tag], shares[best], True)
-        best = int((block_scores + tag_scores).argmax())
-        any_payload = log_share + math.log(1 - _TAG_SHARE) - size * math.log(_VALUES)
-        yield Finding(
-            values[best], size, period, int(block_scores[best] + tag_scores[best]), weights, any_payload, False
-        )
+        tag_votes = parity_signs(tag_masks, tags[:, None]) * votes[on_tag]
+        for salts, tag_scores, salt_share in _by_salt(tag_votes, tag_masks):
+            ranks = np.arange(1, len(salts) + 1)
+            shares = np.log((_TAG_SHARE if size else 1) / ranks / (1 / ranks).sum())
+            tests = [(tag_scores, weights[on_tag], shares, True)]
+            if size:
+                any_payload = np.full(len(salts), math.log(1 - _TAG_SHARE) - size * math.log(_VALUES))
+                tests.append((block_scores[: len(salts)] + tag_scores, weights, any_payload, False))
+            for scores, coins, own_shares, proves_payload in tests:
+                best = int((own_shares - log_bound(scores, coins)).argmax())
+                salt, whole_share = int(salts[best]), log_share + math.log(salt_share) + own_shares[best]
+                value = salted(values[best], size, salt)
+                yield Finding(value, size, salt, period, int(scores[best]), coins, whole_share, proves_payload)
+
+
+def _by_salt(tag_votes: np.ndarray, masks: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
+    """Each candidate's salt and tag score, and a salt's share: with no salt, and then with the best of the others."""
+    yield np.zeros(len(tag_votes), int), tag_votes.sum(1), _PLAIN_SHARE
+    leaders = tag_votes[:_SALTED_CANDIDATES]
+    cells = np.arange(len(leaders))[:, None] * _VALUES + (masks % np.uint64(_VALUES)).astype(np.int64)
+    scores = _scores(np.bincount(cells.ravel(), leaders.ravel(), len(leaders) * _VALUES))[:, 1:]
+    yield scores.argmax(1) + 1, scores.max(1), (1 - _PLAIN_SHARE) / (_VALUES - 1)
 
 
 @cache
@@ -103,11 +115,15 @@ def _hadamard(order: int) -> np.ndarray:
     return parity_signs(numbers[:, None], numbers).astype(np.float32)
 
 
+def _scores(votes: np.ndarray) -> np.ndarray:
+    """The score of every value of each block at once, by a Walsh-Hadamard transform of the votes for each mask."""
+    grid = votes.astype(np.float32).reshape(-1, _VALUES // 64, 64)
+    return (_hadamard(_VALUES // 64) @ grid @ _hadamard(64)).reshape(-1, _VALUES)
+
+
 def _best_values(votes: np.ndarray, count: int) -> tuple[list[int], np.ndarray]:
     """The payloads that the votes favour, best first, and their scores. `votes` has a cell for each block and mask."""
-    # A Walsh-Hadamard transform scores every value of a block at once.
-    grid = votes.astype(np.float32).reshape(-1, _VALUES // 64, 64)
-    scores = (_hadamard(_VALUES // 64) @ grid @ _hadamard(64)).reshape(-1, _VALUES)
+    scores = _scores(votes)
     if count == 1:
         best = scores.argmax(1).tolist()
         return [sum(value << (BLOCK_BITS * at) for at, value in enumerate(best))], scores.max(1).sum(keepdims=True)
@@ -133,7 +149,7 @@ def best_of(findings: Iterable[Finding], payload_only: bool = False) -> Finding 
     return max(eligible, key=lambda finding: finding.promise, default=None)
 
 
-def reads_as(checks: Checks, value: int, size: int, alpha: float) -> bool:
-    """Whether the detector, given these sites as a whole text, verifies this payload."""
+def p_value_of(checks: Checks, value: int, size: int) -> float:
+    """The level at which the detector, given these sites as a whole text, verifies this payload."""
     finding = best_of(in_whole_text(checks, size), payload_only=True)
-    return finding is not None and finding.value == value and finding.p_value <= alpha
+    return finding.p_value if finding is not None and finding.value == value else 1.0

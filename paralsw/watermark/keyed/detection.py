@@ -11,10 +11,10 @@ from ..key import Key, require_key
 from ..payload import Payload
 from ..significance import check_alpha
 from . import DEFAULT_ALPHA, FORMAT
-from .checks import SIZES, Checks, decode
+from .checks import SIZES, Checks, decode, log_ratio
 from .decoding import Finding, best_of, in_passages, in_whole_text
 from .sites import Site, find_sites
-from .table import WEIGHT_UNIT, frozen_table
+from .table import frozen_table
 
 # What a 32-bit id takes, as a factor on the odds: its own values, and the search over payloads.
 _LONG_ID_COST = 2**40
@@ -81,20 +81,15 @@ def _verified(findings: list[Finding], alpha: float) -> Payload | None:
     return decode(best.value, best.size) if best and best.p_value <= alpha else None
 
 
-def _log_ratio(signed_weights: np.ndarray) -> np.ndarray:
-    """How much likelier each site's side is in a marked text than in another."""
-    return math.log(2) - np.logaddexp(0, -WEIGHT_UNIT * signed_weights)
-
-
 def expected_evidence(weights: np.ndarray) -> float:
     """In nats, had these sites been marked."""
-    ratios = _log_ratio(np.stack([weights, -weights]))
+    ratios = log_ratio(np.stack([weights, -weights]))
     return float((np.exp(ratios) / 2 * ratios).sum((0, 1)).max())
 
 
 def _marked_stretch(checks: Checks, finding: Finding) -> tuple[int, int]:
     """The first and last site of the run that has the most evidence."""
-    signed = checks.agreement(finding.value, finding.size) * checks.weights[:, finding.period]
-    totals = np.append(0, _log_ratio(signed).cumsum())
+    signed = checks.agreement(finding.value, finding.size, finding.salt) * checks.weights[:, finding.period]
+    totals = np.append(0, log_ratio(signed).cumsum())
     stop = max(1, int((totals - np.minimum.accumulate(totals)).argmax()))
     return int(totals[:stop].argmin()), stop - 1

@@ -46,13 +46,16 @@ class Draft:
         self.text, self.table, self.swaps = text, table, swaps
         self.words, self.sites = find_sites(text, table)
         self.manuscript = Manuscript(text, self.words, protect, edit_quotations)
+        self._options: dict[int, list[Change]] = {}
 
     def options(self, number: int) -> list[Change]:
         """The site's swaps that the rules allow. No model is asked."""
-        form = self.sites[number].form
-        swaps = self.swaps.get(form.text, ()) if form.weights[not self.manuscript.is_old] else ()
-        changes = (self._change(number, swap) for swap in swaps if self.manuscript.suits(swap))
-        return [change for change in changes if change and self._keeps_sites(change)]
+        if number not in self._options:
+            form = self.sites[number].form
+            swaps = self.swaps.get(form.text, ()) if form.weights[not self.manuscript.is_old] else ()
+            changes = (self._change(number, swap) for swap in swaps if self.manuscript.suits(swap))
+            self._options[number] = [change for change in changes if change and self._keeps_sites(change)]
+        return self._options[number]
 
     def _change(self, number: int, swap: Swap) -> Change | None:
         site, text = self.sites[number], self.text

@@ -1,0 +1,65 @@
+"""Choose, of the many ways to write a payload, one that the words which cannot change already agree with.
+
+That about halves the text that a mark needs. The gain belongs to the text as a whole, while every excerpt pays for the
+search over salts, so a text with evidence to spare gets no salt.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .checks import SALTS, Checks, log_ratio
+from .decoding import p_value_of
+from .draft import Change
+from .table import Table
+
+_EVIDENCE_TO_SPARE = 1e10
+_SALTS_READ = 24
+# Among more sites than this, no salt stands out.
+_MOST_SITES = 4000
+
+
+@dataclass(frozen=True)
+class Leeway:
+    """A text's sites as they stand, and as they would with every safe swap made."""
+
+    own: Checks
+    turned: Checks
+
+    @classmethod
+    def of(cls, checks: Checks, changes: Iterable[Change], table: Table) -> "Leeway":
+        turned = replace(checks, signs=checks.signs.copy(), weights=checks.weights.copy())
+        for change in changes:
+            turned.signs[change.site] *= -1
+            turned.weights[change.site] = table.forms[change.swap.target].weights
+        return cls(checks, turned)
+
+    def marked(self, value: int, size: int, salt: int = 0) -> Checks:
+        right = self.own.agreement(value, size, salt) > 0
+        signs = np.where(right, self.own.signs, self.turned.signs)
+        return replace(self.own, signs=signs, weights=np.where(right[:, None], self.own.weights, self.turned.weights))
+
+    def p_value(self, value: int, size: int, salt: int = 0) -> float:
+        return p_value_of(self.marked(value, size, salt), value, size)
+
+    def wants_salt(self, value: int, size: int, alpha: float) -> bool:
+        few_sites = np.count_nonzero(self.own.earlier < 0) <= _MOST_SITES
+        return few_sites and self.p_value(value, size) > alpha / _EVIDENCE_TO_SPARE
+
+    def best_salt(self, value: int, size: int, alpha: float) -> int:
+        if not self.wants_salt(value, size, alpha):
+            return 0
+        own, turned = (checks.window(0, len(checks)) for checks in (self.own, self.turned))
+        swappable = np.where(own.signs == turned.signs, -1, 1)[:, None]
+        gains = log_ratio(own.weights) - log_ratio(swappable * turned.weights)
+        period = int(log_ratio(own.weights).sum(0).argmax())
+        evidence = own.agreements(value, size, range(SALTS)) @ gains[:, period]
+        # The salt with the most evidence over all sites stands damage best, but its tag has to pass too.
+        least = min(alpha, self.p_value(value, size))
+        leaders = np.argsort(-evidence, kind="stable")[:_SALTS_READ].tolist()
+        return next((salt for salt in leaders if self.p_value(value, size, salt) <= least), 0)
+
+    def fits(self, value: int, size: int, alpha: float) -> bool:
+        plain = self.p_value(value, size) <= alpha
+        return plain or self.p_value(value, size, self.best_salt(value, size, alpha)) <= alpha
