@@ -18,13 +18,13 @@ _CLOSERS = {
 }
 _OPENS_AFTER = "([{—–-_*>\ufeff\"“'‘"
 # An apostrophe that stands for lost letters opens nothing.
-_ELISION = re.compile(r"(?:tis|twas|twill|twould|em|til|cause|n|\d\ds?)\b", re.IGNORECASE)
+_ELISION = re.compile(r"(?:s|tis|twas|twill|twould|em|til|cause|bout|n|\d\ds?)\b", re.IGNORECASE)
 
 
 def quoted_spans(text: str) -> Iterator[Span]:
     """Quotations in any style of marks, and Markdown's block quotes. One left open runs to its paragraph's end."""
     for paragraph in _PARAGRAPH.finditer(text):
-        start, openers = 0, list[str]()
+        start, openers, plural = 0, list[str](), 0
         for mark in _MARK.finditer(text, *paragraph.span()):
             before = text[mark.start() - 1] if mark.start() > paragraph.start() else " "
             after = text[mark.end() : mark.end() + 1] or " "
@@ -37,6 +37,8 @@ def quoted_spans(text: str) -> Iterator[Span]:
                 openers.pop()
                 if not openers:
                     yield start, mark.end()
+            elif openers and mark[0] in "'’" and before == "s" and not after.isalnum():
+                plural = mark.end()
             elif mark[0] in "'‘":
                 # Within double quotes, single ones add nothing, and dialect is full of them.
                 inside_double = openers and openers[-1] not in "'‘"
@@ -46,10 +48,12 @@ def quoted_spans(text: str) -> Iterator[Span]:
             elif mark[0] in _CLOSERS and not before.isdigit():  # 12" is a length
                 openers.append(mark[0])
         if openers:
-            yield start, paragraph.end()
+            # Speech that runs on starts with a capital, and a quoted phrase may end in what looked like a plural.
+            is_phrase = openers[0] in "'‘" and len(openers) == 1 and plural > start and text[start + 1].islower()
+            yield start, plural if is_phrase else paragraph.end()
 
 
 def _closes(opener: str, mark: str, before: str, after: str) -> bool:
-    if opener in "'‘" and (after.isalnum() or before == "s"):
+    if opener in "'‘" and (after.isalnum() or (before == "s" and after not in ".,;:!?)")):
         return False  # an apostrophe, or perhaps a plural's: reading on is the safer mistake
     return mark in _CLOSERS[opener]

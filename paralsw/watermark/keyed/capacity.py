@@ -7,7 +7,7 @@ import numpy as np
 
 from ..key import Key
 from . import DEFAULT_ALPHA
-from .checks import BLOCK_BITS, SIZES, Checks, message_bytes_in
+from .checks import BLOCK_BITS, SIZES, Checks, message_bytes_in, tagger
 from .draft import Draft, Judge
 from .salting import Leeway
 
@@ -47,9 +47,10 @@ def capacity(
 
 def _usually_fits(size: int, swappable: np.ndarray, own: np.ndarray, swapped: np.ndarray, *, alpha: float) -> bool:
     random, count, failures = np.random.default_rng(size), len(swappable), 0
+    tag_of = tagger(Key(random.bytes(32)))
     for _ in range(_TRIALS):
         masks, slots = random.integers(2**64, size=(2, count), dtype=np.uint64)
-        checks = Checks(Key(random.bytes(32)), masks, slots, random.choice([-1, 1], count), own, np.full(count, -1))
+        checks = Checks(tag_of, masks, slots, random.choice([-1, 1], count), own, np.full(count, -1))
         turned = replace(checks, signs=np.where(swappable, -1, 1) * checks.signs, weights=swapped)
         failures += not Leeway(checks, turned).fits(0, size, alpha)
         if failures > _FAILURES_ALLOWED:

@@ -1,7 +1,8 @@
 """What the key asks of each site, for each payload."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -56,11 +57,16 @@ def message_bytes_in(size: int) -> int:
 
 def salted(value: int, size: int, salt: int) -> int:
     """The number that the blocks carry. Salting it again gives the value back."""
-    return value ^ sum(salt << (BLOCK_BITS * number) for number in range(size))
+    return value ^ salt * (SALTS**size - 1) // (SALTS - 1)  # the salt once in each block
 
 
 def tag_of(key: Key, value: int, size: int) -> int:
     return int.from_bytes(key.digest(f"paralsw-keyed-1 tag {size} {value}".encode())[:8], "big")
+
+
+def tagger(key: Key) -> Callable[[int, int], int]:
+    """`tag_of` with a memory: searches come back to the same payloads."""
+    return cache(partial(tag_of, key))
 
 
 def parity_signs(masks: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -77,7 +83,7 @@ def log_ratio(signed_weights: np.ndarray) -> np.ndarray:
 class Checks:
     """A row for each site. A site agrees with a payload if its sign is that of the parity which its mask picks."""
 
-    key: Key
+    tag_of: Callable[[int, int], int]
     masks: np.ndarray
     slots: np.ndarray
     signs: np.ndarray
@@ -95,7 +101,7 @@ class Checks:
         sides = np.array([site.form.side for site in sites], np.uint64)
         signs = 1 - 2 * ((numbers[:, 2] ^ sides) & 1).astype(np.int64)
         weights = np.array([site.form.weights for site in sites], np.int64).reshape(-1, 2)
-        return cls(key, numbers[:, 0], numbers[:, 1], signs, weights, earlier)
+        return cls(tagger(key), numbers[:, 0], numbers[:, 1], signs, weights, earlier)
 
     def __len__(self) -> int:
         return len(self.masks)
@@ -117,6 +123,8 @@ class Checks:
     def agreements(self, value: int, size: int, salts: Sequence[int]) -> np.ndarray:
         """A row of `agreement` for each salt."""
         blocks = [value >> (BLOCK_BITS * number) & (2**BLOCK_BITS - 1) for number in range(size)]
-        rows = [blocks + [tag_of(self.key, salted(value, size, salt), size)] * TAG_SLOTS for salt in salts]
-        checked = np.array(rows, np.uint64) ^ np.array(salts, np.uint64)[:, None]
+        tags = [self.tag_of(salted(value, size, salt), size) for salt in salts]
+        checked = np.empty((len(salts), size + TAG_SLOTS), np.uint64)
+        checked[:, :size], checked[:, size:] = blocks, np.array(tags, np.uint64)[:, None]
+        checked ^= np.array(salts, np.uint64)[:, None]
         return self.signs * parity_signs(self.masks, checked[:, self.blocks(size)])

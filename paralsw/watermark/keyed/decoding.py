@@ -12,7 +12,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from ..significance import log_bound, p_value
-from .checks import BLOCK_BITS, SIZES, TAG_SLOTS, Checks, parity_signs, salted, tag_of
+from .checks import BLOCK_BITS, SIZES, TAG_SLOTS, Checks, parity_signs, salted
 
 _SIZE_SHARES = {0: 0.32, 1: 0.16, 2: 0.08, 3: 0.32, **dict.fromkeys(SIZES[4:], 0.02)}
 _WHOLE_TEXT_SHARE = 0.75
@@ -84,7 +84,7 @@ def _read(checks: Checks, size: int, share: float, candidates: int) -> Iterator[
         values, block_scores = _best_values(np.bincount(cells, votes[~on_tag], size * _VALUES), candidates)
         if candidates == 1 and -log_bound(block_scores[0], weights[~on_tag]) < _CHANCE_EVIDENCE * size:
             continue  # of the many windows, most are not worth testing
-        tags = np.array([tag_of(checks.key, value, size) for value in values], np.uint64)
+        tags = np.array([checks.tag_of(value, size) for value in values], np.uint64)
         tag_votes = parity_signs(tag_masks, tags[:, None]) * votes[on_tag]
         for salts, tag_scores, salt_share in _by_salt(tag_votes, tag_masks):
             ranks = np.arange(1, len(salts) + 1)

@@ -15,7 +15,7 @@ from .draft import Change
 from .table import Table
 
 _EVIDENCE_TO_SPARE = 1e10
-_SALTS_READ = 24
+_SALTS_READ = 16
 # Among more sites than this, no salt stands out.
 _MOST_SITES = 4000
 
