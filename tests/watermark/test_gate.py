@@ -108,6 +108,25 @@ def test_quotations_are_found_in_each_style():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        ("The *Titanic*'s hull was big.", []),
+        ("He played 'King of Fools'. It was big.", ["'King of Fools'"]),
+        ("The 'betting events' were a big bore.", ["'betting events'"]),
+        ("'The boys' boat is big, and I go on", ["'The boys' boat is big, and I go on"]),
+    ],
+)
+def test_an_apostrophe_does_not_hide_the_rest_of_a_paragraph(text, quoted):
+    assert [text[a:b] for a, b in quoted_spans(text)] == quoted
+
+
+def test_other_languages_are_left_alone_with_a_warning():
+    french = "Il est dans la big maison avec le chien et les enfants."
+    with pytest.warns(UserWarning, match="not English"):
+        assert all_swapped(f"It is a big error.\n\n{french}", SWAPS) == f"It is an enormous error.\n\n{french}"
+
+
 def test_every_shipped_swap_turns_its_site():
     forms = frozen_table().forms
     swaps = [swap for own in shipped_swaps().values() for swap in own]

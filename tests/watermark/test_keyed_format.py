@@ -2,6 +2,7 @@
 
 import gzip
 import hmac
+import itertools
 import json
 import math
 import re
@@ -17,7 +18,7 @@ from paralsw.watermark.payload import Payload
 
 VECTORS = Path(__file__).parents[1] / "vectors"
 EXPECTED = json.loads((VECTORS / "keyed-1.json").read_text(encoding="utf-8"))
-MARKED = (VECTORS / "keyed-1-marked.txt").read_text(encoding="utf-8")
+marked_texts = pytest.mark.parametrize("vector", EXPECTED["marked"], ids=lambda vector: vector["file"])
 
 
 @pytest.fixture
@@ -25,11 +26,12 @@ def vector_key():
     return Key.load(VECTORS / "key-1.json")
 
 
-def test_the_key_and_the_marked_text_still_read(vector_key):
-    found = detect(MARKED, key=vector_key)
+@marked_texts
+def test_the_key_and_the_marked_text_still_read(vector_key, vector):
+    found = detect((VECTORS / vector["file"]).read_text(encoding="utf-8"), key=vector_key)
     assert vector_key.fingerprint == EXPECTED["fingerprint"]
-    assert (found.id, found.sites) == (EXPECTED["id"], EXPECTED["sites"])
-    assert found.p_value <= EXPECTED["p_value"] * 1.001
+    assert (found.id, found.sites) == (vector["id"], vector["sites"])
+    assert found.p_value <= vector["p_value"] * 1.001
 
 
 def test_words_contexts_and_payloads(vector_key):
@@ -40,12 +42,14 @@ def test_words_contexts_and_payloads(vector_key):
         assert [str(value), size, f"{tag_of(vector_key, value, size):016x}"] == entry["value_size_tag"]
 
 
-def test_a_detector_written_from_the_specification():
+@marked_texts
+def test_a_detector_written_from_the_specification(vector):
     """It shares no code with the package, and reads ASCII text with a one-block payload."""
+    marked = (VECTORS / vector["file"]).read_text(encoding="utf-8")
     secret = bytes.fromhex(json.loads((VECTORS / "key-1.json").read_text())["secret"])
     rows = [line.split("\t") for line in gzip.decompress(TABLE_FILE.read_bytes()).decode().splitlines()]
     table = {form: (group, int(side), int(old), int(modern)) for form, group, side, old, modern in rows}
-    words = [word.replace("'", "") for word in re.findall(r"[a-z0-9]+(?:'+[a-z0-9]+)*", MARKED.lower())]
+    words = [word.replace("'", "") for word in re.findall(r"[a-z0-9]+(?:'+[a-z0-9]+)*", marked.lower())]
     words, units = ["a" if word == "an" else word for word in words], []
     while words:
         length = next((n for n in range(min(6, len(words)), 1, -1) if " ".join(words[:n]) in table), 1)
@@ -66,9 +70,11 @@ def test_a_detector_written_from_the_specification():
         own = [site for site in sites.values() if (site[1] % (1 + 3) >= 1) == on_tag]
         return [weight * (-1) ** ((mask & checked).bit_count() + pad + side & 1) for mask, _, pad, side, weight in own]
 
-    def chance(value):
-        tag_votes = votes(numbers(f"tag 1 {value}")[0], True)
+    def chance(carried, salt):
+        tag_votes = votes(numbers(f"tag 1 {carried}")[0] ^ salt, True)
         return math.exp(-(max(0, sum(tag_votes)) ** 2) / (2 * sum(vote**2 for vote in tag_votes)))
 
-    best = min(sorted(range(2048), key=lambda value: -sum(votes(value, False)))[:20], key=chance)
-    assert (best, len(sites)) == (EXPECTED["id"], EXPECTED["sites"]) and 20 * chance(best) < 1e-6
+    leaders = sorted(range(2048), key=lambda carried: -sum(votes(carried, False)))[:2]
+    carried, salt = min(itertools.product(leaders, range(2048)), key=lambda pair: chance(*pair))
+    assert (carried ^ salt, salt, len(sites)) == (vector["id"], vector["salt"], vector["sites"])
+    assert 2 * 2048 * chance(carried, salt) < 1e-6

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import textwrap
 import unicodedata
+import zlib
 
 import numpy as np
 import pytest
@@ -20,6 +21,8 @@ from paralsw.watermark.keyed.capacity import capacity
 from paralsw.watermark.keyed.checks import Checks, decode, encode
 from paralsw.watermark.keyed.detection import judge
 from paralsw.watermark.keyed.draft import Draft
+from paralsw.watermark.keyed.embedding import embed
+from paralsw.watermark.keyed.salting import Leeway
 from paralsw.watermark.keyed.sites import find_sites
 from paralsw.watermark.keyed.table import frozen_table
 from paralsw.watermark.payload import Payload
@@ -132,6 +135,33 @@ def test_p_values_match_counting(weights, misses):
     assert ours == pytest.approx(exact) if ours <= 0.05 else ours >= exact
 
 
+def picky(questions):
+    """A gate that allows about half of the swaps."""
+    return [zlib.crc32(question.left.encode()) % 2 for question in questions]
+
+
+@pytest.mark.parametrize(("sites", "payload"), [(150, Payload()), (190, Payload(id=42)), (420, Payload(id=2**31))])
+def test_a_salt_fits_a_mark_where_the_plain_one_mostly_fails(prose, sites, payload):
+    draft, plain = Draft(prose(sites), frozen_table(), shipped_swaps()), 0
+    safe = draft.choose(range(len(draft.sites)), picky, 0.5, together=False)
+    for key in (Key(bytes([number] * 32)) for number in range(4)):
+        plain += Leeway.of(Checks.of(draft.sites, key), safe, draft.table).p_value(*encode(payload)) <= 1e-6
+        found = detect(embed(draft, key, payload, picky, 0.5)["text"], key)
+        assert (found.detected, found.id) == (True, payload.id)
+    assert plain <= 2
+
+
+def test_a_long_text_is_judged_only_where_the_key_asks(prose, key):
+    draft, asked = Draft(prose(400), frozen_table(), shipped_swaps()), set()
+
+    def gate(questions):
+        asked.update(question.left for question in questions)
+        return [1.0] * len(questions)
+
+    edits = embed(draft, key, Payload(), gate, 0.5)["edits"]
+    assert len(asked) == len(edits) < 0.6 * len(draft.sites)
+
+
 def test_min_excerpt_edits_less_and_every_excerpt_reads(mark, prose, key):
     text = prose(700)
     sparing = mark(text, id=7, min_excerpt=1800)
@@ -147,7 +177,7 @@ def test_capacity_says_what_fits(mark, prose):
         return capacity(Draft(text, frozen_table(), shipped_swaps()), lambda questions: [1.0] * len(questions), 0.5)
 
     assert not room("It is 4 or 5.")["presence"]
-    text, fits = prose(500), room(prose(500))
+    text, fits = prose(260), room(prose(260))
     assert fits["id_bits"] == 32 and mark(text, message="x" * fits["message_bytes"])["edits"]
     with pytest.raises(ValueError, match="too short"):
         mark(text, message="x" * 32)

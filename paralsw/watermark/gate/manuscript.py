@@ -1,11 +1,13 @@
 """What a text allows: which of its words may change, and which words would suit it."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ...text.inflection import frequency
+from ...text.language import foreign_spans
 from ...text.quotations import quoted_spans
 from ...text.words import Span, prose_words, protected_offsets
 from .swaps import ONLY_IF_USED, ONLY_MODERN, ONLY_OLD, Swap
@@ -71,6 +73,12 @@ class Manuscript:
             self._open[start:end] = bytes(end - start)
         for offset in protected_offsets(text, protect):
             self._open[offset] = 0
+        foreign = [(start, end) for start, end in foreign_spans(text) if 1 in self._open[start:end]]
+        for start, end in foreign:
+            self._open[start:end] = bytes(end - start)
+        if foreign:
+            length = sum(end - start for start, end in foreign)
+            warnings.warn(f"{length:,} characters of the text are not English, and are left alone.", stacklevel=2)
 
     def _starts_sentence(self, start: int) -> bool:
         before = self.text[max(0, start - 12) : start]
