@@ -109,7 +109,7 @@ def main() -> None:
     parser = common_arguments(__doc__)
     parser.add_argument("--sheets", type=Path)
     parser.add_argument("--answers", type=Path)
-    parser.add_argument("--quarter", type=int, choices=range(4), default=1, help="of each corpus's sample")
+    parser.add_argument("--quarter", type=int, choices=range(4), default=2, help="of each corpus's sample")
     arguments = parser.parse_args()
     sample = lines(arguments.data, arguments.cache, arguments.quarter)
     if arguments.sheets:

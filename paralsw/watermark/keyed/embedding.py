@@ -56,7 +56,13 @@ def embed(
 
 
 def _changes(
-    draft: Draft, checks: Checks, payload: tuple[int, int], judge: Judge, threshold: float, alpha: float, progress: bool
+    draft: Draft,
+    checks: Checks,
+    payload: tuple[int, int],
+    judge: Judge,
+    threshold: float,
+    alpha: float,
+    progress: bool,
 ) -> list[Change]:
     """Only the sites that disagree with the key are judged, unless the text is so short that it wants a salt."""
     right = checks.agreement(*payload) > 0

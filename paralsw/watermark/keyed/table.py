@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...resources import DATA, read_lines
 
 TABLE_FILE = DATA / "keyed-1.tsv.gz"
-TABLE_SHA256 = "9cf31506354f2eff28f5b02cf83a4afd0d0c07e68780034ce99a0375c98c7e49"
+TABLE_SHA256 = "4c48b2c46d876e7dc3066883d51659ddc0e01a47a9c711d70e85a0976ae972af"
 # A weight is the log-odds that a marked text has this form on the key's side, in these units.
 WEIGHT_UNIT = 0.25
 
