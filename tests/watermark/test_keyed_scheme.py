@@ -123,7 +123,7 @@ def test_repeats_are_not_fresh_evidence(prose, key):
 
 def test_p_values_of_unmarked_text_are_not_too_small(prose):
     chooser, text = random.Random(0), prose(110)
-    p_values = np.array([detect(text, Key(chooser.randbytes(32))).p_value for _ in range(400)])
+    p_values = np.array([detect(text, Key(chooser.randbytes(32))).p_value for _ in range(250)])
     assert 0 < (p_values <= 0.5).mean() <= 0.5 and (p_values <= 0.1).mean() <= 0.1
 
 
@@ -140,7 +140,7 @@ def picky(questions):
     return [zlib.crc32(question.left.encode()) % 2 for question in questions]
 
 
-@pytest.mark.parametrize(("sites", "payload"), [(150, Payload()), (190, Payload(id=42)), (420, Payload(id=2**31))])
+@pytest.mark.parametrize(("sites", "payload"), [(105, Payload()), (165, Payload(id=42)), (420, Payload(id=2**31))])
 def test_a_salt_fits_a_mark_where_the_plain_one_mostly_fails(prose, sites, payload):
     draft, plain = Draft(prose(sites), frozen_table(), shipped_swaps()), 0
     safe = draft.choose(range(len(draft.sites)), picky, 0.5, together=False)

@@ -20,7 +20,7 @@ _TAG_SHARE = 0.9
 _PLAIN_SHARE = 0.6
 _CANDIDATES, _SALTED_CANDIDATES = 256, 32
 # With fewer sites for each block, no payload could be read.
-_LEAST_SITES = 10
+_LEAST_SITES = 16
 _WINDOW_SITES, _WINDOW_DOUBLINGS = 48, 6
 # In nats: a little more than the best value of a block gets by chance.
 _CHANCE_EVIDENCE = 6.6
