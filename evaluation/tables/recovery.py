@@ -20,7 +20,7 @@ from ..watermark.marking import Sample
 from ..watermark.samples import cached_gate, common_arguments, opening
 
 LENGTHS = (500, 750, 1000, 1250, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000, 10000)
-_DAMAGE_LENGTHS = slice(LENGTHS.index(2000), None)
+_FIRST_SHOWN = LENGTHS.index(2000)  # in the table of damage
 # What reaches the detector of a text of some length, which was marked with a key and a payload.
 Fate = Callable[[Sample, int, paralsw.Key, Payload, Random], str]
 
@@ -104,10 +104,12 @@ def report_damage(samples: list[Sample], trials: int) -> dict[str, np.ndarray]:
         "1% of letters misread": damaged(misread),
         "Marked again": marked_again,
     }
-    shares = {name: np.mean([rates(s, 32, fate, trials) for s in samples], 0) for name, fate in conditions.items()}
-    rows = [[name, *(f"{100 * share:.0f}" for share in values[_DAMAGE_LENGTHS])] for name, values in shares.items()]
+    shares = {
+        name: np.array([rates(s, 32, fate, trials) for s in samples]).mean(0) for name, fate in conditions.items()
+    }
+    rows = [[name, *(f"{100 * share:.0f}" for share in values[_FIRST_SHOWN:])] for name, values in shares.items()]
     title = f"32-bit ids read, % of {trials * len(samples)} trials over all corpora, by words"
-    print_table(title, ["Damage", *(f"{length:,}" for length in LENGTHS[_DAMAGE_LENGTHS])], rows)
+    print_table(title, ["Damage", *(f"{length:,}" for length in LENGTHS[_FIRST_SHOWN:])], rows)
     return shares
 
 

@@ -44,7 +44,7 @@ class Leeway:
         return p_value_of(self.marked(value, size, salt), value, size)
 
     def wants_salt(self, value: int, size: int, alpha: float) -> bool:
-        few_sites = np.count_nonzero(self.own.earlier < 0) <= _MOST_SITES
+        few_sites = int((self.own.earlier < 0).sum()) <= _MOST_SITES
         return few_sites and self.p_value(value, size) > alpha / _EVIDENCE_TO_SPARE
 
     def best_salt(self, value: int, size: int, alpha: float) -> int:
