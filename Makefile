@@ -1,6 +1,6 @@
 TABLES := $(addprefix table-,main ablations trial swords fine-tuning watermark recovery false-alarms reading schemes)
 .PHONY: demo bench test acceptance space style quality lexicon habits rankers exchange-table keyed-table gate \
-	$(TABLES) table-training-memory
+	$(TABLES) table-documents table-training-memory
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -83,6 +83,9 @@ $(TABLES): table-%: $(INSTALLED)
 # The tables of docs/results-paraphrasing.md: one for each script in evaluation/paraphrasing.
 table-paraphrase-%: $(INSTALLED)
 	$(BIN)/python -m evaluation.paraphrasing.$(subst -,_,$*) --data $(DATA) $(TABLE_ARGS)
+
+table-documents: $(INSTALLED)
+	$(BIN)/python -m tests.documents.scaling --data $(DATA)
 
 table-training-memory: $(INSTALLED)
 	$(BIN)/python -m evaluation.tables.training_memory $(TABLE_ARGS)

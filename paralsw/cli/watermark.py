@@ -181,18 +181,12 @@ def _check_report(arguments: argparse.Namespace) -> None:
 def _check_written(written: Document, result: dict[str, Any], payload: Payload, options: dict[str, Any]) -> None:
     """The pipeline has read the mark in its own text. `extract` must find it in the file, too."""
     if result["scheme"] == "exchange":
-        readable = result["text"] in _exchange_readings(written)
+        readable = result["text"] in written.exchange_readings
     else:
         found = detect(written.text, options["key"], options.get("alpha", DEFAULT_ALPHA))
         readable = found.detected and Payload(found.message, found.id) == payload
     if not readable:
         raise ValueError(f"The mark could not be read back as {written.kind}, so {written.name} was not written.")
-
-
-def _exchange_readings(document: Document) -> list[str]:
-    """A text file may also have been marked as one string, markup and all."""
-    readings = [document.exchange_text, *([document.source] if isinstance(document, TextFile) else [])]
-    return list(dict.fromkeys(readings))
 
 
 def extract(arguments: argparse.Namespace) -> int:
@@ -215,7 +209,7 @@ def extract(arguments: argparse.Namespace) -> int:
 
 def _extract_exchange(document: Document, arguments: argparse.Namespace) -> dict[str, Any]:
     pipe = load_pipeline("watermark-extraction", arguments)
-    for text in _exchange_readings(document):
+    for text in document.exchange_readings:
         result = pipe(text, **call_options(arguments))
         if result["detected"]:
             break

@@ -62,6 +62,11 @@ class Document:
             position = end
         return "".join([*pieces, self.text[position:]])
 
+    @property
+    def exchange_readings(self) -> list[str]:
+        """The texts in which to look for an exchange mark, the likeliest first."""
+        return [self.exchange_text]
+
 
 def merged(spans: Iterable[Span]) -> list[Span]:
     """The same characters as spans that are in order and do not touch."""

@@ -38,6 +38,9 @@ def decode(data: bytes, name: str, legacy: str = "cp1252") -> tuple[str, str, by
         controls = len(_CONTROL.findall(text, 0, _SAMPLE))
         if "\0" not in text and controls <= 1 + _MOST_CONTROLS * len(text[:_SAMPLE]) and not _NOT_TEXT.match(text):
             return text, encoding, mark
+    if not marked and (nul := data.find(b"\0")) > 0 and not _CONTROL.search(data[:nul].decode("latin-1")):
+        line = data.count(b"\n", 0, nul) + 1
+        raise ValueError(f"{name} is binary or damaged, not plain text: line {line:,} holds a NUL character.")
     raise ValueError(f"{name} is not plain text in UTF-8, UTF-16 or Windows-1252: it is binary or damaged.")
 
 
@@ -49,6 +52,11 @@ class TextFile(Document):
         if self._encoding == "cp1252" and "â€" in self.source:
             self.warnings.append(f"{self.name} mixes UTF-8 with another encoding, so some characters are misread.")
         return self._parse()
+
+    @property
+    def exchange_readings(self) -> list[str]:
+        """The file may also have been marked as one string, markup and all."""
+        return list(dict.fromkeys([self.exchange_text, self.source]))
 
     def _legacy_encoding(self, data: bytes) -> str:
         return "cp1252"
@@ -71,10 +79,6 @@ class PlainText(TextFile):
 
     kind = "plain text"
     suffixes = (".txt", ".text")
-
-    @classmethod
-    def from_bytes(cls, data: bytes, name: str) -> "PlainText":
-        return cls(data, name)
 
     def _parse(self) -> tuple[str, list[Span]]:
         return self.source, []

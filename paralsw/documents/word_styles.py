@@ -7,11 +7,12 @@ from .prose import MONOSPACED_FONT
 from .word_xml import XmlReader
 
 Traits = frozenset[str]
-LOCKED, CODE, QUOTED, MONOSPACED, UNSEEN = "locked", "code", "quoted", "monospaced", "unseen"
+LOCKED, HEADING, CODE, QUOTED, MONOSPACED, UNSEEN = "locked", "heading", "code", "quoted", "monospaced", "unseen"
 
 # Built-in styles have these names in every language. Tables of contents repeat headings and captions.
 _NAMES = {
-    LOCKED: re.compile(r"^(?:heading|title|subtitle|caption|toc|index \d|table of|bibliography|hyperlink)"),
+    HEADING: re.compile("^heading"),
+    LOCKED: re.compile(r"^(?:title|subtitle|caption|toc|index \d|table of|bibliography|hyperlink)"),
     CODE: re.compile(r"code(?!x)|verbatim|source text|preformatted|teletype|macro|html (?:type|key|sample|var)"),
     QUOTED: re.compile(r"quote|quotation|block text"),
 }
@@ -25,7 +26,7 @@ def direct_trait(tag: str, attributes: Mapping[str, str]) -> str | None:
     if tag == "w:vanish" and attributes.get("w:val") not in ("0", "false", "off"):
         return UNSEEN
     if tag == "w:outlineLvl" and attributes.get("w:val") != _BODY_LEVEL:
-        return LOCKED
+        return HEADING
     return None
 
 

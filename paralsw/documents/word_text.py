@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from ..text.words import Span
 from .prose import BARRIER, LINE_BREAK, Block, Run
-from .word_styles import CODE, LOCKED, MONOSPACED, QUOTED, UNSEEN, Styles, Traits, direct_trait
+from .word_styles import CODE, HEADING, LOCKED, MONOSPACED, QUOTED, UNSEEN, Styles, Traits, direct_trait
 from .word_xml import XmlReader
 
 _SCOPES = {
@@ -24,6 +24,11 @@ _SHOWN = {
     "w:sym": Run("\u25a1"),
 }
 _FORMATTED = {"w:rPr": "w:r", "w:pPr": "w:p"}
+_LONGEST_HEADING = 200  # characters; contracts number their clauses with heading styles
+
+
+def _lock(block: Block) -> None:
+    block.runs = [run._replace(place=None) for run in block.runs]
 
 
 class WordText(XmlReader):
@@ -81,7 +86,7 @@ class WordText(XmlReader):
         elif tag in ("w:commentRangeEnd", "w:commentReference"):
             self._comments.discard(attributes.get("w:id", ""))
         elif tag == "w:txbxContent":  # a text box takes no style from the paragraph that anchors it
-            self._traits[-1] -= {CODE, QUOTED, MONOSPACED}
+            self._traits[-1] -= {CODE, HEADING, QUOTED, MONOSPACED}
         elif tag == "mc:AlternateContent":
             self._alternatives.append([])
         elif tag in ("mc:Choice", "mc:Fallback") and self._alternatives:
@@ -96,7 +101,10 @@ class WordText(XmlReader):
     def end(self, tag: str) -> None:
         traits = self._traits.pop()
         if tag == "w:p" and self._paragraphs:
-            self._paragraphs.pop().quoted = QUOTED in traits
+            block = self._paragraphs.pop()
+            block.quoted = QUOTED in traits
+            if HEADING in traits and sum(len(run.text) for run in block.runs) <= _LONGEST_HEADING:
+                _lock(block)
         elif tag == "mc:AlternateContent" and self._alternatives and len(branches := self._alternatives.pop()) > 1:
             self._pair_up(self.blocks[branches[0] : branches[1]], self.blocks[branches[1] :])
             del self.blocks[branches[1] :]
@@ -108,7 +116,7 @@ class WordText(XmlReader):
             self.twins.update((a.place, b.place) for a, b in zip(ours, theirs, strict=True) if a.place and b.place)
         elif theirs:
             for block in blocks:
-                block.runs = [run._replace(place=None) for run in block.runs]
+                _lock(block)
 
     def characters(self, text: str) -> None:
         if self.path[-1] not in ("w:t", "m:t"):

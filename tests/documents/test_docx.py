@@ -40,6 +40,7 @@ def control(text, properties=""):
 BODIES = {
     "entities": paragraph("Café &amp; a BIG &lt;dog&gt; &#8212; BIG"),
     "styles": paragraph("big", style="Mine") + paragraph("BIG", style="Loop") + paragraph("big", style="Heading2"),
+    "clause": paragraph("BIG" + " and so on" * 20, style="Mine"),
     "code": paragraph("A BIG ", run("big", '<w:rStyle w:val="VerbatimChar"/>'), " BIG"),
     "code font": paragraph("A BIG dog, ", run("big", '<w:rFonts w:ascii="Courier New"/>')),
     "typescript": paragraph(run("A BIG dog", '<w:rFonts w:ascii="Courier New"/>')),
