@@ -53,16 +53,16 @@ def exchange_verdict(result: dict[str, Any]) -> str:
 
 def keyed_report(found: Detection, document: Document, key: Key) -> bytes:
     summary, highlights = keyed_verdict(found, document).splitlines(), []
-    if found.id is not None or found.message is not None:
-        highlights = keyed_evidence(document.text, key, Payload(found.message, found.id))
+    if found.start is not None and found.end is not None and found.id is None and found.message is None:
+        highlights = [Highlight(found.start, found.end)]
+        summary.append("The passage that holds the evidence is highlighted.")
+    elif found.start is not None and found.end is not None:
+        highlights = keyed_evidence(document.text, key, Payload(found.message, found.id), found.start, found.end)
         agreeing = sum(highlight.kind == "for" for highlight in highlights)
         summary.append(
             f"Of the {len(highlights):,} places that can carry a bit, {agreeing:,} agree with this mark (green, solid "
             "line) and the others do not (red, dotted). In an unmarked text about half agree."
         )
-    elif found.start is not None and found.end is not None:
-        highlights = [Highlight(found.start, found.end)]
-        summary.append("The passage that holds the evidence is highlighted.")
     summary += ["p is the chance of such evidence in a text that this key never marked.", *document.warnings]
     return report_page(f"Evidence in {document.name}", summary, document.text, highlights)
 
