@@ -10,6 +10,7 @@ from typing import Any
 
 from .. import corpus
 from ..corpus.json_lines import as_json
+from ..corpus.outputs import Writer
 from ..corpus.sources import is_corpus
 from ..corpus.tasks import Task
 from ..corpus.team import Team
@@ -80,11 +81,12 @@ def _run(command: str, name: str, arguments: argparse.Namespace) -> int:
             raise ValueError(f"{_flag(flag)} is for one text, and {name} holds many.")
     flags = _COLUMN_FLAGS.get(command, {}).items()
     columns = {option: column for option, flag in flags if (column := getattr(arguments, flag)) is not None}
-    task, writer = _TASKS[command](arguments, columns), None
+    task = _TASKS[command](arguments, columns)
+    writer: Writer | None = None
     if arguments.output in (None, STANDARD_STREAM) and arguments.json:
         if command == "embed":
             raise ValueError("With --json, the marked texts need a file: name one with -o.")
-        writer = jobs.write_json_list
+        writer = partial(jobs.write_json_list, task)
     elif arguments.output is None and command == "extract":
         writer = jobs.write_verdicts
     source = jobs.open_source(name, arguments)

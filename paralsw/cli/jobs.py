@@ -84,10 +84,11 @@ def _row_name(number: int, name: Any) -> str:
     return f"Row {number:,}" + ("" if name in (None, "") else f" ({_printable(str(name)[:_NAME_LENGTH])})")
 
 
-def write_json_list(path: Path, outcomes: Iterable[Outcome]) -> None:
+def write_json_list(task: Task, path: Path, outcomes: Iterable[Outcome]) -> None:
     with create_text(path) as file:
         for outcome in outcomes:
-            entry = {"row": outcome.number, "name": outcome.name, **outcome.result, "error": outcome.error}
+            result = {name: outcome.result.get(name) for name in task.shapes}
+            entry = {"row": outcome.number, "name": outcome.name, **result, "error": outcome.error}
             file.write(("[" if outcome.number == 1 else ",\n ") + as_json(entry))
         file.write("]\n")
 

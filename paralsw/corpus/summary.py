@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from tqdm import tqdm
-
 from .rows import Outcome
 
 _ERRORS_KEPT = 5
@@ -62,6 +60,8 @@ class Progress:
     """A bar on a terminal. A log, or a terminal that processes share, gets a line now and then."""
 
     def __init__(self, label: str, total: int, done: int, shown: bool, alone: bool):
+        from tqdm import tqdm  # every command imports this module, and few need it
+
         self.label, self.total, self.done = label, total, done
         is_bar = shown and alone and sys.stderr.isatty()
         self._bar = tqdm(desc=label, total=total, initial=done, unit="row", leave=False, disable=not is_bar)

@@ -17,7 +17,7 @@ from ..locking import exclusive
 from ..substitution.checkpoints import Checkpoint, require_seq2seq
 from ..text.checks import check_text
 from .hub import pipeline_card, upload
-from .recipes import Recipe
+from .recipes import Recipe, prepare_for_forks
 
 # Our settings travel in the model's config.json, under this attribute.
 SETTINGS_ATTRIBUTE = "paralsw"
@@ -55,6 +55,7 @@ class ParaphraserPipeline(Pipeline):
                 setattr(cls, name, exclusive(member))
 
     def __new__(cls, model: PreTrainedModel, *args: Any, **kwargs: Any) -> "ParaphraserPipeline":
+        prepare_for_forks()
         self = super().__new__(cls)
         self.recipe = Recipe(cls, model, args, kwargs)
         return self

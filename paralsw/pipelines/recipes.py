@@ -6,6 +6,7 @@ own state will not do, as it holds open databases, and caches that every call ch
 
 import os
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -15,7 +16,6 @@ from .. import __version__
 from ..digests import named_files
 from ..substitution.checkpoints import hub_options, restore_hub_options
 
-_IMPORTED_IN = os.getpid()
 # They do not decide a result.
 _PLUMBING = ("tokenizer", "device", "local_files_only", "num_workers")
 
@@ -40,7 +40,12 @@ class Recipe:
 
 def _build(recipe: Recipe, where: dict[str, Any], _versions: list[str]) -> Any:
     """`_versions` is only there to be hashed: an upgrade or an edited rule file must not find the old cache file."""
-    if os.getpid() != _IMPORTED_IN:
-        torch.set_num_threads(1)  # OpenMP's threads do not survive a fork, and the child would wait for them
     restore_hub_options(recipe.model, where)
     return recipe.kind(recipe.model, *recipe.args, **recipe.kwargs)
+
+
+@cache
+def prepare_for_forks() -> None:
+    """OpenMP's threads do not survive a fork, and a worker that ran a model on several would wait for ever."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))

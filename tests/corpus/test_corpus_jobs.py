@@ -144,7 +144,7 @@ def as_process(rank, port, command):
 
 def test_two_processes_that_are_killed_give_the_rows_of_one(saved, passage, write_rows, capsys, request):
     request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
-    torch.set_num_threads(1)  # as in each launched process; a fork needs it too
+    torch.set_num_threads(1)  # as in each launched process
     words = passage.split()
     texts = [" ".join([*words[n : n + n % 7], "a big dog."]) if n % 5 == 0 else None for n in range(90)]
     write_rows("in.jsonl", [{"id": n, "text": text} for n, text in enumerate(texts)])

@@ -1,10 +1,13 @@
 import json
+import multiprocessing
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import datasets
 import pytest
+import torch
 from datasets.fingerprint import Hasher
 from transformers import pipeline
 
@@ -17,6 +20,10 @@ TEXTS = ["The big road is quiet.", "A big dog.", "It is a big box.", "So big a r
 @pytest.fixture
 def mark(open_gate, tiny):
     return pipeline("text-watermarking", model=tiny("t5"), strength="strong")
+
+
+def worker_threads():
+    return torch.get_num_threads()
 
 
 def on_disk(texts):
@@ -37,6 +44,14 @@ def test_map_by_row_by_batch_and_in_worker_processes(substituter, searcher):
     assert all(row["a"] and row["b"] for row in expected)
     assert Hasher.hash(one) == fingerprint
     assert data.map(one).to_list() == data.map(many, batched=True, num_proc=2).to_list() == expected
+
+
+def test_a_forked_worker_computes_on_one_thread(substituter, request):
+    """On more it hangs, but only with a model that is large enough to use them."""
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(2)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert (pool.apply(worker_threads), torch.get_num_threads()) == (1, 2)
 
 
 def test_the_cache_tells_keys_apart_and_holds_none(mark, key, keyfile, passage):
