@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from ...batching import batches
 from ...substitution.checkpoints import Checkpoint
 from ...substitution.gaps import Gap, read_gaps
 from ...substitution.masked import prediction_head
 from ...substitution.safeguards import PREPOSITIONS
-from ...substitution.tokens import similar_lengths
 from ...text.inflection import frequency
 from .swaps import Swap
 
-_TOKENS_PER_PASS = 700
+_GAPS_PER_CALL = 64
 _COMPARED_LAYERS = (1 / 3, 2 / 3, 1)
 READINGS = ("old_fit", "new_fit", "old_tokens", "new_tokens", "cosine_low", "cosine_middle", "cosine_high")
 
@@ -46,12 +46,11 @@ class Reader:
         keys = [[(q.left, q.right, self._tokens(q.left, word)) for word in (q.old, q.new)] for q in questions]
         for left, right, tokens in (key for pair in keys for key in pair):
             shared.setdefault((left, right, len(tokens)), {})[tokens] = None
-        places = list(shared)
-        gaps = [self._gap(*place, list(shared[place])) for place in places]
         found: dict[tuple[str, str, tuple[int, ...]], tuple[float, torch.Tensor]] = {}
-        for group in similar_lengths([gap.tokens for gap in gaps], max_padding=24, max_tokens=_TOKENS_PER_PASS):
-            wordings = [(*places[number][:2], tokens) for number in group for tokens in shared[places[number]]]
-            found.update(zip(wordings, self._read_gaps([gaps[number] for number in group]), strict=True))
+        for places in batches(shared, _GAPS_PER_CALL):
+            wordings = [(*place[:2], tokens) for place in places for tokens in shared[place]]
+            gaps = [self._gap(*place, list(shared[place])) for place in places]
+            found.update(zip(wordings, self._read_gaps(gaps), strict=True))
         rows = []
         for old, new in keys:
             cosines = torch.cosine_similarity(found[old][1], found[new][1], dim=-1).tolist()
