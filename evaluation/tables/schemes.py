@@ -94,7 +94,7 @@ def report_paraphrasing(pipe: Any, data: Path, corpora: Sequence[str], words: in
 def main() -> None:
     parser = common_arguments(__doc__)
     parser.add_argument("--words", type=int, default=300, help="of each corpus")
-    parser.add_argument("--baseline-words", type=int, default=50, help="of each corpus for BERT-NLW, which is slow")
+    parser.add_argument("--baseline-words", type=int, default=80, help="of each corpus for BERT-NLW, which is slow")
     arguments = parser.parse_args()
     pipe, gate = load_pipeline("text-watermarking", scheme="exchange"), cached_gate(arguments.cache)
     untested = NoExchangeabilityTest(pipe.checkpoint, pipe.prompt, pipe.test.context)
