@@ -9,6 +9,7 @@ from ..documents.report import edited_with_highlights
 from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
 from ..watermark.key import Key
 from ..watermark.keyed.checks import encode
+from ..watermark.keyed.votes import Mark
 from ..watermark.payload import Payload
 from . import markup, verdicts
 from .keys import KeyBar, own_key
@@ -66,9 +67,10 @@ class MarkingTab:
         link = markup.download(f"Download {name}", name, document.with_edits(edits))
         view = markup.prose(*edited_with_highlights(document.text, edits))
         result = f'<div class="spread">{summary}{link}</div>{markup.warnings(document.warnings)}{view}'
-        return {self.result: result, self.last_hidden: payload, **self.suspect.fill(marked["text"])}
+        made = Mark.found_in(marked["text"], key, payload)
+        return {self.result: result, self.last_hidden: made, **self.suspect.fill(marked["text"])}
 
-    def check(self, text: str, file: Document | None, key: Key | None, last_hidden: Payload | None) -> Changes:
+    def check(self, text: str, file: Document | None, key: Key | None, last_hidden: Mark | None) -> Changes:
         if not (text or "").strip():
             return {self.verdict: _TO_CHECK}
         return {self.verdict: verdicts.judge(TextInput.document(text, file).text, own_key(key), last_hidden)}

@@ -3,19 +3,18 @@
 from ..documents.report import Highlight
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
-from ..watermark.keyed.checks import Checks, encode
 from ..watermark.keyed.detection import Detection, detect
-from ..watermark.keyed.sites import find_sites
-from ..watermark.keyed.table import frozen_table
+from ..watermark.keyed.votes import Mark
 from ..watermark.payload import Payload
 from . import markup
 
 
-def judge(text: str, key: Key, last_hidden: Payload | None) -> str:
+def judge(text: str, key: Key, last_hidden: Mark | None) -> str:
     """Where no payload is verified, the words are compared with `last_hidden`, to show a mark as it fades."""
     found = detect(text, key)
     if found.id is not None or found.message is not None:
-        return _verdict(found) + _evidence(text, key, Payload(found.message, found.id), "this mark")
+        mark = Mark.found_in(text, key, Payload(found.message, found.id))
+        return _verdict(found) + _evidence(text, key, mark, "this mark")
     if last_hidden is not None:
         return _verdict(found) + _evidence(text, key, last_hidden, "the mark that you last made")
     if found.start is not None and found.end is not None:
@@ -36,11 +35,8 @@ def _verdict(found: Detection) -> str:
     return markup.verdict("Marked with your key", f"{chance} No id or message was verified.", True)
 
 
-def _evidence(text: str, key: Key, payload: Payload, name: str) -> str:
-    _, sites = find_sites(text, frozen_table())
-    checks = Checks.of(sites, key)
-    votes = zip(sites, checks.agreement(*encode(payload)), checks.earlier, strict=True)
-    fresh = [Highlight(s.start, s.end, "for" if vote > 0 else "against") for s, vote, earlier in votes if earlier < 0]
+def _evidence(text: str, key: Key, mark: Mark, name: str) -> str:
+    fresh = [Highlight(site.start, site.end, "for" if agrees else "against") for site, agrees in mark.votes(text, key)]
     agreeing = sum(highlight.kind == "for" for highlight in fresh)
     count = f"{agreeing:,} of {len(fresh):,} words that can carry a bit agree with {name} (green)."
     return markup.note(f"{count} By chance, half would.") + markup.prose(text, fresh)

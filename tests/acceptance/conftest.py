@@ -8,6 +8,8 @@ from packaging.requirements import Requirement
 from tests.acceptance.environments import Environment, uv
 from tests.examples import ROOT
 
+USER_EXTRAS = ("corpus", "demo", "plot")
+
 
 @pytest.fixture(scope="session")
 def dist(tmp_path_factory):
@@ -23,7 +25,7 @@ def requirements(dist):
     with zipfile.ZipFile(dist["wheel"]) as wheel:
         [name] = [name for name in wheel.namelist() if name.endswith("/METADATA")]
         every = map(Requirement, message_from_bytes(wheel.read(name)).get_all("Requires-Dist"))
-    return [r for r in every if not r.marker or any(r.marker.evaluate({"extra": e}) for e in ("demo", "plot"))]
+    return [r for r in every if not r.marker or any(r.marker.evaluate({"extra": e}) for e in USER_EXTRAS)]
 
 
 @pytest.fixture(scope="session")
