@@ -8,7 +8,9 @@ import sys
 import threading
 import zipfile
 from pathlib import Path
+from urllib.parse import urlparse
 
+import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -243,3 +245,15 @@ def test_the_space_serves_the_page(visit, tmp_path):
     variables = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "SPACE_ID")}
     with serving([sys.executable, "app.py"], tmp_path, variables) as address:
         expect(visit(address, "Mark").locator("#mark-text textarea")).to_have_value(re.compile("The Ferry"))
+
+
+def test_files_beside_the_server_are_not_served(stand_ins, visit):
+    assert (
+        visit(stand_ins, "Mark").request.get(f"{stand_ins}gradio_api/file={Path('setup.cfg').resolve()}").status == 403
+    )
+
+
+def test_the_server_listens_on_loopback_only(stand_ins):
+    port = urlparse(stand_ins).port
+    listening = [link.laddr for link in psutil.Process().net_connections() if link.status == psutil.CONN_LISTEN]
+    assert [address.ip for address in listening if address.port == port] == ["127.0.0.1"]
