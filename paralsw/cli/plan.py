@@ -32,7 +32,7 @@ from .common import (
 
 NOT_TRACED = 1
 _MOST_SITES_SHOWN = 60
-_ADVICE = "More sites come with --strength strong or --edit-quotations, and fewer are needed with fewer --copies."
+_ADVICE = "It takes fewer sites with fewer --copies or a larger --alpha, and --edit-quotations may find more."
 
 
 def add_commands(commands: Any) -> None:
@@ -46,7 +46,9 @@ def add_commands(commands: Any) -> None:
         "--merged", type=int, choices=list(MERGING_COST), default=1, help="trace a leak merged from this many copies"
     )
     parser.add_argument("--alpha", type=float, metavar="P", default=DEFAULT_ALPHA, help="default: %(default)s")
-    parser.add_argument("--strength", choices=list(STRENGTHS), help=f"default: {DEFAULT_STRENGTH}")
+    parser.add_argument(
+        "--strength", choices=list(STRENGTHS), help=f"default: {DEFAULT_STRENGTH}, and strong where that is too little"
+    )
     parser.add_argument("--edit-quotations", action="store_true", help="as fiction needs")
     parser.add_argument("--report", metavar="FILE.html", help="also write a page that shows every site")
 
@@ -74,10 +76,13 @@ def _add_plan_user(commands: Any, run: Any, summary: str) -> argparse.ArgumentPa
 
 
 def _say(lines: Iterable[str], warning: bool = False) -> None:
-    """Names must not drive the terminal."""
+    """Names must not drive the terminal, nor lose a verdict where its encoding lacks their letters."""
+    stream = sys.stderr if warning else sys.stdout
+    encoding = stream.encoding or "utf-8"
     for line in lines:
         shown = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in line)
-        print(f"paralsw: warning: {shown}" if warning else shown, file=sys.stderr if warning else sys.stdout)
+        shown = shown.encode(encoding, "backslashreplace").decode(encoding)
+        print(f"paralsw: warning: {shown}" if warning else shown, file=stream)
 
 
 def _read_names(arguments: argparse.Namespace) -> list[str]:

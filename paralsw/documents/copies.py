@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
@@ -67,13 +68,7 @@ def _check_fit(plan: Plan, document: Document) -> None:
                 f"The plan would change {edit['old']!r} to {edit['new']!r} where this file allows no edit."
             )
     for wording in range(1, max(map(len, sites), default=0)):
-        try:
-            document.with_edits([edit for wordings in sites if wording < len(wordings) for edit in wordings[wording]])
-        except UnicodeEncodeError as error:
-            letter = error.object[error.start]
-            raise ValueError(
-                f"A substitute in the plan has {letter!r}, which the document's encoding lacks."
-            ) from None
+        document.with_edits([edit for wordings in sites if wording < len(wordings) for edit in wordings[wording]])
 
 
 def file_names(names: Iterable[str], suffix: str) -> dict[str, str]:
@@ -90,6 +85,8 @@ def file_names(names: Iterable[str], suffix: str) -> dict[str, str]:
 
 
 def _stem(name: str) -> str:
+    encoding = sys.getfilesystemencoding()
+    name = name.encode(encoding, "replace").decode(encoding)
     stem = "".join("_" if letter in _FORBIDDEN or not letter.isprintable() else letter for letter in name)
     # A first dot would hide the file, a dash make it an option and a tilde a home folder. Windows drops a last dot.
     stem = stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore").lstrip(".-~ ").rstrip(". ")

@@ -5,11 +5,18 @@ from ..watermark.plan.plan import Plan
 from ..watermark.plan.tracing import Trace
 from .report import Highlight, edits_page, report_page
 
+_DOUBT = ", less sure"
+
 
 def sites_page(title: str, plan: Plan) -> bytes:
     """The document with each site's substitutes beside its word."""
     edits = [
-        Edit(start=start, end=end, old=plan.text[start:end], new=f"{' / '.join(site.substitutes)} [{site.number}]")
+        Edit(
+            start=start,
+            end=end,
+            old=plan.text[start:end],
+            new=f"{' / '.join(site.substitutes)} [{site.number}{_DOUBT * site.doubtful}]",
+        )
         for site in plan.sites
         if site.substitutes
         for start, end in plan.spans(site)

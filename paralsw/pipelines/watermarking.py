@@ -173,16 +173,16 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
             copies: The number of recipients.
             excerpt: The fewest words that should be traced. Without it, only most of the text has to be.
             merged: Trace a leak that was merged from this many copies: 1, 2 or 3.
-            options: `protect`, `strength`, `edit_quotations` and `alpha`, as for embedding.
+            options: `protect`, `strength`, `edit_quotations` and `alpha`, as for embedding. With no `strength`, less
+                sure words make up for what the usual one lacks, and their sites are marked `doubtful`.
         """
         self._split_options(options, _PLAN_OPTIONS)
         request = self._fields(text, {**self._preprocess_params, **options}, _PLAN_OPTIONS)
-        threshold, alpha = threshold_for(request.get("strength")), request.get("alpha")
-        rules = (request.get("protect"), bool(request.get("edit_quotations")))
+        alpha, rules = request.get("alpha"), (request.get("protect"), bool(request.get("edit_quotations")))
         return make_plan(
             Candidates(request["text"], lambda questions: self.gate(questions), *rules),
-            threshold,
-            lambda inputs: self.substituter(inputs, batch_size=self._batch_size, progress=False),
+            request.get("strength"),
+            lambda item: self.substituter(item),  # most plans never load it
             copies,
             excerpt,
             merged,

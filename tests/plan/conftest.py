@@ -51,6 +51,6 @@ def planned():
     """The planner, with a gate that allows whatever the rules do unless one is given."""
 
     def run(text, judge=lambda questions: [1.0] * len(questions), protect=None, **options):
-        return make_plan(Candidates(text, judge, protect), 0.5, **options)
+        return make_plan(Candidates(text, judge, protect), **options)
 
     return run

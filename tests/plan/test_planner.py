@@ -1,12 +1,18 @@
+import json
 import re
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import pipeline
 
+from paralsw import Plan, TextWatermarkingPipeline
+from paralsw.cli import main
 from paralsw.text.edits import apply_edits, undo
+from paralsw.watermark.plan.candidates import Candidates
 from paralsw.watermark.plan.coverage import Coverage, excerpt_bits
+from paralsw.watermark.plan.proposals import propose
 
 
 def every_copy(plan, key):
@@ -63,21 +69,61 @@ def test_merging_takes_more_sites(planned, prose):
     assert [planned(prose(600), merged=count).limits().merged for count in (1, 2, 3)] == [1, 2, 3]
 
 
-def test_the_substituter_runs_only_where_sites_are_lacking(planned, prose, key):
+def test_less_sure_words_only_make_up_for_a_lack_and_are_marked(planned, prose, tmp_path):
+    def judge(questions):
+        return [0.9 if question.old == "nearly" else 0.7 for question in questions]
+
+    plan = planned(prose(100), judge)
+    assert all(site.doubtful == (site.old != "nearly") for site in plan.sites)
+    assert plan.limits().bits < 1.55 * plan.limits().bits_needed and "less sure" in plan.limits().summary()[-1]
+    plan.save(tmp_path / "plan")
+    assert 0 < Plan.load(tmp_path / "plan").limits().doubtful == plan.limits().doubtful
+    with pytest.raises(ValueError, match="too short"):
+        planned(prose(100), judge, strength="normal")
+
+
+def test_the_substituter_runs_only_where_sites_are_lacking(planned, prose):
     asked = []
 
-    def substituter(inputs):
-        asked.extend(item["text"][item["start"] : item["end"]] for item in inputs)
-        ranking = [{"substitute": word, "lemma": word, "score": 0.9} for word in ("couch", "table")]
-        return [ranking for _ in inputs]
+    def substituter(item):
+        asked.append(item["text"][item["start"] : item["end"]])
+        return [{"substitute": word, "lemma": word, "score": 0.6} for word in ("bike", "table")]
 
-    planned(prose(200).replace(", ", ", sofa "), substituter=substituter, excerpt=500)
+    rich = prose(100).replace(", ", ", bicycle ")
+    planned(rich, substituter=substituter, excerpt=500)
     assert not asked
+    poor = re.sub(r"\w+ (\w+ \w+), ", r"\1, bicycle ", prose(100, 1))
+    plan = planned(rich + poor, substituter=substituter, excerpt=950)
+    added = [site for site in plan.sites if site.old == "bicycle"]
+    assert {(site.substitutes, site.doubtful) for site in added} == {(("bike",), True)}
+    assert added[0].places[0] > 700 and not plan.shortfalls()
+
+
+def test_the_command_and_the_pipeline_plan_alike(tiny, prose, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(TextWatermarkingPipeline, "gate", staticmethod(lambda questions: [1.0] * len(questions)))
+    source, output = tmp_path / "report.txt", tmp_path / "report.plan"
+    source.write_text(prose(100))
+    options = ["--copies", "50", "--excerpt", "600", "--protect", "huge", "--model", tiny("t5"), "--json"]
+    assert main(["plan", str(source), "-o", str(output), *options]) == 0
+    printed, mark = json.loads(capsys.readouterr().out), pipeline("text-watermarking", model=tiny("t5"))
+    sites = mark.plan(prose(100), copies=50, excerpt=600, protect="huge").sites
+    assert Plan.load(output).sites == sites and "huge" not in {site.old for site in sites}
+    assert (printed["sites"], printed["copies"], printed["shortfalls"]) == (len(sites), 50, [])
+    with pytest.raises(TypeError, match="Unknown option 'id'"):
+        mark.plan(prose(100), id=3)
+
+
+@pytest.mark.real_models
+def test_the_real_substituter_proposes_what_the_gate_passes(real):
+    mark = real("text-watermarking")
+    candidates = Candidates("She rode her bicycle to the station every morning.", mark.gate)
+    options = candidates.proposed(propose(candidates, [3], mark.substituter))
+    assert options[0].new == "bike" and next(candidates.safeties([(options[0], [])])) > 0.6
 
 
 @pytest.mark.parametrize("text", ["It is 4 or 5.", "", "The road was nearly empty that night. " * 200])
 def test_a_text_that_could_name_nobody_is_refused(planned, text):
-    with pytest.raises(ValueError, match=r"too short.*about \d+ words"):
+    with pytest.raises(ValueError, match=r"too short.*about \d+ words of"):
         planned(text)
 
 

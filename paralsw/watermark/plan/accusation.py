@@ -15,8 +15,8 @@ from ..significance import SMALLEST_P
 # All sites; those that the best one or two other recipients leave unexplained; those that any two others do.
 _SHARE_OF_ALL, _SHARE_BESIDE_BEST, _SHARE_BESIDE_ANY = 0.95, 0.02, 0.01
 _MOST_SITES_COUNTED = 3000
-# The search for three recipients takes time with the square of their number.
-MOST_SEARCHED = 5000
+# The search for three recipients takes time with the square of their number, and cannot succeed on few sites.
+_MOST_SEARCHED, _LEAST_SITES_SEARCHED = 5000, 100
 _SEARCH_BITS, _SEARCHES = 32, 6
 
 
@@ -54,7 +54,7 @@ def p_values(agree: np.ndarray, sizes: np.ndarray, alpha: float) -> np.ndarray:
         for row in ranking[:others]:
             tested[row] = beside([other for other in ranking[: others + 1] if other != row], [row])[0]
         found = np.minimum(found, tested / _SHARE_BESIDE_BEST)
-    if count * found.min() > alpha and count <= MOST_SEARCHED:
+    if count * found.min() > alpha and count <= _MOST_SEARCHED and len(sizes) >= _LEAST_SITES_SEARCHED:
         pairs = math.comb(count - 1, 2)
         for three in _odd_ones_out(agree[:, sizes == 2]):
             for row in three:

@@ -22,13 +22,17 @@ _GRADE_WORTH = 0.8
 
 @dataclass(eq=False)
 class Option:
-    """One substitute for the `width` words at each of `places`, with a change for each. `safety` is the gate's."""
+    """One substitute for the `width` words at each of `places`, with a change for each.
+
+    `safety` is the gate's verdict, up to `ceiling`. An option that is not `sure` is used only for want of others.
+    """
 
     places: tuple[int, ...]
     width: int
     changes: tuple[Change, ...] = field(repr=False)
-    vetted: bool
+    ceiling: float = 1.0
     safety: float = 0.0
+    sure: bool = False
 
     @property
     def old(self) -> str:
@@ -57,19 +61,18 @@ class Candidates:
         return Draft(self.words.text, Table(Form(form, "*", 0, (1, 1)) for form in forms), swaps, *self._rules)
 
     def vetted(self) -> list[Option]:
-        return list(self._options(self.draft, vetted=True))
+        return list(self._options(self.draft))
 
-    def proposed(self, substitutes: Mapping[int, Sequence[str]]) -> list[Option]:
-        """What the rules allow of these lower-case substitutes for the words with these numbers."""
+    def proposed(self, substitutes: Mapping[int, Mapping[str, float]]) -> list[Option]:
+        """What the rules allow of the substitutes that `proposals.propose` gives."""
         pairs = {(self.words.tokens[place], new) for place, own in substitutes.items() for new in own}
         draft = self._draft(by_source(Swap(old, new, grade=1) for old, new in sorted(pairs)))
-        return [
-            option
-            for option in self._options(draft, vetted=False)
-            if any(option.new.lower() in substitutes.get(place, ()) for place in option.places)
-        ]
+        options = list(self._options(draft))
+        for option in options:
+            option.ceiling = max(substitutes.get(place, {}).get(option.new.lower(), 0.0) for place in option.places)
+        return [option for option in options if option.ceiling]
 
-    def _options(self, draft: Draft, vetted: bool) -> Iterator[Option]:
+    def _options(self, draft: Draft) -> Iterator[Option]:
         alike: dict[tuple[str, tuple[str, str]], list[int]] = defaultdict(list)
         for number, site in enumerate(draft.sites):
             if site.form.text in draft.swaps:
@@ -83,7 +86,7 @@ class Candidates:
                 distinct = "".join(tokens_of(old)) != "".join(tokens_of(changes[0].edits[-1]["new"]))
                 if distinct and len(changes) == len(numbers):
                     places = tuple(self.words.number_at(change.edits[-1]["start"]) for change in changes)
-                    yield Option(places, len(tokens_of(old)), tuple(changes), vetted)
+                    yield Option(places, len(tokens_of(old)), tuple(changes))
 
     def safeties(self, asked: Iterable[tuple[Option, Sequence[Change]]]) -> Iterator[float]:
         """For each option, the gate's worst verdict on any of its places, with these other changes made."""

@@ -27,6 +27,7 @@ _HELP = """\
 #"""
 _DIVIDER = "==== paralsw keeps the rest of this file. Do not change it. ===="
 _SITE = re.compile(r"([0-9]{1,9})\. +words? +([0-9][0-9, ]*): *([^>]*)->(.*)")
+DOUBT = "# less sure"
 _TEXT_COLUMNS = 96
 
 
@@ -197,7 +198,7 @@ def _parse_site(line: str, words: Words, taken: set[int]) -> Site:
     if not 0 < number <= len(words):
         raise ValueError(f"A site's number runs from 1 to {len(words)}.")
     start, end = words.span(places[0], places[0] + len(old))
-    site = Site(number, places, " ".join(words.text[start:end].split()), ())
+    site = Site(number, places, " ".join(words.text[start:end].split()), (), DOUBT in found[4])
     return site.with_substitutes(found[4].partition("#")[0].split(","))
 
 

@@ -32,6 +32,7 @@ class Limits:
 
     words: int
     sites: int
+    doubtful: int
     bits: float
     bits_needed: float
     copies: int
@@ -49,11 +50,13 @@ class Limits:
             return [f"{size}: too few to name {aim}, which takes {math.ceil(self.bits_needed)}."]
         damage = f"also with {self.damage:.0%} of its words changed" if self.damage else "if it is left as it is"
         merged = f"up to {self.merged} copies merged into one" if self.merged > 1 else "not copies that were merged"
+        doubt = f'For want of safer words, {self.doubtful:,} sites are "less sure": read those with care.'
         return [
             f"{size}. A copy changes about {self.edited:.1%} of the words. The plan names {aim} from:",
             f"- a whole leak, {damage};",
             f"- any excerpt of {self.any_excerpt:,} words, and 95% of those of {self.most_excerpts:,};",
             f"- {merged}.",
+            *([doubt] if self.doubtful else []),
         ]
 
 
@@ -72,6 +75,7 @@ def limits_of(sites: Sequence[Site], words: int, copies: int, alpha: float) -> L
     return Limits(
         words=words,
         sites=len(sites),
+        doubtful=sum(site.doubtful for site in sites),
         bits=float(bits.sum()),
         bits_needed=needed,
         copies=copies,

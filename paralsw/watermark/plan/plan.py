@@ -18,7 +18,7 @@ from . import DEFAULT_COPIES, MAX_RECIPIENTS
 from .accusation import bits_needed
 from .alignment import read_sites
 from .codes import Code, check_count, tidy_name, tidy_names
-from .file import Content, read_plan, site_line, write_plan
+from .file import DOUBT, Content, read_plan, site_line, write_plan
 from .limits import MERGING_COST, Limits, limits_of
 from .sites import Site
 from .tracing import Trace, name_recipients
@@ -64,9 +64,10 @@ class Plan:
         excerpt: int | None = None,
         merged: int = 1,
         alpha: float = DEFAULT_ALPHA,
+        id: str | None = None,
     ) -> "Plan":
-        """A new plan with these sites. Its random id makes its copies unlike those of any other plan."""
-        return cls(Content(secrets.token_hex(16), Words(text), tuple(sites), copies, excerpt, merged, alpha))
+        """A new plan with these sites. Its `id`, random by default, makes its copies unlike any other plan's."""
+        return cls(Content(id or secrets.token_hex(16), Words(text), tuple(sites), copies, excerpt, merged, alpha))
 
     @classmethod
     def load(cls, path: str | os.PathLike) -> "Plan":
@@ -78,6 +79,10 @@ class Plan:
 
     def __repr__(self) -> str:
         return f"Plan(words={len(self._content.words)}, sites={len(self._used)}, recipients={len(self.recipients)})"
+
+    @property
+    def id(self) -> str:
+        return self._content.id
 
     @property
     def text(self) -> str:
@@ -143,7 +148,7 @@ class Plan:
         yield from (f"# {line}" for line in ["When this list was written:", *self.limits().summary()])
         for site in self._content.sites:
             sentence = "".join(letter if letter.isprintable() else " " for letter in self.sentence(site))
-            yield from ("", f"# {sentence}", site_line(site))
+            yield from ("", f"# {sentence}", f"{site_line(site)}  {DOUBT}" if site.doubtful else site_line(site))
 
     def copy_for(self, recipient: str, key: Key) -> str:
         """The recipient's text, the same each time. The plan records the name: `save` it before the copy goes out."""

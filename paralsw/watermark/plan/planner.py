@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from tqdm.auto import tqdm
 
+from ..gate import threshold_for
 from ..keyed import DEFAULT_ALPHA
 from ..keyed.draft import Change
 from . import DEFAULT_COPIES
@@ -21,14 +22,14 @@ _WHOLE, _EXCERPT, _MERGED = (1.8, 1.5), (1.3, 1.0), (1.15, 1.0)
 # Without an excerpt to serve, each of this many parts still gets most of its share.
 _PARTS, _EVENNESS = 8, 0.75
 # The bits to expect of a vetted option and of a promising word. Low guesses leave a choice among those that pass.
-_VETTED_YIELD, _PROPOSED_YIELD = 0.25, 0.25
-# For advice alone.
-_WORDS_PER_BIT = 25
+_VETTED_YIELD, _PROPOSED_YIELD = 0.25, 0.2
+# What ordinary prose takes, for advice; and less than any does.
+_WORDS_PER_BIT, _LEAST_WORDS_PER_BIT = 25, 3
 
 
 def make_plan(
     candidates: Candidates,
-    threshold: float,
+    strength: str | None = None,
     substituter: Substituter | None = None,
     copies: int = DEFAULT_COPIES,
     excerpt: int | None = None,
@@ -36,16 +37,17 @@ def make_plan(
     alpha: float = DEFAULT_ALPHA,
     progress: bool = False,
 ) -> Plan:
-    """Fails only if the whole document could name nobody. `Plan.shortfalls` has any lesser failing."""
+    """Fails only if the whole document could name nobody. `Plan.shortfalls` has any lesser failing.
+
+    A `strength` is a firm limit. With none, what the usual one cannot supply is made up from the strongest.
+    """
     check_request(copies, excerpt, merged, alpha)
     words, needed = len(candidates.words), bits_needed(copies, alpha)
-    chosen = {}
-    # Sites are never side by side, so a shorter text cannot be enough.
-    if words >= 2 * needed:
-        planner = _Planner(candidates, threshold, _demands(words, needed, excerpt, merged), progress)
-        chosen = planner.run(substituter).sites
+    planner = _Planner(candidates, strength, _demands(words, needed, excerpt, merged), progress)
+    # A few sentences are refused before any model is loaded.
+    chosen = planner.run(substituter).sites if words >= _LEAST_WORDS_PER_BIT * needed else {}
     sites = [
-        Site(number, places, own[0].old, tuple(option.new for option in own))
+        Site(number, places, own[0].old, tuple(option.new for option in own), not all(o.sure for o in own))
         for number, (places, own) in enumerate(sorted(chosen.items()), 1)
     ]
     if sum(site.bits for site in sites) < needed:
@@ -60,39 +62,44 @@ def _demands(words: int, needed: float, excerpt: int | None, merged: int) -> lis
 
 
 class _Planner:
-    def __init__(self, candidates: Candidates, threshold: float, demands: list[Demand], progress: bool):
-        self.candidates, self.threshold, self.demands, self.progress = candidates, threshold, demands, progress
-        self.safe: list[Option] = []
+    def __init__(self, candidates: Candidates, strength: str | None, demands: list[Demand], progress: bool):
+        self.candidates, self.demands, self.progress = candidates, demands, progress
+        self.sure, self.least = threshold_for(strength), threshold_for(strength or "strong")
+        self.passed: list[Option] = []
 
     def run(self, substituter: Substituter | None) -> Selection:
         untried = sorted(self.candidates.vetted(), key=lambda option: -option.prior)
         promising: list[int] | None = None
         while True:
-            selection = Selection(len(self.candidates.words), self.demands, self.safe)
+            selection = Selection(len(self.candidates.words), self.demands, self.passed)
             if options := selection.worth_trying(untried, lambda option: option.places, True, _VETTED_YIELD):
                 untried = _without(untried, options)
-                self._admit(options)
+                self._admit(options, vetted=True)
                 continue
             # Only where the floor is out of reach is it worth loading the lexicon.
             if substituter and selection.is_below_floor():
                 promising = promising_words(self.candidates) if promising is None else promising
                 if places := selection.worth_trying(promising, lambda place: [place], False, _PROPOSED_YIELD):
                     promising = _without(promising, places)
-                    self._admit(self.candidates.proposed(propose(self.candidates, places, substituter)))
+                    proposals = propose(self.candidates, places, substituter, self.progress)
+                    self._admit(self.candidates.proposed(proposals), vetted=False)
                     continue
-            failed = [
-                option for option, safety in self._judged(list(selection.in_company())) if safety < self.threshold
-            ]
+            verdicts = dict(self._judged(list(selection.in_company())))
+            failed = [own for own, safety in verdicts.items() if safety < (self.sure if own.sure else self.least)]
             if not failed:
                 return selection
-            self.safe = _without(self.safe, selection.culprits(failed))
+            for option in selection.culprits(failed):
+                option.safety, option.sure = verdicts[option], False
+            self.passed = [option for option in self.passed if option.safety >= self.least]
 
-    def _admit(self, options: list[Option]) -> None:
+    def _admit(self, options: list[Option], vetted: bool) -> None:
         # Options for one word share the model's passes if they come together.
-        for option, safety in self._judged([(option, []) for option in sorted(options, key=lambda own: own.places)]):
-            option.safety = safety
-            if safety >= self.threshold:
-                self.safe.append(option)
+        asked = sorted((option for option in options if option.ceiling >= self.least), key=lambda own: own.places)
+        for option, safety in self._judged([(option, []) for option in asked]):
+            option.safety = min(safety, option.ceiling)
+            option.sure = vetted and safety >= self.sure
+            if option.safety >= self.least:
+                self.passed.append(option)
 
     def _judged(self, asked: list[tuple[Option, list[Change]]]) -> Iterable[tuple[Option, float]]:
         shown = tqdm(asked, desc="Judging", unit="word", leave=False, disable=not self.progress)
@@ -110,5 +117,5 @@ def _too_short(words: int, copies: int, needed: float) -> str:
         return f"The text is too short: it has {words:,} words, and {aim} needs about {usual:,} words of prose."
     return (
         f"The text is too short for a plan: {aim} takes about {math.ceil(needed)} words that can change safely, and "
-        f"its {words:,} words have fewer. Try more English prose, a higher strength or leave to edit quotations."
+        f"its {words:,} words have fewer. It needs about {usual:,} words of English prose outside quotations."
     )

@@ -4,17 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from tqdm.auto import tqdm
+
 from ...text.inflection import frequency, lemmas_of
 from ...text.lexicon import PARTS_OF_SPEECH, sense_shares, synset, uses
 from .candidates import Candidates
 
-# A `lexical-substitution` pipeline, given a list of inputs.
-Substituter = Callable[[list[dict[str, Any]]], Sequence[Sequence[Mapping[str, Any]]]]
+# A `lexical-substitution` pipeline.
+Substituter = Callable[[dict[str, Any]], Sequence[Mapping[str, Any]]]
 
 _CONTEXT_CHARACTERS = 400
-_TOP_K = 3
-_LEAST_SYNONYMY = 0.25
-_LEAST_FREQUENCY = 3.3
+# The gate was fitted on vetted swaps, and by itself passes "light" for "flame" and "behind" for "around". So a
+# proposal counts as no safer than the substituter's score, plus a little if WordNet has it as a close synonym.
+_SYNONYM_BONUS, _LEAST_CEILING = 0.1, 0.68
+_LEAST_SYNONYMY = 0.2
+_LEAST_FREQUENCY, _FUNCTION_WORD_FREQUENCY = 3.3, 6.0
 
 
 @lru_cache(maxsize=65536)
@@ -33,7 +37,7 @@ def synonyms(form: str) -> dict[str, float]:
 
 
 def promising_words(candidates: Candidates) -> list[int]:
-    """The numbers of the words that may change and have a close synonym, the closest first. No model is asked."""
+    """The numbers of the words that may change and have a close synonym, the likeliest first. No model is asked."""
     words, draft = candidates.words, candidates.draft
     in_phrases = {at for site in draft.sites if site.stop > site.first + 1 for at in range(site.first, site.stop)}
     promise = {token: max(synonyms(token).values(), default=0.0) for token in set(words.tokens) if token.isalpha()}
@@ -42,22 +46,26 @@ def promising_words(candidates: Candidates) -> list[int]:
         for place, token in enumerate(words.tokens)
         if promise.get(token, 0.0) >= _LEAST_SYNONYMY
         and place not in in_phrases
+        and frequency(token) < _FUNCTION_WORD_FREQUENCY
         and draft.manuscript.may_change(*words.span(place, place + 1), place, place + 1)
     ]
-    return sorted(places, key=lambda place: -promise[words.tokens[place]])
+    # A word with vetted swaps has had its best substitutes tried.
+    return sorted(places, key=lambda place: (words.tokens[place] in draft.swaps, -promise[words.tokens[place]]))
 
 
-def propose(candidates: Candidates, places: Sequence[int], substituter: Substituter) -> dict[int, list[str]]:
-    words, inputs = candidates.words, []
-    for place in places:
-        start, end = words.span(place, place + 1)
+def propose(
+    candidates: Candidates, places: Sequence[int], substituter: Substituter, progress: bool = False
+) -> dict[int, dict[str, float]]:
+    """For each word, its lower-case substitutes with a ceiling on their safety."""
+    words, proposals = candidates.words, {}
+    for place in tqdm(places, desc="Substituting", unit="word", leave=False, disable=not progress):
+        (start, end), close = words.span(place, place + 1), synonyms(words.tokens[place])
         low = max(0, start - _CONTEXT_CHARACTERS)
-        inputs.append({"text": words.text[low : end + _CONTEXT_CHARACTERS], "start": start - low, "end": end - low})
-    return {
-        place: [
-            entry["substitute"].lower()
-            for entry in ranking[:_TOP_K]
-            if synonyms(words.tokens[place]).get(entry["lemma"], 0.0) >= _LEAST_SYNONYMY
-        ]
-        for place, ranking in zip(places, substituter(inputs), strict=True)
-    }
+        item = {"text": words.text[low : end + _CONTEXT_CHARACTERS], "start": start - low, "end": end - low}
+        ceilings = {
+            entry["substitute"].lower(): entry["score"]
+            + _SYNONYM_BONUS * (close.get(entry["lemma"], 0.0) >= _LEAST_SYNONYMY)
+            for entry in substituter(item)
+        }
+        proposals[place] = {word: ceiling for word, ceiling in ceilings.items() if ceiling >= _LEAST_CEILING}
+    return proposals

@@ -17,7 +17,7 @@ _ROUNDING = 1e-6
 
 
 class Demand(NamedTuple):
-    """Every run of `length` words should hold `aim` bits. Unvetted options serve only to reach `floor`."""
+    """Every run of `length` words should hold `aim` bits. Options that are not sure serve only to reach `floor`."""
 
     length: int
     aim: float
@@ -31,21 +31,21 @@ class Selection:
         self.sites: dict[tuple[int, ...], list[Option]] = {}
         self._demands = [(demand, Coverage(words, demand.length)) for demand in demands]
         self._at: dict[int, tuple[int, ...]] = {}
-        ranked = sorted(options, key=lambda option: (not option.vetted, -option.safety))
+        ranked = sorted(options, key=lambda option: (not option.sure, -option.safety))
         # Demands are met in turn, so that the choice for the whole document does not come on top of its parts'.
         for count in range(1, len(demands) + 1):
             for option in ranked:
-                if self._lacks(option.places, option.vetted, demands=count) and self._has_room(option):
+                if self._lacks(option.places, option.sure, demands=count) and self._has_room(option):
                     self._add(option)
         # What later options had to add may have made an earlier one needless.
         for option in reversed(ranked):
             own = self.sites.get(option.places, [])
-            if option in own and not self._lacks(option.places, option.vetted, less=_gain(len(own))):
+            if option in own and not self._lacks(option.places, option.sure, less=_gain(len(own))):
                 self._remove(option)
 
-    def _lacks(self, places: Sequence[int], vetted: bool, less: float = 0.0, demands: int | None = None) -> bool:
+    def _lacks(self, places: Sequence[int], sure: bool, less: float = 0.0, demands: int | None = None) -> bool:
         return any(
-            coverage.least(places) - less < (demand.aim if vetted else demand.floor) - _ROUNDING
+            coverage.least(places) - less < (demand.aim if sure else demand.floor) - _ROUNDING
             for demand, coverage in self._demands[:demands]
         )
 
@@ -98,19 +98,19 @@ class Selection:
     def culprits(self, failed: Iterable[Option]) -> list[Option]:
         """Of options that fail in each other's sight, the least safe: without it the others may pass."""
         found, places = [], set[int]()
-        for option in sorted(failed, key=lambda option: (option.vetted, option.safety)):
+        for option in sorted(failed, key=lambda option: (option.sure, option.safety)):
             if places.isdisjoint(near for _, near, _ in self._neighbours(option)):
                 found.append(option)
                 places.update(option.places)
         return found
 
     def worth_trying(
-        self, untried: Iterable[T], places: Callable[[T], Sequence[int]], vetted: bool, bits: float
+        self, untried: Iterable[T], places: Callable[[T], Sequence[int]], sure: bool, bits: float
     ) -> list[T]:
         """The first of `untried` that would fill what is lacking, if each gave so many `bits`."""
         picked = []
         for item in untried:
-            if self._lacks(places(item), vetted):
+            if self._lacks(places(item), sure):
                 picked.append(item)
                 self._cover(places(item), bits)
         for item in picked:

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ...text.edits import Edit
 from ...text.surface import article_edit, match_case
@@ -19,13 +19,15 @@ class Site:
     """Each copy has `old` or one of the `substitutes` here. A site that was struck out has none.
 
     `places` count the words before it. There are several where the document repeats a passage, which then reads the
-    same each time. The key is applied to `number`, so no site depends on another.
+    same each time. The key is applied to `number`, so no site depends on another. A `doubtful` site has a
+    substitute that was taken only for want of safer ones.
     """
 
     number: int
     places: tuple[int, ...]
     old: str
     substitutes: tuple[str, ...]
+    doubtful: bool = field(default=False, compare=False)
 
     @property
     def wordings(self) -> tuple[str, ...]:
