@@ -1,4 +1,4 @@
-TABLES := $(addprefix table-,main ablations trial swords fine-tuning watermark recovery false-alarms reading schemes)
+TABLES := $(addprefix table-,main ablations trial swords fine-tuning watermark recovery false-alarms reading schemes tracing)
 .PHONY: demo bench test acceptance space style quality lexicon habits rankers exchange-table keyed-table gate \
 	$(TABLES) table-documents table-training-memory
 

@@ -1,0 +1,1 @@
+"""Measurements of plans and tracing. `evaluation/tables/tracing.py` prints them."""
