@@ -3,12 +3,12 @@
 from typing import Any
 
 from ..documents import Document
-from ..documents.evidence import keyed_evidence
 from ..documents.plain import PlainText
-from ..documents.report import Highlight, report_page
+from ..documents.report import Highlight, report_page, vote_highlights
 from ..watermark.exchange.words import Place
 from ..watermark.key import Key
 from ..watermark.keyed.detection import Detection
+from ..watermark.keyed.votes import Mark
 from ..watermark.payload import Payload
 
 _QUOTED_WORDS, _QUOTED_CHARACTERS = 4, 200
@@ -57,7 +57,8 @@ def keyed_report(found: Detection, document: Document, key: Key) -> bytes:
         highlights = [Highlight(found.start, found.end)]
         summary.append("The passage that holds the evidence is highlighted.")
     elif found.start is not None and found.end is not None:
-        highlights = keyed_evidence(document.text, key, Payload(found.message, found.id), found.start, found.end)
+        mark = Mark.found_in(document.text[found.start : found.end], key, Payload(found.message, found.id))
+        highlights = vote_highlights(mark.votes(document.text, key))
         agreeing = sum(highlight.kind == "for" for highlight in highlights)
         summary.append(
             f"Of the {len(highlights):,} places that can carry a bit, {agreeing:,} agree with this mark (green, solid "

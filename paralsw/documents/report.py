@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ..text.edits import Edit
+from ..watermark.keyed.sites import Site
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
@@ -36,6 +37,11 @@ class Highlight(NamedTuple):
     kind: Literal["edit", "for", "against"] = "for"
     note: str = ""
     old: str = ""
+
+
+def vote_highlights(votes: Iterable[tuple[Site, bool]]) -> list[Highlight]:
+    """A keyed mark's sites, each with whether it agrees."""
+    return [Highlight(site.start, site.end, "for" if agrees else "against") for site, agrees in votes]
 
 
 def report_page(
