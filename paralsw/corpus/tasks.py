@@ -7,7 +7,6 @@ from typing import Any
 
 from ..digests import named_files
 from ..documents import Document, open_document
-from ..documents.plain import TextFile
 from ..text.edits import apply_edits
 from ..watermark.key import Key, require_key
 from ..watermark.keyed import DEFAULT_ALPHA
@@ -147,7 +146,7 @@ class Embed(Task):
         """The pipeline has read the mark in its own text. It has to be found in the file, too."""
         written = open_document(document.with_edits(result["edits"]), document.name)
         if self._is_exchange:
-            readable = written.exchange_text == apply_edits(item["text"], result["edits"])
+            readable = apply_edits(item["text"], result["edits"]) in written.exchange_readings
         else:
             given = {**self._own, **self.options, **item}
             found = detect(written.text, given["key"], given.get("alpha", DEFAULT_ALPHA))
@@ -189,9 +188,7 @@ class ExtractExchange(Task):
     shapes = {"detected": bool, "id": int, "message": str}
 
     def item(self, document: Document, own: dict[str, Any]) -> Item:
-        """A text file may also have been marked as one string, markup and all."""
-        readings = [document.exchange_text, *([document.source] if isinstance(document, TextFile) else [])]
-        return {"readings": list(dict.fromkeys(readings))}
+        return {"readings": document.exchange_readings}
 
     def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
         return [self._result(self._read(item["readings"])) for item in items]
