@@ -13,7 +13,7 @@ def judge(text: str, key: Key, last_hidden: Mark | None) -> str:
     """Where no payload is verified, the words are compared with `last_hidden`, to show a mark as it fades."""
     found = detect(text, key)
     if found.id is not None or found.message is not None:
-        mark = Mark.found_in(text, key, Payload(found.message, found.id))
+        mark = Mark.found_in(text[found.start : found.end], key, Payload(found.message, found.id))
         return _verdict(found) + _evidence(text, key, mark, "this mark")
     if last_hidden is not None:
         return _verdict(found) + _evidence(text, key, last_hidden, "the mark that you last made")
