@@ -135,4 +135,5 @@ def _site_list(plan: Plan) -> dict[str, Any]:
 
 
 def _label(plan: Plan, site: Site) -> str:
-    return f"{site.old} → {' / '.join(site.substitutes)}\n{' '.join(plan.sentence(site).split())}"
+    doubt = " (less sure)" if site.doubtful else ""
+    return f"{site.old} → {' / '.join(site.substitutes)}{doubt}\n{' '.join(plan.sentence(site).split())}"
