@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from . import completion, corpus, demo, paraphrase, plan, substitute, watermark
+from . import completion, corpus, demo, embed, extract, keygen, paraphrase, plan, substitute
 
 ERROR = 2
 INTERRUPTED = 130
@@ -24,7 +24,9 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     substitute.add_commands(commands)
     paraphrase.add_commands(commands)
-    watermark.add_commands(commands)
+    keygen.add_commands(commands)
+    embed.add_commands(commands)
+    extract.add_commands(commands)
     plan.add_commands(commands)
     corpus.extend_commands(commands)
     demo.add_commands(commands)

@@ -14,11 +14,9 @@ from ..corpus.outputs import Writer
 from ..corpus.sources import is_corpus
 from ..corpus.tasks import Task
 from ..corpus.team import Team
-from ..watermark.exchange import frame
-from ..watermark.keyed import checks
-from ..watermark.payload import Payload
-from . import jobs, paraphrase, substitute, watermark
+from . import embed, extract, jobs, paraphrase, substitute
 from .common import STANDARD_STREAM, load_pipeline
+from .schemes import keyed_options
 
 _KINDS = "a folder of documents, a JSON Lines, CSV, TSV or Parquet file, a saved dataset, or a dataset's Hub id"
 _OUTPUTS = "a .jsonl, .csv, .tsv or .parquet file, or a new folder for a dataset (default: standard output)"
@@ -101,7 +99,7 @@ def _run(command: str, name: str, arguments: argparse.Namespace) -> int:
         return 0
     correction = f"; p-values are corrected for {summary.texts:,}" if arguments.scheme == "keyed" else ""
     print(f"Texts with a mark: {summary.detected:,}{correction}.", file=sys.stderr)
-    return 0 if summary.detected else watermark.NO_MARK
+    return 0 if summary.detected else extract.NO_MARK
 
 
 def _substitution(arguments: argparse.Namespace, columns: dict[str, str]) -> Task:
@@ -115,14 +113,12 @@ def _paraphrasing(arguments: argparse.Namespace, columns: dict[str, str]) -> Tas
 
 
 def _embedding(arguments: argparse.Namespace, columns: dict[str, str]) -> Task:
-    options = {"id": arguments.id, "message": arguments.message, **watermark._keyed_options(arguments)}
-    (checks if arguments.scheme == "keyed" else frame).encode(Payload(arguments.message, arguments.id))
-    pipe = jobs.deferred(partial(load_pipeline, "text-watermarking", scheme=arguments.scheme), arguments, "scheme")
+    options, pipe = embed.embedding_options(arguments), jobs.deferred(embed.load, arguments, "scheme")
     return corpus.Embed(pipe, columns, bool(arguments.keep_edits), protect=arguments.protect, **options)
 
 
 def _extraction(arguments: argparse.Namespace, columns: dict[str, str]) -> Task:
-    options = watermark._keyed_options(arguments)
+    options = keyed_options(arguments)
     if arguments.scheme == "keyed":
         return corpus.Extract(**options)
     pipe = jobs.deferred(partial(load_pipeline, "watermark-extraction"), arguments, "scheme")

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from ..digests import named_files
-from ..documents import Document, open_document
-from ..text.edits import apply_edits
+from ..documents import Document
+from ..documents.marks import marked_file, marking_input, read_exchange_mark
 from ..watermark.key import Key, require_key
 from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.keyed.detection import detect
@@ -134,25 +134,14 @@ class Embed(Task):
             if option not in own:
                 raise ValueError(f"The column {column!r} is empty, so the row has no {option} to hide.")
         document.check_writable()
-        if self._is_exchange:
-            return {"text": document.exchange_text, "protect": self.protect, **own}
-        return super().item(document, own)
+        return {**marking_input(document, self._scheme, self.protect), **own}
 
     @property
-    def _is_exchange(self) -> bool:
-        return self.options.get("scheme", self.pipe.scheme) == "exchange"
+    def _scheme(self) -> str:
+        return self.options.get("scheme", self.pipe.scheme)
 
     def check_written(self, document: Document, item: Item, result: dict[str, Any]) -> None:
-        """The pipeline has read the mark in its own text. It has to be found in the file, too."""
-        written = open_document(document.with_edits(result["edits"]), document.name)
-        if self._is_exchange:
-            readable = apply_edits(item["text"], result["edits"]) in written.exchange_readings
-        else:
-            given = {**self._own, **self.options, **item}
-            found = detect(written.text, given["key"], given.get("alpha", DEFAULT_ALPHA))
-            readable = found.detected and (found.id, found.message) == (given.get("id"), given.get("message"))
-        if not readable:
-            raise ValueError(f"The mark could not be read back as {written.kind}.")
+        marked_file(document, result["edits"], self._scheme, {**self._own, **self.options, **item})
 
     def _result(self, output: Any) -> dict[str, Any]:
         return {"edits": output["edits"]}
@@ -188,13 +177,8 @@ class ExtractExchange(Task):
     shapes = {"detected": bool, "id": int, "message": str}
 
     def item(self, document: Document, own: dict[str, Any]) -> Item:
-        return {"readings": document.exchange_readings}
+        return {"document": document}
 
     def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
-        return [self._result(self._read(item["readings"])) for item in items]
-
-    def _read(self, readings: list[str]) -> dict[str, Any]:
-        for text in readings:
-            if (found := self.pipe(text, protect=self.protect, **self.options))["detected"]:
-                break
-        return found
+        extract = partial(self.pipe, protect=self.protect, **self.options)
+        return [self._result(read_exchange_mark(item["document"], extract)[0]) for item in items]

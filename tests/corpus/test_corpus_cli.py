@@ -122,7 +122,7 @@ def test_paraphrase_and_augment(searcher, write_rows, read_rows):
     ],
 )
 def test_mistakes_are_named_before_any_model_loads(keyfile, monkeypatch, capsys, command, message):
-    monkeypatch.setattr("paralsw.cli.corpus.load_pipeline", lambda *_, **__: pytest.fail("A model was loaded."))
+    monkeypatch.setattr("paralsw.cli.embed.load_pipeline", lambda *_, **__: pytest.fail("A model was loaded."))
     files = {"in.csv": b"text\nbig\n", "header.csv": b"text\n", "bad.parquet": b"text", "cut.csv.gz": b"\x1f\x8b"}
     files |= {"page": b"Words.", "k.json": Path(keyfile).read_bytes()}
     for name, data in files.items():

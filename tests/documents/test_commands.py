@@ -58,7 +58,7 @@ def open_gate(monkeypatch):
         draft = Draft(item["text"], frozen_table(), shipped_swaps(), item["protect"], edit_quotations)
         return embed(draft, key, Payload(message, id), lambda questions: [1.0] * len(questions), 0.5)
 
-    monkeypatch.setattr("paralsw.cli.watermark.load_pipeline", lambda *_, **__: pipe)
+    monkeypatch.setattr("paralsw.cli.embed.load_pipeline", lambda *_, **__: pipe)
 
 
 def result_of(capsys, *arguments):
@@ -130,7 +130,7 @@ def test_reports_escape_the_text_and_hold_no_key(files, open_gate, capsys):
     ],
 )
 def test_mistakes_are_reported_before_any_model_is_loaded(files, monkeypatch, capsys, command, message):
-    monkeypatch.delattr("paralsw.cli.watermark.load_pipeline")
+    monkeypatch.delattr("paralsw.cli.embed.load_pipeline")
     Path("in.pdf").write_bytes(pdf([["Some text."]]))
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert main([*command.split(), *KEY]) == 2

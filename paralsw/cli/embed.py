@@ -1,0 +1,110 @@
+"""`paralsw capacity` and `embed`."""
+
+import argparse
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ..documents import Document
+from ..documents.files import write_atomically
+from ..documents.formats import check_output_name
+from ..documents.marks import marked_file, marking_input
+from ..documents.plain import TextFile
+from ..documents.report import edits_page
+from ..text.edits import apply_edits
+from ..watermark.exchange import frame
+from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
+from ..watermark.keyed import checks
+from ..watermark.payload import Payload
+from .common import STANDARD_STREAM, call_options, check_output, load_pipeline, positive, print_json, read_document
+from .schemes import add_report_option, add_scheme_command, check_report, keyed_options
+
+
+def add_commands(commands: Any) -> None:
+    _add_editing_options(add_scheme_command(commands, capacity, "Say how much a text can hold."))
+    parser = add_scheme_command(commands, embed, "Hide an id or a message in a text.")
+    _add_editing_options(parser)
+    add_report_option(parser, "edits")
+    parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a file, or - for standard output")
+    parser.add_argument("--min-excerpt", type=positive, metavar="N", help="edit just enough for every N words")
+    payload = parser.add_mutually_exclusive_group()
+    payload.add_argument("--id", type=int, metavar="N", help="a number of up to 32 bits; a small one needs less text")
+    payload.add_argument("--message", metavar="TEXT", help="with neither this nor --id, only presence is marked")
+
+
+def _add_editing_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--strength", choices=list(STRENGTHS), help=f"default: {DEFAULT_STRENGTH}")
+    parser.add_argument("--edit-quotations", action="store_true", default=None, help="as fiction needs")
+
+
+def load(arguments: argparse.Namespace) -> Any:
+    return load_pipeline("text-watermarking", arguments, scheme=arguments.scheme)
+
+
+def embedding_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """A mistake in them is reported now, not after minutes of work."""
+    options, payload = keyed_options(arguments), Payload(arguments.message, arguments.id)
+    (checks if arguments.scheme == "keyed" else frame).encode(payload)
+    return {**asdict(payload), **options}
+
+
+def capacity(arguments: argparse.Namespace) -> int:
+    document, options = read_document(arguments.file), keyed_options(arguments, needs_key=False)
+    item = marking_input(document, arguments.scheme, arguments.protect or [])
+    result = load(arguments).capacity(item, **options, **call_options(arguments))
+    if arguments.json:
+        print_json(result)
+    elif arguments.scheme == "exchange":
+        print("{words:,} words hold {bits:,} bits: room for a {message_bytes}-byte message.".format(**result))
+    else:
+        print("{words:,} words, of which about {usable_sites:,} can change safely.".format(**result), _room(result))
+    return 0
+
+
+def _room(result: dict[str, Any]) -> str:
+    if not result["id_bits"]:
+        return "Room to mark presence, but for no id." if result["presence"] else "Too short for a mark."
+    message = f", or a {result['message_bytes']}-byte message" if result["message_bytes"] else ""
+    return f"Room for an id up to {2 ** result['id_bits'] - 1:,}{message}."
+
+
+def embed(arguments: argparse.Namespace) -> int:
+    document, options = read_document(arguments.file), embedding_options(arguments)
+    _check_destinations(document, arguments)
+    to_file = arguments.output != STANDARD_STREAM
+    item = marking_input(document, arguments.scheme, arguments.protect or [])
+    result = load(arguments)(item, **options, **call_options(arguments))
+    data = marked_file(document, result["edits"], arguments.scheme, options, arguments.output if to_file else None)
+    result["text"] = apply_edits(document.text, result["edits"])
+    if arguments.scheme == "keyed":
+        summary = f"{len(result['edits']):,} words changed; p = {result['p_value']:.1g}."
+    else:
+        counts = f"{len(result['bits'])} bits, {len(result['edits'])} words changed"
+        summary = f"{counts} among the first {result['words_used']:,}."
+    if to_file:
+        write_atomically(Path(arguments.output), data)
+    if arguments.report:
+        notes = [summary, "Keep this page secret: it shows how to remove the mark.", *document.warnings]
+        page = edits_page(f"Edits to {document.name}", notes, document.text, result["edits"])
+        write_atomically(arguments.report, page)
+    if arguments.json:
+        print_json(result)
+    elif to_file:
+        print(f"Wrote {arguments.output}: {summary}")
+    else:
+        sys.stdout.buffer.write(data)
+    return 0
+
+
+def _check_destinations(document: Document, arguments: argparse.Namespace) -> None:
+    document.check_writable()
+    check_report(arguments)
+    if arguments.output == STANDARD_STREAM:
+        if not isinstance(document, TextFile) and sys.stdout.isatty() and not arguments.json:
+            raise ValueError(f"A {document.kind} file cannot be shown on a terminal; name a file with -o.")
+        return
+    check_output(arguments.output, arguments.file, keyfile=arguments.key)
+    check_output_name(document, arguments.output)
+    if arguments.report and arguments.report.resolve() == Path(arguments.output).resolve():
+        raise ValueError(f"{arguments.report} is named for both the marked file and the report.")

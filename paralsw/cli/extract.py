@@ -1,0 +1,53 @@
+"""`paralsw extract`."""
+
+import argparse
+from dataclasses import asdict
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from ..documents import Document
+from ..documents.files import write_atomically
+from ..documents.marks import read_exchange_mark
+from ..watermark.keyed.detection import detect
+from .common import call_options, load_pipeline, print_json, read_document
+from .schemes import add_report_option, add_scheme_command, check_report, keyed_options
+from .verdicts import exchange_report, exchange_verdict, keyed_report, keyed_verdict
+
+NO_MARK = 1
+
+
+def add_commands(commands: Any) -> None:
+    summary = "Read a mark. For the exchange scheme, name the --model and --protect that embedding had."
+    add_report_option(add_scheme_command(commands, extract, summary), "evidence")
+
+
+def extract(arguments: argparse.Namespace) -> int:
+    document, options = read_document(arguments.file), keyed_options(arguments)
+    check_report(arguments)
+    if arguments.scheme == "keyed":
+        found = detect(document.text, **options)
+        result, verdict = asdict(found), keyed_verdict(found, document)
+        if arguments.report:
+            write_atomically(arguments.report, keyed_report(found, document, options["key"]))
+    else:
+        result = _extract_exchange(document, arguments)
+        verdict = exchange_verdict(result)
+    if arguments.json:
+        print_json(result)
+    else:
+        print(verdict)
+    return 0 if result["detected"] else NO_MARK
+
+
+def _extract_exchange(document: Document, arguments: argparse.Namespace) -> dict[str, Any]:
+    pipe = load_pipeline("watermark-extraction", arguments)
+    result, text = read_exchange_mark(document, partial(pipe, **call_options(arguments)))
+    if arguments.report:
+        from ..watermark.exchange.scheme import ExchangeScheme
+
+        sites = ExchangeScheme(pipe.test, arguments.protect or []).sites(text)
+        words = [site.place for site in islice(sites, len(result["bits"]) if result["detected"] else 0)]
+        shown = text if words and text != document.exchange_text else document.text
+        write_atomically(arguments.report, exchange_report(result, document.name, shown, words))
+    return result

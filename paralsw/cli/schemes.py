@@ -1,0 +1,48 @@
+"""The options that `capacity`, `embed` and `extract` share."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from ..watermark import SCHEMES
+from ..watermark.key import Key
+from ..watermark.keyed import DEFAULT_ALPHA
+from ..watermark.significance import check_alpha
+from .common import STANDARD_STREAM, add_command, check_output
+
+_KEYED_FLAGS = ("key", "strength", "min_excerpt", "edit_quotations", "alpha")
+
+
+def add_scheme_command(commands: Any, run: Any, summary: str) -> argparse.ArgumentParser:
+    parser = add_command(commands, run.__name__, summary)
+    parser.set_defaults(run=run)
+    parser.add_argument("file", metavar="FILE", help="text, Markdown, HTML, DOCX or PDF; - for standard input")
+    parser.add_argument("--scheme", choices=SCHEMES, default=SCHEMES[0], help="default: %(default)s")
+    parser.add_argument("--key", metavar="KEYFILE", help="from `paralsw keygen`; capacity needs none")
+    parser.add_argument("--alpha", type=float, metavar="P", help=f"false-alarm rate (default: {DEFAULT_ALPHA})")
+    return parser
+
+
+def add_report_option(parser: argparse.ArgumentParser, shows: str) -> None:
+    parser.add_argument("--report", type=Path, metavar="FILE.html", help=f"write a page with the {shows}")
+
+
+def keyed_options(arguments: argparse.Namespace, needs_key: bool = True) -> dict[str, Any]:
+    options = {name: value for name in _KEYED_FLAGS if (value := getattr(arguments, name, None)) is not None}
+    if arguments.scheme == "exchange":
+        if options:
+            raise ValueError(f"The exchange scheme takes no --{next(iter(options)).replace('_', '-')}.")
+        return {}
+    if "key" in options:
+        options["key"] = Key.load(options["key"])
+    elif needs_key:
+        raise ValueError("The keyed scheme needs --key KEYFILE; `paralsw keygen KEYFILE` makes one.")
+    check_alpha(options.get("alpha", DEFAULT_ALPHA))
+    return options
+
+
+def check_report(arguments: argparse.Namespace) -> None:
+    if arguments.report == Path(STANDARD_STREAM):
+        raise ValueError("--report needs the name of a file, such as report.html.")
+    if arguments.report:
+        check_output(arguments.report, arguments.file, keyfile=arguments.key)
