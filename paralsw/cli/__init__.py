@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from .. import __version__
 from . import completion, corpus, demo, embed, extract, keygen, paraphrase, plan, substitute
+from .common import printable
 
 ERROR = 2
 INTERRUPTED = 130
@@ -44,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return ERROR
     except Exception as error:  # an uncaught one would exit with 1, which means "no mark found"
-        print(f"paralsw: error: {_describe(error)}", file=sys.stderr)
+        print(f"paralsw: error: {printable(_describe(error))}", file=sys.stderr)
         return ERROR
 
 

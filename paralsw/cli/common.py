@@ -43,7 +43,7 @@ def _read(name: str) -> tuple[bytes, str]:
 def read_document(name: str) -> documents.Document:
     document = documents.open_document(*_read(name))
     for warning in document.warnings:
-        print(f"paralsw: warning: {warning}", file=sys.stderr)
+        print(f"paralsw: warning: {printable(warning)}", file=sys.stderr)
     return document
 
 
@@ -107,6 +107,11 @@ def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> A
 
 def call_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {"protect": arguments.protect, "progress": sys.stderr.isatty()}
+
+
+def printable(line: str) -> str:
+    """Neither a mark's text, nor a document's, nor a file's name may drive the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in line)
 
 
 def print_json(value: Any) -> None:

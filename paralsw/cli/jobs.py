@@ -14,8 +14,7 @@ from ..corpus.rows import TEXT_COLUMN, Outcome, Source
 from ..corpus.streams import create_text, table_suffix
 from ..corpus.tasks import Deferred, Task
 from ..corpus.team import Team
-from .common import STANDARD_STREAM, check_output
-from .verdicts import _printable
+from .common import STANDARD_STREAM, check_output, printable
 
 _NAME_LENGTH = 200
 
@@ -60,7 +59,7 @@ def report(summary: corpus.Summary, source: Source, done: str) -> None:
         ("warning", summary.warnings, summary.warned),
         ("error", summary.errors, summary.failed),
     ):
-        lines += [f"{_row_name(entry['row'], entry['name'])}: {_printable(entry[kind])}" for entry in entries]
+        lines += [f"{_row_name(entry['row'], entry['name'])}: {printable(entry[kind])}" for entry in entries]
         if count > len(entries):
             lines.append(f"... and {count - len(entries):,} more rows with {kind}s.")
     lines += [f"The input has a column {old!r}, so the new one is {new!r}." for old, new in summary.renamed.items()]
@@ -81,7 +80,7 @@ def require_a_result(summary: corpus.Summary) -> None:
 
 
 def _row_name(number: int, name: Any) -> str:
-    return f"Row {number:,}" + ("" if name in (None, "") else f" ({_printable(str(name)[:_NAME_LENGTH])})")
+    return f"Row {number:,}" + ("" if name in (None, "") else f" ({printable(str(name)[:_NAME_LENGTH])})")
 
 
 def write_json_list(task: Task, path: Path, outcomes: Iterable[Outcome]) -> None:
@@ -96,7 +95,7 @@ def write_json_list(task: Task, path: Path, outcomes: Iterable[Outcome]) -> None
 def write_verdicts(path: Path, outcomes: Iterable[Outcome]) -> None:
     with create_text(path) as file:
         for outcome in outcomes:
-            file.write(f"{_row_name(outcome.number, outcome.name)}: {_printable(_verdict(outcome))}\n")
+            file.write(f"{_row_name(outcome.number, outcome.name)}: {printable(_verdict(outcome))}\n")
 
 
 def _verdict(outcome: Outcome) -> str:

@@ -10,13 +10,9 @@ from ..watermark.key import Key
 from ..watermark.keyed.detection import Detection
 from ..watermark.keyed.votes import Mark
 from ..watermark.payload import Payload
+from .common import printable
 
 _QUOTED_WORDS, _QUOTED_CHARACTERS = 4, 200
-
-
-def _printable(message: str) -> str:
-    """Neither a mark's text nor a document's may drive the terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message)
 
 
 def keyed_verdict(found: Detection, document: Document) -> str:
@@ -24,7 +20,7 @@ def keyed_verdict(found: Detection, document: Document) -> str:
         doubt = f" With {found.words:,} words, the text is too short to tell." if found.too_short else ""
         return f"No mark found (p = {found.p_value:.1g}).{doubt}"
     if found.message is not None:
-        payload = f"Message: {_printable(found.message)}"
+        payload = f"Message: {printable(found.message)}"
     else:
         payload = "No id or message was verified." if found.id is None else f"Id: {found.id}"
     where = _where(document, found.start, found.end)
@@ -40,12 +36,12 @@ def _where(document: Document, start: int, end: int) -> str:
     # The other formats have no line numbers that a reader could use, but their words can be searched for.
     opening = " ".join(text[start:end][:_QUOTED_CHARACTERS].split()[:_QUOTED_WORDS])
     closing = " ".join(text[start:end][-_QUOTED_CHARACTERS:].split()[-_QUOTED_WORDS:])
-    return _printable(f'runs from "{opening}" to "{closing}"')
+    return printable(f'runs from "{opening}" to "{closing}"')
 
 
 def exchange_verdict(result: dict[str, Any]) -> str:
     if result["message"] is not None:
-        return _printable(result["message"])
+        return printable(result["message"])
     if result["id"] is not None:
         return f"id {result['id']}"
     return "Marked, with no message or id." if result["detected"] else "No mark found."

@@ -138,6 +138,13 @@ def test_mistakes_are_reported_before_any_model_is_loaded(files, monkeypatch, ca
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+def test_a_files_name_does_not_drive_the_terminal(files, capsys):
+    Path("in.md").rename("a\x1b.md")
+    assert [main(["extract", name, *KEY]) for name in ("a\x1b.md", "b\x1b.md")] == [1, 2]
+    warning, error = capsys.readouterr().err.splitlines()
+    assert warning.startswith("paralsw: warning: a\\x1b.md") and error.startswith("paralsw: error: b\\x1b.md")
+
+
 def test_nothing_is_written_if_the_file_would_not_hold_the_mark(files, open_gate, monkeypatch, capsys):
     monkeypatch.setattr("paralsw.documents.docx.Docx.with_edits", lambda *_: Path("in.docx").read_bytes())
     assert main(["embed", "in.docx", "-o", "out.docx", *KEY]) == 2
