@@ -12,7 +12,7 @@ from ..documents.formats import check_output_name
 from ..documents.marks import marked_file, marking_input
 from ..documents.plain import TextFile
 from ..documents.report import edits_page
-from ..text.edits import apply_edits
+from ..text.edits import Edit, apply_edits
 from ..watermark.exchange import frame
 from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
 from ..watermark.keyed import checks
@@ -76,7 +76,6 @@ def embed(arguments: argparse.Namespace) -> int:
     item = marking_input(document, arguments.scheme, arguments.protect or [])
     result = load(arguments)(item, **options, **call_options(arguments))
     data = marked_file(document, result["edits"], arguments.scheme, options, arguments.output if to_file else None)
-    result["text"] = apply_edits(document.text, result["edits"])
     if arguments.scheme == "keyed":
         summary = f"{len(result['edits']):,} words changed; p = {result['p_value']:.1g}."
     else:
@@ -89,7 +88,7 @@ def embed(arguments: argparse.Namespace) -> int:
         page = edits_page(f"Edits to {document.name}", notes, document.text, result["edits"])
         write_atomically(arguments.report, page)
     if arguments.json:
-        print_json(result)
+        print_json({**result, **_as_in_the_file(document, result["edits"])})
     elif to_file:
         print(f"Wrote {arguments.output}: {summary}")
     else:
@@ -97,12 +96,20 @@ def embed(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _as_in_the_file(document: Document, edits: list[Edit]) -> dict[str, Any]:
+    """A file that is text is given whole, markup included, so that `paralsw.undo` restores it."""
+    original = document.text
+    if isinstance(document, TextFile):
+        original, edits = document.source, document.source_edits(edits)
+    return {"text": apply_edits(original, edits), "edits": edits}
+
+
 def _check_destinations(document: Document, arguments: argparse.Namespace) -> None:
     document.check_writable()
     check_report(arguments)
     if arguments.output == STANDARD_STREAM:
-        if not isinstance(document, TextFile) and sys.stdout.isatty() and not arguments.json:
-            raise ValueError(f"A {document.kind} file cannot be shown on a terminal; name a file with -o.")
+        if not isinstance(document, TextFile) and (sys.stdout.isatty() or arguments.json):
+            raise ValueError(f"A {document.kind} file cannot go to a terminal or into JSON; name a file with -o.")
         return
     check_output(arguments.output, arguments.file, keyfile=arguments.key)
     check_output_name(document, arguments.output)

@@ -9,11 +9,11 @@ from functools import cached_property
 from html import escape
 from urllib.parse import unquote
 
-from ..text.edits import Edit
+from ..text.edits import Edit, apply_edits
 from ..text.words import Span
 from .archive import Archive
 from .base import Document
-from .prose import Prose, splice
+from .prose import Prose
 from .word_styles import Styles
 from .word_text import WordText
 from .word_xml import XmlReader
@@ -94,7 +94,7 @@ class Docx(Document):
         self._other_members  # noqa: B018 (unpacking them finds any damage)
 
     def with_edits(self, edits: Iterable[Edit]) -> bytes:
-        rewrites = self._prose.rewrites(edits, lambda text: escape(text, quote=False))
+        rewrites = [(place, _spelt(text, within)) for text, place, within in self._prose.changes(edits)]
         rewrites += [(self._twins[place], new) for place, new in rewrites if place in self._twins]
         written, origin = {}, 0
         for path, part in self._parts.items():
@@ -103,9 +103,24 @@ class Docx(Document):
                 for (start, end), new in rewrites
                 if origin <= start < origin + len(part.xml)
             ]
-            written[path] = part.stored(splice(part.xml, sorted([*own, *_keep_spaces(part.xml, sorted(own))])))
+            written[path] = part.stored(_splice(part.xml, sorted([*own, *_keep_spaces(part.xml, sorted(own))])))
             origin += len(part.xml)
         return self._archive.completed(self._other_members, written)
+
+
+def _spelt(text: str, edits: list[Edit]) -> str:
+    """A run's new XML. One of a single character may have been an entity."""
+    if len(text) == 1:
+        return escape(apply_edits(text, edits), quote=False)
+    return apply_edits(text, [{**edit, "new": escape(edit["new"], quote=False)} for edit in edits])
+
+
+def _splice(xml: bytes, rewrites: Iterable[tuple[Span, bytes]]) -> bytes:
+    pieces, position = [], 0
+    for (start, end), new in rewrites:
+        pieces += [xml[position:start], new]
+        position = end
+    return b"".join([*pieces, xml[position:]])
 
 
 def _keep_spaces(xml: bytes, rewrites: list[tuple[Span, bytes]]) -> Iterable[tuple[Span, bytes]]:
@@ -117,6 +132,6 @@ def _keep_spaces(xml: bytes, rewrites: list[tuple[Span, bytes]]) -> Iterable[tup
             first, last = xml.find(b">", xml.rfind(b"<", 0, start)) + 1, xml.find(b"<", end)
         elements[first, last].append(((start - first, end - first), new))
     for (first, last), within in elements.items():
-        content, tag = splice(xml[first:last], within), xml[xml.rfind(b"<", 0, first) : first]
+        content, tag = _splice(xml[first:last], within), xml[xml.rfind(b"<", 0, first) : first]
         if content != content.strip(b" ") and b"xml:space" not in tag and not tag.startswith((b"<!", b"<?")):
             yield (first - 1, first - 1), b' xml:space="preserve"'

@@ -7,11 +7,11 @@ from functools import cached_property
 from html.parser import HTMLParser
 from typing import ClassVar
 
-from ..text.edits import Edit
+from ..text.edits import Edit, apply_edits
 from ..text.words import Span
 from .page import Page
 from .plain import TextFile
-from .prose import Prose, splice
+from .prose import Prose
 
 _DECLARED = re.compile(
     rb"""<(?:meta[^<>]{0,200}?charset|\?xml[^<>]{0,200}?encoding)\s*=\s*["']?"""
@@ -91,5 +91,13 @@ class Html(TextFile):
         text = self._special.sub(lambda special: f"&#{ord(special[0])};", text)
         return "".join(c if c.isascii() or c in self._characters else f"&#{ord(c)};" for c in text)
 
-    def with_edits(self, edits: Iterable[Edit]) -> bytes:
-        return self._encode(splice(self.source, self._prose.rewrites(edits, self._escape)))
+    def source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
+        spelt = []
+        for text, (start, end), within in self._prose.changes(edits):
+            if len(text) == 1:  # the source may spell it as an entity
+                within = [Edit(start=0, end=end - start, old=self.source[start:end], new=apply_edits(text, within))]
+            spelt += [
+                Edit(start=start + one["start"], end=start + one["end"], old=one["old"], new=self._escape(one["new"]))
+                for one in within
+            ]
+        return spelt

@@ -64,7 +64,12 @@ class TextFile(Document):
     def _parse(self) -> tuple[str, list[Span]]:
         raise NotImplementedError
 
-    def _encode(self, source: str) -> bytes:
+    def source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
+        """Edits of `text` as edits of `source`."""
+        raise NotImplementedError
+
+    def with_edits(self, edits: Iterable[Edit]) -> bytes:
+        source = apply_edits(self.source, self.source_edits(edits))
         try:
             return self._mark + source.encode(self._encoding)
         except UnicodeEncodeError as error:
@@ -83,5 +88,5 @@ class PlainText(TextFile):
     def _parse(self) -> tuple[str, list[Span]]:
         return self.source, []
 
-    def with_edits(self, edits: Iterable[Edit]) -> bytes:
-        return self._encode(apply_edits(self.text, edits))
+    def source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
+        return list(edits)

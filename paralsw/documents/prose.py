@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import AnyStr, NamedTuple
+from typing import NamedTuple
 
 from ..text.edits import Edit, apply_edits
 from ..text.words import Span
@@ -36,7 +36,6 @@ class Block:
 
 
 MONOSPACED_FONT = re.compile(r"courier|consol|menlo|monaco|mono(?:space|\b)|\bcode\b|typewriter", re.IGNORECASE)
-Rewrite = tuple[Span, str]  # a place in the source, and its new spelling
 
 _SPACES = re.compile(r"(\s+)")
 _BACKTICKS = re.compile("`+")
@@ -79,24 +78,17 @@ class Prose:
         after = (_WORD_AFTER if before else _NEXT_WORD).match(self.text, offset)
         return offset - len(before), after.end() if after else offset
 
-    def rewrites(self, edits: Iterable[Edit], escape: Callable[[str], str]) -> list[Rewrite]:
-        """The runs that `edits` change, in the order of the source."""
+    def changes(self, edits: Iterable[Edit]) -> list[tuple[str, Span, list[Edit]]]:
+        """Each run that `edits` change, in the order of the source: its text, its place, and the edits within it."""
         edits = sorted(edits, key=lambda edit: edit["start"])
         apply_edits(self.text, edits)  # refuses edits of another text
-        changes: dict[int, list[Edit]] = defaultdict(list)
+        within: dict[int, list[Edit]] = defaultdict(list)
         for edit in edits:
             for start, end, new in _word_by_word(edit):
                 for index, change in self._shared_out(start, end, new):
-                    changes[index].append(change)
-        rewrites = []
-        for index, within in changes.items():
-            text, place = self._runs[index][:2]
-            assert place
-            if len(text) == 1:
-                rewrites.append((place, escape(apply_edits(text, within))))
-            else:
-                rewrites.append((place, apply_edits(text, [{**one, "new": escape(one["new"])} for one in within])))
-        return sorted(rewrites)
+                    within[index].append(change)
+        runs = ((self._runs[index], own) for index, own in within.items())
+        return sorted(((run.text, run.place, own) for run, own in runs if run.place), key=lambda change: change[1])
 
     def _shared_out(self, start: int, end: int, new: str) -> Iterator[tuple[int, Edit]]:
         """Each run keeps as many letters as it had, and so its format. The last takes what is left."""
@@ -125,16 +117,6 @@ class Prose:
             f"Cannot change {self.text[start:end][:40]!r} at offset {start}: it is locked, or is not prose. "
             "Pass protect=document.locked when you make the edits."
         )
-
-
-def splice(source: AnyStr, rewrites: Iterable[tuple[Span, AnyStr]]) -> AnyStr:
-    pieces: list[AnyStr] = []
-    position = 0
-    for (start, end), new in rewrites:
-        pieces += [source[position:start], new]
-        position = end
-    pieces.append(source[position:])
-    return source[:0].join(pieces)
 
 
 def _laid_out(blocks: Iterable[Block]) -> Iterator[Run]:

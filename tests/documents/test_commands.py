@@ -68,7 +68,8 @@ def result_of(capsys, *arguments):
 
 
 def assert_marked_in_place(result, name, suffix):
-    before, after = (paralsw.read_document(f"{stem}{suffix}").text for stem in ("in", name))
+    paths = [Path(f"{stem}{suffix}") for stem in ("in", name)]
+    before, after = (paralsw.read_document(p).text if suffix == ".docx" else p.read_text("utf-8") for p in paths)
     assert after == result["text"] != before == paralsw.undo(after, result["edits"])
     assert after.count(KEPT) == before.count(KEPT) and FRENCH in after
 
@@ -124,6 +125,7 @@ def test_reports_escape_the_text_and_hold_no_key(files, open_gate, capsys):
     [
         ("embed in.pdf -o out.pdf", "mark its source"),
         ("embed in.docx -o out.txt", "ends in .docx"),
+        ("embed in.docx -o - --json", "name a file with -o"),
         ("embed in.html -o out.html --report out.html", "both the marked file and the report"),
         ("extract in.html --report in.html", "is the input file"),
         ("extract in.html --report -", "needs the name of a file"),
