@@ -1,24 +1,19 @@
 """Open a text file of any size, gzipped or not, in the encodings that people save it in."""
 
-import codecs
 import gzip
 import io
 import re
 import zlib
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
+from ..text.encodings import HEAD_BYTES, stream_encoding
 from .rows import TEXT_COLUMN, Row, Source
 
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_HEAD_LINES = 2  # the first may be blank
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -53,11 +48,9 @@ class TextFile:
 
     @cached_property
     def encoding(self) -> str:
-        start = next(self.lines("latin-1"), "").encode("latin-1")
-        if marked := next((encoding for mark, encoding in _MARKS.items() if start.startswith(mark)), None):
-            return marked
-        if b"\0" in start[:2]:  # UTF-16 with no mark
-            return "utf-16-le" if start[0] else "utf-16-be"
+        head = "".join(islice(self.lines("latin-1"), _HEAD_LINES))
+        if evident := stream_encoding(head[:HEAD_BYTES].encode("latin-1")):
+            return evident
         decoded = undecoded = 0
         for line in self.lines("utf-8"):
             if not line.isascii():

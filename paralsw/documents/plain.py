@@ -1,22 +1,14 @@
 """Plain text in the encodings that people save it in. Writing it back changes no byte but the edits."""
 
-import codecs
 import re
 from collections.abc import Iterable
 
 from ..text.edits import Edit, apply_edits
+from ..text.encodings import evident_encoding
 from ..text.words import Span
 from .base import Document
 
 MAX_BYTES = 20_000_000
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _NOT_TEXT = re.compile(r"%PDF-|\{\\rtf")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _SAMPLE, _MOST_CONTROLS = 4096, 0.02
@@ -26,11 +18,8 @@ def decode(data: bytes, name: str, legacy: str = "cp1252") -> tuple[str, str, by
     """The text, its encoding and its byte order mark. `legacy` is the encoding of what is not Unicode."""
     if len(data) > MAX_BYTES:
         raise ValueError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
-    marked = [(mark, encoding) for mark, encoding in _MARKS if data.startswith(mark)]
-    # English in UTF-16 has a zero in most of its high bytes.
-    halves = {"utf-16-be": data[:_SAMPLE:2], "utf-16-le": data[1:_SAMPLE:2]}
-    marked += [(b"", encoding) for encoding, high in halves.items() if 2 * high.count(0) > len(high)]
-    for mark, encoding in marked[:1] or [(b"", "utf-8"), (b"", legacy)]:
+    marked = evident_encoding(data)
+    for mark, encoding in [marked] if marked else [(b"", "utf-8"), (b"", legacy)]:
         try:
             text = data[len(mark) :].decode(encoding)
         except UnicodeDecodeError:

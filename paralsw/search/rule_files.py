@@ -8,6 +8,8 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..text.encodings import HEAD_BYTES, stream_encoding
+
 Entry = tuple[str, str, float]  # phrase, paraphrase, score
 
 MAX_PHRASE_WORDS = 6
@@ -40,8 +42,7 @@ def _lines(path: Path) -> Iterator[str]:
     with path.open("rb") as file:
         stream = io.BufferedReader(gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(b"\x1f\x8b") else file
         try:
-            encoding = "utf-16" if stream.peek(2).startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-            text = io.TextIOWrapper(stream, encoding)
+            text = io.TextIOWrapper(stream, stream_encoding(stream.peek(HEAD_BYTES)) or "utf-8")
             while line := text.readline(_MAX_LINE_CHARACTERS):
                 if len(line) == _MAX_LINE_CHARACTERS or "\0" in line:
                     raise ValueError(f"{path} is not a rule file: it holds binary data or an overlong line.")

@@ -13,6 +13,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
+from paralsw.text.encodings import HEAD_BYTES, stream_encoding
+
 # A record, or the reason why its line is not one.
 Numbered = tuple[int, dict[str, Any] | str]
 
@@ -55,7 +57,7 @@ def _open_text(path: Path) -> Iterator[tuple[str, IO[str]]]:
             name, file = name.removesuffix(".gz"), stack.enter_context(gzip.open(path))
         else:
             file = stack.enter_context(path.open("rb"))
-        encoding = "utf-16" if file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+        encoding = stream_encoding(file.peek(HEAD_BYTES)) or "utf-8"
         yield name, stack.enter_context(io.TextIOWrapper(file, encoding, errors="windows-1252"))
 
 
