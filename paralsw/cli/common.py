@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import documents
 from ..defaults import DEFAULT_MODELS
+from ..documents.files import check_destination
 from ..documents.formats import MAX_FILE_BYTES
 from ..documents.plain import decode
 
@@ -55,15 +56,12 @@ def read_text(name: str) -> str:
 def check_output(output: str | Path, *inputs: str | Path | None, keyfile: str | None = None) -> None:
     """Refuse a file that cannot be written, or that the command reads, before any work is done."""
     path = Path(output)
-    if path.exists():
-        if not path.is_file():
-            raise ValueError(f"{output} is not a regular file; name a file.")
+    if path.is_file():
         if keyfile and path.samefile(keyfile):
             raise ValueError(f"{output} is the key file; write to another.")
         if any(_is_input(path, name) for name in inputs if name):
             raise ValueError(f"{output} is the input file; write to another.")
-    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise ValueError(f"Cannot write {output}: its folder is missing or read-only.")
+    check_destination(path)
 
 
 def _is_input(path: Path, name: str | Path) -> bool:

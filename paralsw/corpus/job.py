@@ -13,7 +13,7 @@ from .. import __version__
 from .journal import SUFFIX, Journal
 from .json_lines import as_json
 from .layout import Layout
-from .outputs import Writer, check_destination, choose_writer, is_mirror, publish
+from .outputs import Writer, check_job_output, choose_writer, is_mirror, publish
 from .rows import TEXT_COLUMN, Outcome, Source
 from .sources import open_source
 from .steps import Steps
@@ -77,7 +77,7 @@ class _Job:
         layout = Layout(steps.source, steps.task)
         self.write, self.is_mirror = writer or choose_writer(layout, output), is_mirror(layout)
         if output is not None:
-            check_destination(output, steps.source, is_folder=self.is_mirror or not table_suffix(output))
+            check_job_output(output, steps.source, is_folder=self.is_mirror or not table_suffix(output))
         self.summary = Summary(str(output) if output else None, renamed={} if writer else layout.renamed)
         self._share: list[tuple[int, int]] = []  # the number and size of each of this process's steps
         self.settings = self._survey()

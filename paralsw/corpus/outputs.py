@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+from ..documents.files import check_destination
 from ..extras import require
 from .delimited import write_delimited
 from .folders import Folder, write_mirror
@@ -42,20 +43,13 @@ def choose_writer(layout: Layout, output: Path | None) -> Writer:
     raise ValueError(f"The output's name must end in {', '.join(TABLE_SUFFIXES)}, or have no suffix for a dataset.")
 
 
-def check_destination(output: Path, source: Source, is_folder: bool) -> None:
-    """A file may replace an earlier one. A folder may not, as it could hold anything."""
+def check_job_output(output: Path, source: Source, is_folder: bool) -> None:
     if source.path is not None:
         if output.exists() and output.samefile(source.path):
             raise ValueError(f"{output} is the input; write to another place.")
         if is_folder and output.resolve().is_relative_to(source.path.resolve()):
             raise ValueError(f"{output} is inside the input folder; write to another place.")
-    if is_folder and output.exists() and (not output.is_dir() or any(output.iterdir())):
-        raise ValueError(f"{output} exists already; name a new or empty folder.")
-    if not is_folder and output.exists() and not output.is_file():
-        raise ValueError(f"{output} is not a regular file; name a file.")
-    parent = output.resolve().parent
-    if not parent.is_dir() or not os.access(parent, os.W_OK):
-        raise ValueError(f"Cannot write {output}: its folder is missing or read-only.")
+    check_destination(output, is_folder)
 
 
 def publish(staged: Path, output: Path | None) -> None:

@@ -8,6 +8,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
+def check_destination(path: Path, is_folder: bool = False) -> None:
+    """Refuse, before any work is done, a place that cannot be written. A file may replace one; a folder may not."""
+    if is_folder and path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise ValueError(f"{path} exists already; name a new or empty folder.")
+    if not is_folder and path.exists() and not path.is_file():
+        raise ValueError(f"{path} is not a regular file; name a file.")
+    parent = path.resolve().parent
+    if not parent.is_dir() or not os.access(parent, os.W_OK):
+        raise ValueError(f"Cannot write {path}: its folder is missing or read-only.")
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     path = path.resolve()
     temporary = path.with_name(f".paralsw-{secrets.token_hex(8)}.tmp")
