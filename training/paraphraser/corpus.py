@@ -11,6 +11,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from paralsw.digests import file_digest
 from paralsw.documents.files import write_atomically
 
 from .arguments import DataArguments
@@ -49,22 +50,13 @@ class Corpus:
 
 def data_recipe(arguments: DataArguments) -> dict[str, Any]:
     """All that decides the corpus. Files count by their content."""
-    return {**asdict(arguments), "data": [[name, _content_hash(Path(name))] for name in arguments.data]}
+    files = [[name, file_digest(Path(name)) if Path(name).is_file() else None] for name in arguments.data]
+    return {**asdict(arguments), "data": files}
 
 
-def _content_hash(path: Path) -> str | None:
-    if not path.is_file():
-        return None
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()
-
-
-def prepare_corpus(arguments: DataArguments, folder: Path) -> Corpus:
-    """Read the data into `folder`, unless it is there already."""
-    recipe = data_recipe(arguments)
+def prepare_corpus(arguments: DataArguments, folder: Path, recipe: dict[str, Any] | None = None) -> Corpus:
+    """Read the data into `folder`, unless it is there already. A caller that has the `recipe` saves hashing again."""
+    recipe = recipe or data_recipe(arguments)
     if (folder / _SUMMARY).exists() and (corpus := Corpus(folder)).summary["recipe"] == recipe:
         return corpus
     (folder / _SUMMARY).unlink(missing_ok=True)

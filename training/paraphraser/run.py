@@ -39,9 +39,10 @@ def train(settings: Settings) -> None:
         training.hub_model_id = repository
     with training.main_process_first(local=training.save_on_each_node, desc="preparing the pairs"):
         checkpoint = training.resume_from_checkpoint or _last_checkpoint(output)
+        data = data_recipe(settings.data)
         if training.should_save:
-            _claim_folder(settings, output, resuming=checkpoint is not None)
-        corpus = prepare_corpus(settings.data, output / WORK_FOLDER)
+            _claim_folder(settings, data, output, resuming=checkpoint is not None)
+        corpus = prepare_corpus(settings.data, output / WORK_FOLDER, data)
         tokenizer = load_tokenizer(settings.model, corpus)
     if training.process_index == 0:
         _report(corpus, checkpoint)
@@ -65,10 +66,10 @@ def _last_checkpoint(output: Path) -> str | None:
     return str(max(whole, key=lambda path: int(path.name.rpartition("-")[2]))) if whole else None
 
 
-def _claim_folder(settings: Settings, output: Path, resuming: bool) -> None:
+def _claim_folder(settings: Settings, data: dict[str, Any], output: Path, resuming: bool) -> None:
     """Refuse to overwrite a model, or to continue one with other settings: its card would then be false."""
     record = output / WORK_FOLDER / "run.json"
-    recipe = {**data_recipe(settings.data), **asdict(settings.model), **asdict(settings.run), "license": None}
+    recipe = {**data, **asdict(settings.model), **asdict(settings.run), "license": None}
     recipe |= {name: getattr(settings.training, name) for name in SHOWN_SETTINGS}
     recipe["per_device_train_batch_size"] = pairs_per_step(settings.training)
     earlier = json.loads(record.read_bytes()) if record.exists() else None
