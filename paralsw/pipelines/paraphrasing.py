@@ -29,6 +29,7 @@ from ..search.similarity import AutoShallowEncoder
 from ..search.word_rules import WordRules
 from ..substitution.checkpoints import Checkpoint, Checkpoints, hub_options
 from ..substitution.presets import load_preset
+from ..watermark.exchange.words import table as exchange_table
 from .base import ParaphraserPipeline, saved_settings
 from .saved_presets import open_preset, save_preset
 from .substitution import default_prompt
@@ -122,7 +123,8 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
             preset["stages"][0]["keep"] = _SCREENED
         self.preset, build = open_preset(self.model, preset)
         self.substituter = build(self.preset, self.checkpoints)
-        return WordRules(self.substituter, self.judges["fluency"])
+        exchangeable = {form: entry.rivals for form, entry in exchange_table().items()}
+        return WordRules(self.substituter, self.judges["fluency"], exchangeable)
 
     def _model_source(self, role: str, chosen: Any, saved: dict[str, Any]) -> dict[str, Any] | None:
         if chosen is False and role == "entailment":

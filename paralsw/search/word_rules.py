@@ -1,11 +1,9 @@
 """Rules from the substituter: its best substitutes for each content word."""
 
 import math
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Collection, Iterator, Mapping
 
 from ..batching import batches
-from ..resources import DATA, read_lines
 from ..substitution.checkpoints import Checkpoint
 from ..substitution.rankers import FittedRanker
 from ..substitution.substituter import Ranking, Substituter, Target
@@ -48,18 +46,11 @@ _EXTREME_FOR = {
 }
 
 
-@cache
-def exchangeable_forms() -> dict[str, list[str]]:
-    """Pairs that can stand for each other in most sentences. The ranker knows the context, and they the risk."""
-    rows = (line.split("\t") for line in read_lines(DATA / "exchange-1.tsv.gz"))
-    return {form: rivals.split() for form, _, rivals in rows}
-
-
-def log_odds(word: str, substitute: str, acceptance: float) -> float:
+def log_odds(word: str, substitute: str, acceptance: float, exchangeable: bool = False) -> float:
     """That the swap is safe. `acceptance` is the ranker's score: the chance that a reader accepts it."""
     if substitute in _EXTREME_FOR.get(word, ()):
         return -math.inf
-    if substitute in exchangeable_forms().get(word, ()):
+    if exchangeable:
         return -1.6 + 8.8 * acceptance
     return -6.0 + 8.8 * acceptance + 1.8 * are_synonyms(word, substitute)
 
@@ -75,16 +66,21 @@ def are_synonyms(word: str, other: str) -> bool:
 
 
 class WordRules:
-    def __init__(self, substituter: Substituter, language_model: Checkpoint):
+    """`exchangeable` gives the forms that can stand for a word in most sentences, which are the less risky ones."""
+
+    def __init__(
+        self, substituter: Substituter, language_model: Checkpoint, exchangeable: Mapping[str, Collection[str]]
+    ):
         if not isinstance(substituter.stages[-1].ranker, FittedRanker):
             raise ValueError("Rules need a preset whose scores are probabilities: use fast or default.")
-        self.substituter, self.language_model = substituter, language_model
+        self.substituter, self.language_model, self.exchangeable = substituter, language_model, exchangeable
 
     def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:
         fluency = LogPerplexity(self.language_model)
         for tokens in batches(targets(sentence), _WORDS_PER_BATCH):
             rankings = self.substituter([Target(sentence.text, token.start, token.end) for token in tokens])
-            swaps = [(token, *best) for token, own in zip(tokens, rankings, strict=True) for best in _best(token, own)]
+            ranked = zip(tokens, rankings, strict=True)
+            swaps = [(token, *best) for token, ranking in ranked for best in self._best(token, ranking)]
             texts = [_opening(sentence, token, word) for token, _, new in swaps for word in (token.text, new)]
             losses = list(map(sum, fluency.token_losses(texts)))
             rules = []
@@ -94,10 +90,13 @@ class WordRules:
                 rules.append(replacement(sentence, token.start, token.end, new.lower(), confidence))
             yield rules
 
-
-def _best(token: Token, ranking: Ranking) -> list[tuple[float, str]]:
-    rated = [(log_odds(token.word, candidate.form.lower(), score), candidate.form) for candidate, score in ranking]
-    return sorted((entry for entry in rated if entry[0] >= _LEAST_LOG_ODDS), reverse=True)[:_PER_WORD]
+    def _best(self, token: Token, ranking: Ranking) -> list[tuple[float, str]]:
+        rivals = self.exchangeable.get(token.word, ())
+        rated = [
+            (log_odds(token.word, candidate.form.lower(), score, candidate.form.lower() in rivals), candidate.form)
+            for candidate, score in ranking
+        ]
+        return sorted((entry for entry in rated if entry[0] >= _LEAST_LOG_ODDS), reverse=True)[:_PER_WORD]
 
 
 def _opening(sentence: Sentence, token: Token, word: str) -> str:

@@ -98,7 +98,7 @@ def test_words_change_inside_a_part_that_moves():
 
 
 def test_a_word_rule_needs_more_from_the_ranker_the_less_else_speaks_for_it():
-    pair, stranger, overstatement = (log_odds("big", word, 0.7) for word in ("large", "loud", "huge"))
+    pair, stranger, overstatement = (log_odds("big", word, 0.7, word != "loud") for word in ("large", "loud", "huge"))
     assert pair > stranger > overstatement == -math.inf
 
 
