@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from .paragraphs import PARAGRAPH
 from .words import Span
 
 # Each list leaves out the words that are also common on the other side, such as "a", "in", "die", "was" and "on".
@@ -31,7 +32,6 @@ _FOREIGN = frozenset(
     ut cum quod sed ad qui quae sunt esse enim nec atque els amb més yn yr ac mae
     """.split()
 )
-_PARAGRAPH = re.compile(r"(?:[^\r\n]+|(?:\r\n|\r(?!\n)|\n)(?![^\S\r\n]*[\r\n]))+")
 _LINE = re.compile(r"[^\r\n]+")
 # Whole words only: the "de" of an address or an identifier is no evidence.
 _WORD = re.compile(r"""(?<![^\s(“„«‘"'’])[^\W\d_]+(?![^\s)”“»’"',.;:!?]|\.\w)""")
@@ -57,7 +57,7 @@ def foreign_spans(text: str) -> list[Span]:
 
 
 def _foreign_blocks(text: str) -> Iterator[Span]:
-    for paragraph in _PARAGRAPH.finditer(text):
+    for paragraph in PARAGRAPH.finditer(text):
         if not _may_be_foreign(paragraph[0]):
             continue
         lines = list(_LINE.finditer(text, *paragraph.span()))

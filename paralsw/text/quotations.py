@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from .paragraphs import PARAGRAPH
 from .words import Span
 
-_PARAGRAPH = re.compile(r"(?:[^\r\n]+|(?:\r\n|\r(?!\n)|\n)(?![^\S\r\n]*[\r\n]))+")
 _MARK = re.compile(r"[\"“”„«»‘’]|``|''?|^\ufeff?[ \t]*>", re.MULTILINE)
 _CLOSERS = {
     "“": ("”", '"'),
@@ -23,7 +23,7 @@ _ELISION = re.compile(r"(?:s|tis|twas|twill|twould|em|til|cause|bout|n|\d\ds?)\b
 
 def quoted_spans(text: str) -> Iterator[Span]:
     """Quotations in any style of marks, and Markdown's block quotes. One left open runs to its paragraph's end."""
-    for paragraph in _PARAGRAPH.finditer(text):
+    for paragraph in PARAGRAPH.finditer(text):
         start, openers, plural = 0, list[str](), 0
         for mark in _MARK.finditer(text, *paragraph.span()):
             before = text[mark.start() - 1] if mark.start() > paragraph.start() else " "
