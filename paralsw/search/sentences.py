@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
+from ..text.quotations import quoted_spans
 from ..text.tagging import analyse, tagger
 from ..text.words import TOKEN, Span, prose_words, protected_offsets
 
@@ -28,10 +29,6 @@ _BLOCK_BREAK = re.compile(
 )
 _PIECE = re.compile(rf"{TOKEN.pattern}|\S")
 _CLITIC = re.compile(r"(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
-# Quoted words are someone else's, or a title. A single mark is too often an apostrophe to trust for long.
-_QUOTATION = re.compile(
-    r"(?:(?<![\w.,?!])\"|“|`` )[^\"“”]{1,1000}?(?:[\"”]| '')|(?<!\w)[‘'](?:[^\s‘']+\s+){0,5}[^\s‘']+[’'](?!\w)"
-)
 _OPEN_CLASSES = ("NN", "NP", "AJ", "UNC", "ZZ")
 
 
@@ -111,9 +108,10 @@ def read_sentences(text: str, protect: str | Iterable[str | Span] | None = None)
     spans = sentence_spans(text)
     protected = protected_offsets(text, protect)
     prose = {offset for span in prose_words(text) for offset in range(*span)}
-    for quotation in _QUOTATION.finditer(text):
-        if quotation[0] != text.strip():
-            prose.difference_update(range(*quotation.span()))
+    # Quoted words are someone else's, or a title, unless they are all that the caller gave.
+    for start, end in quoted_spans(text, closed_only=True):
+        if text[start:end] != text.strip():
+            prose.difference_update(range(start, end))
     return [_read(text[start:end], start, prose, protected) for start, end in spans]
 
 

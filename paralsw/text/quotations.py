@@ -21,8 +21,11 @@ _OPENS_AFTER = "([{—–-_*>\ufeff\"“'‘"
 _ELISION = re.compile(r"(?:s|tis|twas|twill|twould|em|til|cause|bout|n|\d\ds?)\b", re.IGNORECASE)
 
 
-def quoted_spans(text: str) -> Iterator[Span]:
-    """Quotations in any style of marks, and Markdown's block quotes. One left open runs to its paragraph's end."""
+def quoted_spans(text: str, closed_only: bool = False) -> Iterator[Span]:
+    """Quotations in any style of marks, and Markdown's block quotes. One left open runs to its paragraph's end.
+
+    `closed_only` leaves those out, and block quotes. It suits a sentence cut from its text, whose marks may not pair.
+    """
     for paragraph in PARAGRAPH.finditer(text):
         start, openers, plural = 0, list[str](), 0
         for mark in _MARK.finditer(text, *paragraph.span()):
@@ -50,7 +53,8 @@ def quoted_spans(text: str) -> Iterator[Span]:
         if openers:
             # Speech that runs on starts with a capital, and a quoted phrase may end in what looked like a plural.
             is_phrase = openers[0] in "'‘" and len(openers) == 1 and plural > start and text[start + 1].islower()
-            yield start, plural if is_phrase else paragraph.end()
+            if is_phrase or not closed_only:
+                yield start, plural if is_phrase else paragraph.end()
 
 
 def _closes(opener: str, mark: str, before: str, after: str) -> bool:

@@ -63,10 +63,16 @@ def test_patterns(text, expected):
         "The book was written in 1950 and was printed much too late.",
         'He wrote "a lot of people came" twice.',
         'He wrote "I think we are lost" twice.',
+        "He wrote «a lot of people came» twice.",
+        "He wrote ‘a lot of people came to see the play’ twice.",
     ],
 )
 def test_no_pattern_changes_a_scope_a_reference_or_a_quotation(text):
     assert not rewrites(text)
+
+
+def test_a_stray_quotation_mark_fixes_no_word():
+    assert rewrites('Fine," he said, and a lot of people came.')
 
 
 @pytest.mark.parametrize(
