@@ -21,6 +21,11 @@ class _Cell(Document):
     def _read(self, data: bytes) -> tuple[str, list[Span]]:
         return data.decode(), []
 
+    @property
+    def exchange_readings(self) -> list[str]:
+        """A pipeline may also have marked the row directly, with nothing locked."""
+        return list(dict.fromkeys([self.exchange_text, self.text]))
+
 
 @dataclass
 class Row:

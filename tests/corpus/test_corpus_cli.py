@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+from transformers import pipeline
 
 from paralsw import detect
 from paralsw.cli import main
@@ -47,6 +48,15 @@ def test_the_exchange_scheme(open_thresholds, tiny, passage, write_rows, capsys)
     assert main(["embed", "in.jsonl", "-o", "marked.csv", "--message-column", "note", *options]) == 0
     assert main(["extract", "marked.csv", *options]) == 0
     assert capsys.readouterr().out == "Row 1: marked with the message 'A'\n"
+
+
+def test_an_exchange_mark_that_a_pipeline_made_is_read_from_a_row(open_thresholds, tiny, passage, write_rows):
+    text = (
+        f"Le large plan est important pour la ville, mais il ne change pas la place, et le film est long.\n\n{passage}"
+    )
+    marked = pipeline("text-watermarking", model=tiny("t5"), scheme="exchange")(text, id=5)
+    write_rows("in.jsonl", [{"text": marked["text"]}])
+    assert main(["extract", "in.jsonl", "--model", tiny("t5"), "--scheme", "exchange"]) == 0
 
 
 def test_the_verdict_allows_for_the_number_of_texts(key, keyfile, write_rows, capsys):
