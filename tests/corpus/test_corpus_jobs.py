@@ -1,8 +1,8 @@
 import json
+import math
 import multiprocessing
 import os
 import shutil
-import subprocess
 import sys
 import time
 from functools import partial
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from accelerate.commands.launch import launch_command, launch_command_parser
 from accelerate.utils.other import get_free_port
 
 from paralsw import Key, corpus
@@ -21,6 +22,7 @@ from paralsw.corpus.team import Team
 ROOT = Path(__file__).parents[2]
 ROWS = [{"id": number, "text": f"big {number}"} for number in range(50)]
 JOURNAL = Path("out.jsonl.paralsw-job")
+FORK = multiprocessing.get_context("fork")
 
 
 @pytest.fixture
@@ -133,16 +135,27 @@ def test_each_process_takes_its_own_device(monkeypatch, asked, gpus, device):
     assert Team().device(asked) == asked
 
 
-def as_process(rank, port, command):
+def start_pair(command, stall_at=math.inf):
     """What the launcher does, without the seconds that a new interpreter takes to import transformers."""
-    os.environ.update(RANK=str(rank), WORLD_SIZE="2", MASTER_ADDR="127.0.0.1", MASTER_PORT=str(port))
-    work = Steps.work
-    # Process 0 is killed after two of its steps, and process 1 after one.
-    Steps.work = lambda self, step: work(self, step) if step.number < 3 else time.sleep(600)
-    main(command)
+    port, work = get_free_port(), Steps.work
+
+    def as_process(rank):
+        os.environ.update(RANK=str(rank), WORLD_SIZE="2", MASTER_ADDR="127.0.0.1", MASTER_PORT=str(port))
+        Steps.work = lambda self, step: work(self, step) if step.number < stall_at else time.sleep(600)
+        sys.exit(main(command))
+
+    processes = [FORK.Process(target=as_process, args=(rank,), daemon=True) for rank in (0, 1)]
+    for process in processes:
+        process.start()
+    return processes
 
 
-def test_two_processes_that_are_killed_give_the_rows_of_one(saved, passage, write_rows, capsys, request):
+def exit_status(process):
+    process.join(600)
+    return process.exitcode
+
+
+def test_two_processes_that_are_killed_give_the_rows_of_one(saved, passage, write_rows, capfd, request):
     request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
     torch.set_num_threads(1)  # as in each launched process
     words = passage.split()
@@ -151,10 +164,8 @@ def test_two_processes_that_are_killed_give_the_rows_of_one(saved, passage, writ
     command = ["substitute", "in.jsonl", "--target", "dog", "--batch-size", "8", "--device", "cpu", "--model", saved]
     assert main([*command, "-o", "unbroken.jsonl"]) == 0
 
-    port, fork = get_free_port(), multiprocessing.get_context("fork")
-    processes = [fork.Process(target=as_process, args=(rank, port, [*command, "-o", "out.jsonl"])) for rank in (0, 1)]
-    for process in processes:
-        process.start()
+    # Process 0 is killed after two of its steps, and process 1 after one.
+    processes = start_pair([*command, "-o", "out.jsonl"], stall_at=3)
     while len(list(JOURNAL.glob("steps/*.json"))) < 3 and all(process.is_alive() for process in processes):
         time.sleep(0.02)
     for process in processes:
@@ -163,12 +174,27 @@ def test_two_processes_that_are_killed_give_the_rows_of_one(saved, passage, writ
     assert not Path("out.jsonl").exists()
     shutil.copytree(JOURNAL, "alone.jsonl.paralsw-job")
 
-    launcher = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
-    launcher += ["--main_process_port", "0", "-m", "paralsw", *command, "-o", "out.jsonl"]
-    environment = {**os.environ, "OMP_NUM_THREADS": "1", "PYTHONPATH": str(ROOT)}
-    launched = subprocess.run(launcher, env=environment, capture_output=True, text=True)
-    assert launched.returncode == 0, launched.stderr
-    assert "process 1: 16 of 42 rows" in launched.stderr and launched.stderr.count("48 resumed") == 1
+    assert list(map(exit_status, start_pair([*command, "-o", "out.jsonl"]))) == [0, 0]
+    said = capfd.readouterr().err
+    assert "process 1: 16 of 42 rows" in said and said.count("48 resumed") == 1
     assert main([*command, "-o", "alone.jsonl"]) == 0
-    assert "48 resumed" in capsys.readouterr().err and not JOURNAL.exists()
+    assert "48 resumed" in capfd.readouterr().err and not JOURNAL.exists()
     assert Path("out.jsonl").read_bytes() == Path("alone.jsonl").read_bytes() == Path("unbroken.jsonl").read_bytes()
+
+
+def test_accelerate_launch_shares_a_job_out(keyfile, write_rows, capfd, monkeypatch):
+    """`extract` loads no model, so the two new interpreters do not import transformers."""
+    marked = (ROOT / "tests/vectors/keyed-1-marked.txt").read_text(encoding="utf-8")
+    write_rows("in.jsonl", [*ROWS[:16], {"text": marked}])
+    command = ["extract", "in.jsonl", "--key", keyfile, "-o"]
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    options = ["--multi_gpu", "--num_processes", "2", "--main_process_port", "0", "-m", "paralsw"]
+    launcher = FORK.Process(
+        target=launch_command, args=[launch_command_parser().parse_args([*options, *command, "out.jsonl"])]
+    )
+    launcher.start()
+    assert exit_status(launcher) == 0
+    said = capfd.readouterr().err
+    assert "process 1: 0 of 1 rows" in said and said.count("17 of 17 read") == 1
+    assert main([*command, "alone.jsonl"]) == 0
+    assert Path("out.jsonl").read_bytes() == Path("alone.jsonl").read_bytes()
