@@ -1,6 +1,6 @@
 """A keyed mark's verdict and evidence, as HTML."""
 
-from ..documents.report import Highlight
+from ..documents.report import Highlight, vote_highlights
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.keyed.detection import Detection, detect
@@ -36,7 +36,7 @@ def _verdict(found: Detection) -> str:
 
 
 def _evidence(text: str, key: Key, mark: Mark, name: str) -> str:
-    fresh = [Highlight(site.start, site.end, "for" if agrees else "against") for site, agrees in mark.votes(text, key)]
+    fresh = vote_highlights(mark.votes(text, key))
     agreeing = sum(highlight.kind == "for" for highlight in fresh)
     count = f"{agreeing:,} of {len(fresh):,} words that can carry a bit agree with {name} (green)."
     return markup.note(f"{count} By chance, half would.") + markup.prose(text, fresh)

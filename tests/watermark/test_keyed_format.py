@@ -18,7 +18,10 @@ from paralsw.watermark.payload import Payload
 
 VECTORS = Path(__file__).parents[1] / "vectors"
 EXPECTED = json.loads((VECTORS / "keyed-1.json").read_text(encoding="utf-8"))
-marked_texts = pytest.mark.parametrize("vector", EXPECTED["marked"], ids=lambda vector: vector["file"])
+
+
+def marked_texts(vectors):
+    return pytest.mark.parametrize("vector", vectors, ids=lambda vector: vector["file"])
 
 
 @pytest.fixture
@@ -26,11 +29,11 @@ def vector_key():
     return Key.load(VECTORS / "key-1.json")
 
 
-@marked_texts
+@marked_texts(EXPECTED["marked"])
 def test_the_key_and_the_marked_text_still_read(vector_key, vector):
     found = detect((VECTORS / vector["file"]).read_text(encoding="utf-8"), key=vector_key)
     assert vector_key.fingerprint == EXPECTED["fingerprint"]
-    assert (found.id, found.sites) == (vector["id"], vector["sites"])
+    assert (found.detected, found.id, found.sites) == (True, vector["id"], vector["sites"])
     assert found.p_value <= vector["p_value"] * 1.001
 
 
@@ -42,7 +45,7 @@ def test_words_contexts_and_payloads(vector_key):
         assert [str(value), size, f"{tag_of(vector_key, value, size):016x}"] == entry["value_size_tag"]
 
 
-@marked_texts
+@marked_texts([vector for vector in EXPECTED["marked"] if vector["id"]])
 def test_a_detector_written_from_the_specification(vector):
     """It shares no code with the package, and reads ASCII text with a one-block payload."""
     marked = (VECTORS / vector["file"]).read_text(encoding="utf-8")

@@ -135,6 +135,15 @@ def test_p_values_match_counting(weights, misses):
     assert ours == pytest.approx(exact) if ours <= 0.05 else ours >= exact
 
 
+@pytest.mark.parametrize("payload", [Payload(), Payload(id=2**20)])
+def test_every_salt_is_scored_as_it_would_be_alone(prose, key, payload):
+    checks = Checks.of(find_sites(prose(60), frozen_table())[1], key)
+    gains = checks.weights[:, 1]
+    scores = checks.salt_scores(*encode(payload), gains)
+    for salt in [0, len(scores) - 1, *random.Random(0).sample(range(len(scores)), 20)]:
+        assert scores[salt] == checks.agreement(*encode(payload), salt) @ gains
+
+
 def picky(questions):
     """A gate that allows about half of the swaps."""
     return [zlib.crc32(question.left.encode()) % 2 for question in questions]

@@ -6,8 +6,10 @@ from functools import cache, partial
 
 import numpy as np
 
+from ...batching import batches
 from ..key import Key
 from ..payload import Payload
+from .hadamard import parity_signs, scores
 from .sites import Site
 from .table import WEIGHT_UNIT
 
@@ -18,6 +20,9 @@ SIZES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24)
 TAG_SLOTS = 3
 # Each salt writes the same payload another way. 0 is the plain one.
 SALTS = 2**BLOCK_BITS
+# Presence has no blocks to search, so a detector can afford more.
+PRESENCE_SALTS = 2**16
+_SALTS_AT_ONCE = 128
 MAX_MESSAGE_BYTES = 32
 _FIRST_MESSAGE = 2**32
 
@@ -67,11 +72,6 @@ def tag_of(key: Key, value: int, size: int) -> int:
 def tagger(key: Key) -> Callable[[int, int], int]:
     """`tag_of` with a memory: searches come back to the same payloads."""
     return cache(partial(tag_of, key))
-
-
-def parity_signs(masks: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """+1 where a mask and a value share an even number of bits, and -1 elsewhere."""
-    return 1 - 2 * (np.bitwise_count(masks & values) & 1).astype(np.int8)
 
 
 def log_ratio(signed_weights: np.ndarray) -> np.ndarray:
@@ -128,3 +128,11 @@ class Checks:
         checked[:, :size], checked[:, size:] = blocks, np.array(tags, np.uint64)[:, None]
         checked ^= np.array(salts, np.uint64)[:, None]
         return self.signs * parity_signs(self.masks, checked[:, self.blocks(size)])
+
+    def salt_scores(self, value: int, size: int, gains: np.ndarray) -> np.ndarray:
+        """For every salt, the sum of each site's `agreement` times its gain."""
+        if not size:
+            return scores(self.agreement(0, 0) * gains, self.masks, PRESENCE_SALTS)[0]
+        return np.concatenate(
+            [self.agreements(value, size, some) @ gains for some in batches(range(SALTS), _SALTS_AT_ONCE)]
+        )

@@ -12,7 +12,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from ..significance import log_bound, p_value
-from .checks import BLOCK_BITS, SIZES, TAG_SLOTS, Checks, parity_signs, salted
+from .checks import BLOCK_BITS, PRESENCE_SALTS, SALTS, SIZES, TAG_SLOTS, Checks, salted
+from .hadamard import parity_signs, scores
 
 _SIZE_SHARES = {0: 0.32, 1: 0.16, 2: 0.08, 3: 0.32, **dict.fromkeys(SIZES[4:], 0.02)}
 _WHOLE_TEXT_SHARE = 0.75
@@ -76,59 +77,49 @@ def _read(checks: Checks, size: int, share: float, candidates: int) -> Iterator[
     """The blocks' sites rank the payloads, and the tag's sites, which had no say in that, test them."""
     blocks = checks.blocks(size)
     on_tag = blocks >= size
-    cells = blocks[~on_tag] * _VALUES + (checks.masks[~on_tag] % np.uint64(_VALUES)).astype(np.int64)
+    many_salts = not size and candidates > 1 and len(checks) >= _LEAST_SITES * TAG_SLOTS
     log_share = math.log(share * _SIZE_SHARES[size] / checks.weights.shape[1])
     tag_masks = checks.masks[on_tag]
     for period, weights in enumerate(checks.weights.T):
         votes = checks.signs * weights
-        values, block_scores = _best_values(np.bincount(cells, votes[~on_tag], size * _VALUES), candidates)
+        by_block = scores(votes[~on_tag], checks.masks[~on_tag], _VALUES, blocks[~on_tag], size)
+        values, block_scores = _best_values(by_block, candidates)
         if candidates == 1 and -log_bound(block_scores[0], weights[~on_tag]) < _CHANCE_EVIDENCE * size:
             continue  # of the many windows, most are not worth testing
         tags = np.array([checks.tag_of(value, size) for value in values], np.uint64)
         tag_votes = parity_signs(tag_masks, tags[:, None]) * votes[on_tag]
-        for salts, tag_scores, salt_share in _by_salt(tag_votes, tag_masks):
+        for salts, tag_scores, salt_share in _by_salt(tag_votes, tag_masks, many_salts):
             ranks = np.arange(1, len(salts) + 1)
             shares = np.log((_TAG_SHARE if size else 1) / ranks / (1 / ranks).sum())
             tests = [(tag_scores, weights[on_tag], shares, True)]
             if size:
                 any_payload = np.full(len(salts), math.log(1 - _TAG_SHARE) - size * math.log(_VALUES))
                 tests.append((block_scores[: len(salts)] + tag_scores, weights, any_payload, False))
-            for scores, coins, own_shares, proves_payload in tests:
-                best = int((own_shares - log_bound(scores, coins)).argmax())
+            for totals, coins, own_shares, proves_payload in tests:
+                best = int((own_shares - log_bound(totals, coins)).argmax())
                 salt, whole_share = int(salts[best]), log_share + math.log(salt_share) + own_shares[best]
                 value = salted(values[best], size, salt)
-                yield Finding(value, size, salt, period, int(scores[best]), coins, whole_share, proves_payload)
+                yield Finding(value, size, salt, period, int(totals[best]), coins, whole_share, proves_payload)
 
 
-def _by_salt(tag_votes: np.ndarray, masks: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
-    """Each candidate's salt and tag score, and a salt's share: with no salt, and then with the best of the others."""
+def _by_salt(tag_votes: np.ndarray, masks: np.ndarray, many: bool) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
+    """Each candidate's salt and tag score, and a salt's share: with no salt, and then with the best of each range."""
     yield np.zeros(len(tag_votes), int), tag_votes.sum(1), _PLAIN_SHARE
     leaders = tag_votes[:_SALTED_CANDIDATES]
-    cells = np.arange(len(leaders))[:, None] * _VALUES + (masks % np.uint64(_VALUES)).astype(np.int64)
-    scores = _scores(np.bincount(cells.ravel(), leaders.ravel(), len(leaders) * _VALUES))[:, 1:]
-    yield scores.argmax(1) + 1, scores.max(1), (1 - _PLAIN_SHARE) / (_VALUES - 1)
+    ranges = [(1, SALTS), (SALTS, PRESENCE_SALTS)][: 1 + many]
+    by_salt = scores(leaders, masks, ranges[-1][1], np.arange(len(leaders))[:, None], len(leaders))
+    for first, stop in ranges:
+        own = by_salt[:, first:stop]
+        yield own.argmax(1) + first, own.max(1), (1 - _PLAIN_SHARE) / len(ranges) / (stop - first)
 
 
-@cache
-def _hadamard(order: int) -> np.ndarray:
-    numbers = np.arange(order, dtype=np.uint64)
-    return parity_signs(numbers[:, None], numbers).astype(np.float32)
-
-
-def _scores(votes: np.ndarray) -> np.ndarray:
-    """The score of every value of each block at once, by a Walsh-Hadamard transform of the votes for each mask."""
-    grid = votes.astype(np.float32).reshape(-1, _VALUES // 64, 64)
-    return (_hadamard(_VALUES // 64) @ grid @ _hadamard(64)).reshape(-1, _VALUES)
-
-
-def _best_values(votes: np.ndarray, count: int) -> tuple[list[int], np.ndarray]:
-    """The payloads that the votes favour, best first, and their scores. `votes` has a cell for each block and mask."""
-    scores = _scores(votes)
+def _best_values(by_block: np.ndarray, count: int) -> tuple[list[int], np.ndarray]:
+    """The best payloads and their scores, in order, from the score of each value of each block."""
     if count == 1:
-        best = scores.argmax(1).tolist()
-        return [sum(value << (BLOCK_BITS * at) for at, value in enumerate(best))], scores.max(1).sum(keepdims=True)
+        best = by_block.argmax(1).tolist()
+        return [sum(value << (BLOCK_BITS * at) for at, value in enumerate(best))], by_block.max(1).sum(keepdims=True)
     values, totals = [0], np.zeros(1)
-    for at, block in enumerate(scores):
+    for at, block in enumerate(by_block):
         leaders = np.argsort(-block, kind="stable")[:count]
         rows, columns = _leading_pairs(len(values), count)
         sums = totals[rows] + block[leaders[columns]]

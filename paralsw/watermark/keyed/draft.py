@@ -19,7 +19,7 @@ Judge = Callable[[Sequence[Question]], Sequence[float]]
 
 _CONTEXT_WORDS = 20
 _CONTEXT_CHARACTERS = 20 * _CONTEXT_WORDS
-_SITES_PER_BATCH = 128
+_SITES_PER_BATCH = 48
 # Words on each side within which a swap could join or split a phrase of the table.
 _PHRASE_REACH = 8
 

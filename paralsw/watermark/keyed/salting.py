@@ -54,12 +54,19 @@ class Leeway:
         swappable = np.where(own.signs == turned.signs, -1, 1)[:, None]
         gains = log_ratio(own.weights) - log_ratio(swappable * turned.weights)
         period = int(log_ratio(own.weights).sum(0).argmax())
-        evidence = own.agreements(value, size, range(SALTS)) @ gains[:, period]
+        evidence = own.salt_scores(value, size, gains[:, period])
         # The salt with the most evidence over all sites stands damage best, but its tag has to pass too.
         least = min(alpha, self.p_value(value, size))
-        leaders = np.argsort(-evidence, kind="stable")[:_SALTS_READ].tolist()
+        # A detector looks for the further salts of presence in whole texts only, so they are the last resort.
+        ranges = [evidence[:SALTS], *([evidence] if len(evidence) > SALTS else [])]
+        leaders = (int(salt) for own in ranges for salt in _leaders(own))
         return next((salt for salt in leaders if self.p_value(value, size, salt) <= least), 0)
 
     def fits(self, value: int, size: int, alpha: float) -> bool:
         plain = self.p_value(value, size) <= alpha
         return plain or self.p_value(value, size, self.best_salt(value, size, alpha)) <= alpha
+
+
+def _leaders(evidence: np.ndarray) -> np.ndarray:
+    best = np.argpartition(-evidence, _SALTS_READ)[:_SALTS_READ]
+    return best[np.argsort(-evidence[best], kind="stable")]

@@ -2,16 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from ...batching import batches
 from ..key import Key
 from ..payload import Payload
-from .checks import SALTS, Checks, encode
+from .checks import Checks, encode
 from .sites import Site, find_sites
 from .table import frozen_table
-
-_SALTS_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
@@ -26,9 +21,7 @@ class Mark:
         """`text` has to bear `payload`: in any other, some salt agrees well by chance."""
         _, sites = find_sites(text, frozen_table())
         checks = Checks.of(sites, key).window(0, len(sites))
-        weights, encoded = checks.weights.sum(1), encode(payload)
-        scores = [checks.agreements(*encoded, salts) @ weights for salts in batches(range(SALTS), _SALTS_AT_ONCE)]
-        return cls(payload, int(np.concatenate(scores).argmax()))
+        return cls(payload, int(checks.salt_scores(*encode(payload), checks.weights.sum(1)).argmax()))
 
     def votes(self, text: str, key: Key) -> list[tuple[Site, bool]]:
         """Each site of `text`, and whether it agrees. A repeated context counts once."""
