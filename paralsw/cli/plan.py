@@ -26,6 +26,7 @@ from .common import (
     load_pipeline,
     positive,
     print_json,
+    printable,
     read_document,
     read_text,
 )
@@ -80,8 +81,7 @@ def _say(lines: Iterable[str], warning: bool = False) -> None:
     stream = sys.stderr if warning else sys.stdout
     encoding = stream.encoding or "utf-8"
     for line in lines:
-        shown = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in line)
-        shown = shown.encode(encoding, "backslashreplace").decode(encoding)
+        shown = printable(line).encode(encoding, "backslashreplace").decode(encoding)
         print(f"paralsw: warning: {shown}" if warning else shown, file=stream)
 
 

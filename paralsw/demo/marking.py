@@ -5,6 +5,7 @@ from pathlib import PurePath
 import gradio as gr
 
 from ..documents import Document
+from ..documents.marks import marked_file
 from ..documents.report import edited_with_highlights
 from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
 from ..watermark.key import Key
@@ -64,7 +65,8 @@ class MarkingTab:
         )
         edits, name = marked["edits"], f"{PurePath(document.name).stem}-marked{document.suffix}"
         summary = markup.note(f"{len(edits):,} edits in {len(document.text.split()):,} words.", "good")
-        link = markup.download(f"Download {name}", name, document.with_edits(edits))
+        data = marked_file(document, edits, "keyed", {"key": key, "id": payload.id, "message": payload.message})
+        link = markup.download(f"Download {name}", name, data)
         view = markup.prose(*edited_with_highlights(document.text, edits))
         result = f'<div class="spread">{summary}{link}</div>{markup.warnings(document.warnings)}{view}'
         made = Mark.found_in(marked["text"], key, payload)
