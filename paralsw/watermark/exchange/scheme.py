@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from typing import Any
 
@@ -36,26 +36,16 @@ class ExchangeScheme:
     protect: Sequence[str] = ()
     batch_size: int = 16
     progress: bool = False
-    # Each test's result, so that reading a mark back runs the models on the changed words only.
-    _known: dict[Place, str | None] = field(default_factory=dict, init=False, repr=False)
-
-    def _sites_among(self, places: Sequence[Place]) -> list[Site]:
-        tests = [replace(place, start=0, words_before=0) for place in places]
-        for new in batches([test for test in dict.fromkeys(tests) if test not in self._known], self.batch_size):
-            self._known.update(zip(new, self.test.partners(new), strict=True))
-        pairs = zip(places, map(self._known.get, tests), strict=True)
-        return [Site(place, sorted([place.word, partner])) for place, partner in pairs if partner is not None]
 
     def sites(self, text: str, label: str = "", needed: int | None = None) -> Generator[Site, None, None]:
         """The text's sites in order, found as they are asked for. Progress counts bits if `needed` is known."""
         total, unit = (count_words(text), "word") if needed is None else (needed, "bit")
         with tqdm(total=total, desc=label, unit=unit, leave=False, disable=not self.progress) as bar:
-            held = 0
             for places in batches(find_places(text, self.protect), self.batch_size):
-                sites = self._sites_among(places)
-                held += len(sites)
-                bar.update((places[-1].words_before if needed is None else min(held, needed)) - bar.n)
-                yield from sites
+                for place, partner in zip(places, self.test.partners(places), strict=True):
+                    bar.update(place.words_before - bar.n if needed is None else partner is not None)
+                    if partner is not None:
+                        yield Site(place, sorted([place.word, partner]))
 
     def capacity(self, text: str) -> dict[str, Any]:
         words, bits = count_words(text), sum(1 for _ in self.sites(text, "Counting"))
@@ -83,16 +73,24 @@ class ExchangeScheme:
         }
 
     def write(self, text: str, sites: Sequence[Site], bits: str) -> list[Edit]:
-        """The edits that put `bits` into the text's first sites. They are checked by reading the result."""
+        """The edits that put `bits` into the text's first sites.
+
+        Exchangeability is symmetric, so the bits read back if every test sees what it saw, with the new word in place
+        of the old. Checking that takes no model.
+        """
         edits = [
             Edit(start=site.place.start, end=site.place.start + len(site.place.word), old=site.place.word, new=new)
             for site, bit in zip(sites, bits, strict=True)
             if (new := site.words[int(bit)]) != site.place.word
         ]
-        last = sites[-1].place.words_before if sites else -1
-        marked = find_places(apply_edits(text, edits), self.protect)
-        places = list(takewhile(lambda place: place.words_before <= last, marked))
-        if "".join(site.bit for site in self._sites_among(places)) != bits:
+        written = {edit["start"]: edit["new"] for edit in edits}
+
+        def tests(of: str) -> Iterator[Place]:
+            last = sites[-1].place.words_before if sites else -1
+            return takewhile(lambda place: place.words_before <= last, find_places(of, self.protect))
+
+        expected = [replace(place, start=0, word=written.get(place.start, place.word)) for place in tests(text)]
+        if [replace(place, start=0) for place in tests(apply_edits(text, edits))] != expected:
             raise RuntimeError("The marked text did not read back as the payload, so it was not kept.")
         return edits
 

@@ -1,0 +1,40 @@
+import time
+
+import pytest
+import torch
+from transformers import pipeline
+
+from evaluation.bench.__main__ import check_outputs, ratio_rows
+from evaluation.bench.meter import ArithmeticMeter, Measurement
+from evaluation.bench.plain_loop import PlainLoop
+from paralsw.text.edits import apply_edits
+from paralsw.watermark.exchange.scheme import ExchangeScheme
+
+
+def measured(words, seconds, output=None):
+    return Measurement(words, seconds, 0, 1.5, output, 0, 0)
+
+
+def test_the_plain_loop_writes_what_the_scheme_writes(tiny, open_thresholds, passage):
+    pipe, text = pipeline("text-watermarking", tiny("t5"), scheme="exchange"), passage[:300]
+    scheme = ExchangeScheme(pipe.test)
+    sites = list(scheme.sites(text))
+    ours = apply_edits(text, scheme.write(text, sites, "1" * len(sites)))
+    assert PlainLoop(pipe.checkpoint, pipe.prompt, pipe.test.context, pipe.test.thresholds).write(text, "1") == ours
+    assert ours != text
+
+
+def test_different_outputs_are_not_compared():
+    with pytest.raises(SystemExit, match="did not do the same work"):
+        check_outputs({"exchange": measured(9, 1, "big"), "plain loop": measured(9, 9, "large")})
+
+
+def test_ratios_compare_rates():
+    found = {"BERT-NLW": measured(10, 5), "keyed": measured(1000, 10), "keyed, novel": measured(10_000, 125)}
+    assert [row[1] for row in ratio_rows(found)] == ["50.0", "1.5", "12.5"]
+
+
+def test_the_meter_counts_linear_layers():
+    with ArithmeticMeter(time.perf_counter) as meter:
+        torch.nn.Linear(3, 5)(torch.ones(7, 3))
+    assert meter.operations == 2 * 7 * 3 * 5
