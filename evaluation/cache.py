@@ -61,30 +61,30 @@ class CachedPart:
         self.features = part.features
 
     def _key(self, kind: str, slot: Slot) -> list[Any]:
-        slot.memo = _shared_memo(slot.left, slot.word, slot.right)
+        slot.memo = slot.memo or _shared_memo(slot.left, slot.word, slot.right)
         pos = [slot.analysis.pos] if isinstance(self.part, Collocation) else []  # no other part reads it
         return [kind, self.settings, slot.left, slot.word, slot.right, *pos]
 
     def propose(self, slots: Sequence[Slot]) -> list[list[str]]:
-        return [self._propose(slot) for slot in slots]
-
-    def _propose(self, slot: Slot) -> list[str]:
-        key = self._key("propose", slot)
-        if (words := self.store.get(key)) is None:
-            self.store.put(key, words := self.part.propose([slot])[0])
-        return words
+        keys = [self._key("propose", slot) for slot in slots]
+        proposals = [self.store.get(key) for key in keys]
+        if missing := [number for number, words in enumerate(proposals) if words is None]:
+            for number, words in zip(missing, self.part.propose([slots[number] for number in missing]), strict=True):
+                self.store.put(keys[number], words)
+                proposals[number] = words
+        return proposals
 
     def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        return [self._score(slot, options) for slot, options in zip(slots, candidates, strict=True)]
-
-    def _score(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
-        key = self._key("score", slot)
-        rows = self.store.get(key) or {}
-        if missing := [option for option in options if option.form not in rows]:
-            values = self.part.score([slot], [missing])[0].astype(float).round(5).tolist()
-            rows.update(zip((option.form for option in missing), values, strict=True))
-            self.store.put(key, rows)
-        return np.array([rows[option.form] for option in options])
+        keys = [self._key("score", slot) for slot in slots]
+        rows = [self.store.get(key) or {} for key in keys]
+        lacking = ([o for o in options if o.form not in own] for own, options in zip(rows, candidates, strict=True))
+        if missing := {number: options for number, options in enumerate(lacking) if options}:
+            scores = self.part.score([slots[number] for number in missing], list(missing.values()))
+            for (number, options), values in zip(missing.items(), scores, strict=True):
+                forms = [option.form for option in options]
+                rows[number].update(zip(forms, values.astype(float).round(5).tolist(), strict=True))
+                self.store.put(keys[number], rows[number])
+        return [np.array([own[o.form] for o in options]) for own, options in zip(rows, candidates, strict=True)]
 
 
 def cache_parts(pipe: Any, store: Store) -> None:

@@ -11,10 +11,11 @@ PAPER_TERMS = {"prediction": "prediction.", "BARTScore": "bartscore.", "similari
 
 def concat() -> Preset:
     """ConCat: roberta-base reads the masked sentence and then the original. It gets our window and word filters."""
-    fast = load_preset("fast")
+    default = load_preset("default")
+    parts = {"masked": default["parts"]["masked"]}
     # Only its first token is scored, so a word of several tokens goes after those of one.
     stage = {"weights": {"masked.log_prob": 1, "masked.tokens": -10}}
-    return {**fast, "parts": {"masked": fast["parts"]["masked"]}, "proposers": ["masked"], "stages": [stage]}
+    return {"context_words": default["context_words"], "parts": parts, "proposers": ["masked"], "stages": [stage]}
 
 
 def paraphraser_alone(hook: bool = True, look_ahead: bool = True) -> Preset:

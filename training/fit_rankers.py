@@ -1,11 +1,12 @@
 """Fit the rankers of the `default` and `fast` presets, and write them into the package.
 
-They are fitted on a sample of CoInCo's fitting split and on the LS07 trial items, then calibrated on SWORDS dev.
+They are fitted on CoInCo's fitting split and on the LS07 trial items, then calibrated on SWORDS dev.
 """
 
 import argparse
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -18,15 +19,25 @@ from paralsw.documents.files import write_atomically
 from paralsw.substitution.presets import PRESET_FOLDER, load_preset
 from paralsw.substitution.rankers import FittedRanker
 
-from .ranker_examples import Example, make_example
+from .ranker_examples import Example, by_document, make_examples
 from .ranker_fitting import fit_ranker
 
 FOLDS = 5
 
 
-def weighted(examples: Sequence[Example]) -> list[Example]:
-    """LS07 counts twice: it is the smaller set, and the one with many unusual senses."""
-    return [*examples, *(example for example in examples if example.item["benchmark"] == "ls07")]
+class Recipe(NamedTuple):
+    coinco_items: int | None  # None for all
+    ls07_repeats: int  # it is the smaller set, and the one with many unusual senses
+    screen_step: int  # the screen needs less to learn from, and gets one batch of CoInCo in this many
+
+
+# An item costs `default` ten times what it costs `fast`.
+RECIPES = {"default": Recipe(1000, 2, 1), "fast": Recipe(None, 4, 3)}
+
+
+def weighted(name: str, examples: Sequence[Example]) -> list[Example]:
+    ls07 = [example for example in examples if example.item["benchmark"] == "ls07"]
+    return [*examples, *ls07 * (RECIPES[name].ls07_repeats - 1)]
 
 
 def report_cross_validation(name: str, examples: list[Example]) -> None:
@@ -34,7 +45,7 @@ def report_cross_validation(name: str, examples: list[Example]) -> None:
     lemmas = sorted({example.item["lemma"] for example in examples})
     fold_of = {lemma: number % FOLDS for number, lemma in enumerate(lemmas)}
     rankers = [
-        fit_ranker(weighted([example for example in examples if fold_of[example.item["lemma"]] != fold]))
+        fit_ranker(weighted(name, [example for example in examples if fold_of[example.item["lemma"]] != fold]))
         for fold in range(FOLDS)
     ]
     rows = []
@@ -55,12 +66,15 @@ def calibrate(name: str, ranker: FittedRanker, arguments: argparse.Namespace) ->
 
 
 def fit_preset(name: str, arguments: argparse.Namespace) -> None:
-    items = sample("ls07", "trial", arguments.data) + sample("coinco", "fit", arguments.data, arguments.coinco_items)
+    recipe = RECIPES[name]
+    ls07 = by_document(sample("ls07", "trial", arguments.data))
+    coinco = by_document(sample("coinco", "fit", arguments.data, arguments.coinco_items or recipe.coinco_items))
     ranker = None
     for stage in load_preset(name)["stages"]:
-        work = partial(make_example, preset_name=name, screen=ranker, data=arguments.data, cache_file=arguments.cache)
-        examples = list(parallel_map(work, items, arguments.jobs, stage["ranker"]))
-        ranker = fit_ranker(weighted(examples))
+        work = partial(make_examples, preset_name=name, screen=ranker, data=arguments.data, cache_file=arguments.cache)
+        batches = ls07 + (coinco if ranker else coinco[:: recipe.screen_step])
+        examples = [one for batch in parallel_map(work, batches, arguments.jobs, stage["ranker"]) for one in batch]
+        ranker = fit_ranker(weighted(name, examples))
         write_atomically(PRESET_FOLDER / stage["ranker"], ranker.to_bytes())
     assert ranker is not None
     report_cross_validation(name, examples)
@@ -70,8 +84,8 @@ def fit_preset(name: str, arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = common_arguments(__doc__)
-    parser.add_argument("--presets", nargs="+", default=["default", "fast"])
-    parser.add_argument("--coinco-items", type=int, default=1000)
+    parser.add_argument("--presets", nargs="+", choices=RECIPES, default=list(RECIPES))
+    parser.add_argument("--coinco-items", type=int, help="in place of the number that each preset ships with")
     arguments = parser.parse_args()
     for name in arguments.presets:
         fit_preset(name, arguments)

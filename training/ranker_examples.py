@@ -1,8 +1,11 @@
 """Run a preset's parts over benchmark items, and label their candidates."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +14,7 @@ import torch
 
 from evaluation.benchmarks import load_benchmark
 from evaluation.running import Item, cached_pipeline
+from paralsw.batching import batches
 from paralsw.substitution.habits import HabitTable, shipped_table
 from paralsw.substitution.presets import load_preset
 from paralsw.substitution.rankers import FittedRanker
@@ -20,6 +24,7 @@ from .count_habits import count_habits
 
 # Callers' own candidates skip the screen, so the last ranker has to see some poor ones too.
 _SCREENED_OUT = 2
+_ITEMS_PER_BATCH = 48
 
 
 @dataclass
@@ -38,7 +43,7 @@ class Example:
         return np.array([gold.get(lemma.replace("-", " "), 0) for lemma in self.lemmas], dtype=float)
 
 
-@cache
+@lru_cache(maxsize=1)
 def _habits_without(data: Path, document: str) -> HabitTable:
     return HabitTable(count_habits(item for item in _fitting_items(data) if item["document"] != document))
 
@@ -53,23 +58,42 @@ def _features(substituter: Any, stages: list[dict[str, Any]]) -> list[str]:
     return [ARTICLE_CHANGES, *(f"{name}.{feature}" for name in names for feature in substituter.parts[name].features)]
 
 
+def by_document(items: Sequence[Item]) -> list[list[Item]]:
+    """One benchmark's items in batches that share a table of habits, with the targets of a sentence side by side."""
+    ordered = sorted(items, key=itemgetter("document", "text", "start"))
+    return [
+        batch for _, group in groupby(ordered, itemgetter("document")) for batch in batches(group, _ITEMS_PER_BATCH)
+    ]
+
+
 @torch.inference_mode()
-def make_example(item: Item, preset_name: str, screen: FittedRanker | None, data: Path, cache_file: Path) -> Example:
-    """The whole pool with the first stage's features or, given `screen`, its survivors with all of them."""
+def make_examples(
+    items: Sequence[Item], preset_name: str, screen: FittedRanker | None, data: Path, cache_file: Path
+) -> list[Example]:
+    """Each whole pool with the first stage's features or, given `screen`, its survivors with all of them."""
     preset = load_preset(preset_name)
     substituter = cached_pipeline(cache_file, preset={**preset, "stages": []}).substituter
     # The table must not hold the answers of the text in hand, or the ranker learns to trust it blindly.
-    in_table = item["benchmark"] == "coinco"
+    in_table = items[0]["benchmark"] == "coinco"
     for name in ("habits", "consensus"):
-        substituter.parts[name].table = _habits_without(data, item["document"]) if in_table else shipped_table()
-    (pool,) = substituter.gather([Target(item["text"], item["start"], item["end"], item["pos"])])
-    features = _features(substituter, preset["stages"][: 2 if screen else 1])
-    if not pool.candidates:
-        return Example(item, [], features, np.empty((0, len(features))))
+        substituter.parts[name].table = _habits_without(data, items[0]["document"]) if in_table else shipped_table()
+    pools = substituter.gather([Target(item["text"], item["start"], item["end"], item["pos"]) for item in items])
     if screen:
-        substituter.measure([pool], screen.features)
-        order, keep = np.argsort(-screen.rank(pool.matrix(screen.features))).tolist(), preset["stages"][0]["keep"]
-        extra = min(_SCREENED_OUT, len(order[keep:])) if in_table else 0
-        pool.keep(np.array(order[:keep] + random.Random(item["id"]).sample(order[keep:], extra)))
-    substituter.measure([pool], features)
-    return Example(item, [option.lemma for option in pool.candidates], features, pool.matrix(features))
+        substituter.measure(pools, screen.features)
+        for item, pool in zip(items, pools, strict=True):
+            if pool.candidates:
+                order = np.argsort(-screen.rank(pool.matrix(screen.features))).tolist()
+                keep = preset["stages"][0]["keep"]
+                extra = min(_SCREENED_OUT, len(order[keep:])) if in_table else 0
+                pool.keep(np.array(order[:keep] + random.Random(item["id"]).sample(order[keep:], extra)))
+    features = _features(substituter, preset["stages"][: 2 if screen else 1])
+    substituter.measure(pools, features)
+    return [
+        Example(
+            item,
+            [option.lemma for option in pool.candidates],
+            features,
+            pool.matrix(features).astype(np.float32) if pool.candidates else np.empty((0, len(features))),
+        )
+        for item, pool in zip(items, pools, strict=True)
+    ]

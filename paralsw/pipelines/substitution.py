@@ -16,7 +16,7 @@ from ..substitution.substituter import Ranking, Target
 from ..text.checks import check_text
 from ..text.surface import match_case, replace_word
 from ..text.tagging import Analysis, analyse, normalise_pos
-from ..text.windows import context_window
+from ..text.windows import shared_window
 from ..text.words import is_wording, locate_target, prose_words, protected_offsets
 from .base import ParaphraserPipeline, saved_settings
 from .saved_presets import open_preset, save_preset
@@ -95,7 +95,8 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
     def _forward(self, requests: list[Request], batch_size: int, progress: bool = False) -> list[dict[str, Any]]:
         targets = [target for request in requests for target in request.targets]
         shown = tqdm(targets, desc="Substituting", unit="word", leave=False, disable=not progress)
-        rankings = (ranking for batch in batches(shown, batch_size) for ranking in self.substituter(batch))
+        size = max(batch_size, self.substituter.targets_at_once)
+        rankings = (ranking for batch in batches(shown, size) for ranking in self.substituter(batch))
         return [{"request": request, "rankings": [next(rankings) for _ in request.targets]} for request in requests]
 
     def postprocess(self, output: dict[str, Any], **options: Any) -> list[dict[str, Any]]:
@@ -147,7 +148,7 @@ def _names_a_target(fields: dict[str, Any]) -> bool:
 
 
 def _analysis(text: str, start: int, end: int) -> Analysis:
-    left, right = context_window(text, start, end, _TAGGER_WORDS)
+    left, right = shared_window(text, start, end, _TAGGER_WORDS)
     return analyse(left, " ".join(text[start:end].split()), right)
 
 

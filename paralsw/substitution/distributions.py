@@ -12,7 +12,7 @@ from ..text.lexicon import PARTS_OF_SPEECH, uses
 from .safeguards import CONNECTIVES
 from .tokens import TokenCodec
 
-_DEEPEST_RANK = 2000
+DEEPEST_RANK = 2000  # words that are less likely share this rank
 
 
 @lru_cache(maxsize=65536)
@@ -29,13 +29,14 @@ class WordDistribution:
 
     features = ("log_prob", "gap", "log_rank", "tokens", "target_log_prob")
 
-    def __init__(self, log_probs: torch.Tensor, codec: TokenCodec, target: str):
-        self.log_probs, self.codec, self.target = log_probs, codec, target
+    def __init__(self, log_probs: torch.Tensor, codec: TokenCodec, target: str, deepest_rank: int = DEEPEST_RANK):
+        self.log_probs, self.codec, self.target, self.deepest_rank = log_probs, codec, target, deepest_rank
 
     @cached_property
     def _ranking(self) -> tuple[list[int], np.ndarray]:
-        tokens = self.codec.word_start_ids[self.codec.word_start_ids < len(self.log_probs)]
-        top = self.log_probs[tokens].topk(min(_DEEPEST_RANK, len(tokens)))
+        tokens = self.codec.word_start_ids
+        tokens = tokens[: torch.searchsorted(tokens, len(self.log_probs))]  # a tokenizer may know more than its model
+        top = self.log_probs.index_select(0, tokens).topk(min(self.deepest_rank, len(tokens)))
         return tokens[top.indices].tolist(), top.values.numpy()
 
     def top_tokens(self, count: int) -> list[int]:

@@ -14,7 +14,7 @@ from ..batching import batches
 from .checkpoints import Checkpoint
 from .encoder import Segment, encode
 
-_BRANCHES_PER_PASS = 96
+BRANCHES_PER_PASS = 96
 # Every layer's states for the masks, (layers, width of the gap, width of the model), and likewise for each branch.
 States = tuple[torch.Tensor, list[torch.Tensor]]
 
@@ -32,7 +32,7 @@ class Gap(NamedTuple):
 
 def read_branches(checkpoint: Checkpoint, gaps: Sequence[Gap]) -> list[States]:
     """As `read_gaps`, for any number of branches: attention grows with the square of those that share a sentence."""
-    parts = [[gap._replace(branches=some) for some in batches(gap.branches, _BRANCHES_PER_PASS)] for gap in gaps]
+    parts = [[gap._replace(branches=some) for some in batches(gap.branches, BRANCHES_PER_PASS)] for gap in gaps]
     read = iter(read_gaps(checkpoint, [part for own in parts for part in own]))
     passes = [[next(read) for _ in own] for own in parts]
     return [(own[0][0], [states for _, filled in own for states in filled]) for own in passes]

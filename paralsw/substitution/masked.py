@@ -1,6 +1,7 @@
 """A masked language model as a proposer: it fills the gap while it also sees the original sentence."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import torch
 from transformers import AutoModelForMaskedLM
 
 from .checkpoints import Checkpoint, Checkpoints, embedding_cosines
-from .distributions import WordDistribution
+from .distributions import DEEPEST_RANK, WordDistribution
 from .encoder import Segment, encode
 from .slots import Candidate, Slot, remembered
 
@@ -33,6 +34,7 @@ class MaskedModel:
         *(f"visible_{name}" for name in WordDistribution.features),
         "embedding_cosine",
     )
+    deepest_rank = DEEPEST_RANK
 
     def __init__(self, checkpoints: Checkpoints, at_mask: int = 60, at_target: int = 40, **source: Any):
         self.checkpoint = checkpoints.load(AutoModelForMaskedLM, **source)
@@ -40,21 +42,25 @@ class MaskedModel:
         self.at_mask, self.at_target = at_mask, at_target
 
     def _distributions(self, slots: Sequence[Slot]) -> list[tuple[WordDistribution, WordDistribution]]:
-        return remembered(slots, (MaskedModel, id(self.checkpoint)), self._predict)
+        return remembered(slots, (type(self).__name__, id(self.checkpoint)), self._predict)
 
     def _predict(self, slots: list[Slot]) -> list[tuple[WordDistribution, WordDistribution]]:
+        log_probs = self.head(torch.stack(self._last_states(slots))).float().log_softmax(-1).cpu()
+        read = partial(WordDistribution, codec=self.checkpoint.codec, deepest_rank=self.deepest_rank)
+        return [
+            (read(at_mask, target=slot.word), read(at_target, target=slot.word))
+            for slot, (at_mask, at_target) in zip(slots, log_probs, strict=True)
+        ]
+
+    def _last_states(self, slots: list[Slot]) -> list[torch.Tensor]:
+        """For each slot, those at the mask and at the target."""
         mask, codec, segments = self.checkpoint.tokenizer.mask_token_id, self.checkpoint.codec, []
         for slot in slots:
             left, right = codec.left(slot.left), codec.right(slot.right)
             masked = [*codec.opening, *left, mask, *right, *codec.closing, *codec.closing]
             ids = [*masked, *left, *codec.word(slot.word), *right, *codec.closing]
             segments.append(Segment(ids, [len(codec.opening) + len(left), len(masked) + len(left)]))
-        chosen = torch.stack([states[-1] for states in encode(self.checkpoint.model, segments)])
-        log_probs = self.head(chosen).float().log_softmax(-1).cpu()
-        return [
-            (WordDistribution(at_mask, codec, slot.word), WordDistribution(at_target, codec, slot.word))
-            for slot, (at_mask, at_target) in zip(slots, log_probs, strict=True)
-        ]
+        return [states[-1] for states in encode(self.checkpoint.model, segments)]
 
     def propose(self, slots: Sequence[Slot]) -> list[list[str]]:
         return [

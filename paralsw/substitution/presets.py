@@ -12,6 +12,7 @@ from .consensus import Consensus
 from .habits import Habits
 from .in_place import Collocation, InPlace
 from .masked import MaskedModel
+from .one_pass import Likeness, SentenceModel
 from .paraphraser import BartScore, Paraphraser, Prediction
 from .rankers import FittedRanker, Ranker, WeightedSum
 from .similarity import LearnedMetric
@@ -28,6 +29,8 @@ PART_TYPES: dict[str, Callable[..., Any]] = {
     "bartscore": BartScore,
     "learned_metric": LearnedMetric,
     "masked_model": MaskedModel,
+    "sentence_model": SentenceModel,
+    "likeness": Likeness,
     "in_place": InPlace,
     "collocation": Collocation,
     "thesaurus": Thesaurus,
@@ -94,4 +97,5 @@ def build_substituter(preset: Preset, checkpoints: Checkpoints, find_file: Calla
             WeightedSum(stage["weights"]) if "weights" in stage else FittedRanker.load(find_file(stage["ranker"]))
         )
         stages.append(Stage(ranker, stage.get("keep"), stage.get("keep_phrases", 0), stage.get("floors", {})))
-    return Substituter(build_parts(preset, checkpoints), preset["proposers"], stages, preset["context_words"])
+    options = {name: preset[name] for name in ("context_words", "shared_windows", "targets_at_once") if name in preset}
+    return Substituter(build_parts(preset, checkpoints), preset["proposers"], stages, **options)

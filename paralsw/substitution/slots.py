@@ -21,6 +21,8 @@ class Slot:
     analysis: Analysis
     # The first proposer's words, best first.
     peers: Sequence[str] = ()
+    # What the text has in place of `left`, where this slot tries the other of a/an.
+    written_left: str | None = None
     # Model passes that several parts need, kept for as long as the slot lives.
     memo: dict[Hashable, Any] = field(default_factory=dict, repr=False, compare=False)
 

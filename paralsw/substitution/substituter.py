@@ -9,7 +9,7 @@ import torch
 
 from ..text.surface import article_edit
 from ..text.tagging import analyse
-from ..text.windows import context_window
+from ..text.windows import context_window, shared_window
 from .candidates import admit, adopt
 from .rankers import Ranker
 from .slots import Candidate, Slot
@@ -59,7 +59,7 @@ class Pool:
 
     def fill(self, candidates: list[Candidate]) -> None:
         left, word = self.slot.left + " ", self.slot.word
-        changes = [article_edit(left, len(left), word, candidate.form) is not None for candidate in candidates]
+        changes = [bool(self.other_article and article_edit(left, len(left), word, one.form)) for one in candidates]
         self.candidates, self.features = candidates, {ARTICLE_CHANGES: np.array(changes, dtype=float)}
 
     def keep(self, rows: np.ndarray) -> None:
@@ -71,15 +71,27 @@ class Pool:
 
 
 class Substituter:
-    """`parts` are proposers and scorers by name. A scorer runs in the first stage that needs its features."""
+    """`parts` are proposers and scorers by name. A scorer runs in the first stage that needs its features.
+
+    With `shared_windows`, the words of a sentence get one window, which a model then has to read only once.
+    `targets_at_once` is how many targets of a text the parts do well to get in one call.
+    """
 
     def __init__(
-        self, parts: Mapping[str, Any], proposers: Sequence[str], stages: Sequence[Stage], context_words: int
+        self,
+        parts: Mapping[str, Any],
+        proposers: Sequence[str],
+        stages: Sequence[Stage],
+        context_words: int,
+        shared_windows: bool = False,
+        targets_at_once: int = 1,
     ):
         self.parts = dict(parts)
         self.proposers = list(proposers)
         self.stages = list(stages)
         self.context_words = context_words
+        self.window = shared_window if shared_windows else context_window
+        self.targets_at_once = targets_at_once
 
     @torch.inference_mode()
     def __call__(self, targets: Sequence[Target]) -> list[Ranking]:
@@ -92,29 +104,28 @@ class Substituter:
 
     def gather(self, targets: Sequence[Target]) -> list[Pool]:
         pools = [self._open(target) for target in targets]
+        open_slots = [slot for pool in pools if pool.proposed for slot in pool.variants()]
         # The first proposer's words settle what the tagger may get wrong: the part of speech and the tense.
-        peers = self.parts[self.proposers[0]].propose([pool.slot for pool in pools])
-        for pool, target, words in zip(pools, targets, peers, strict=True):
-            analysis = analyse(pool.slot.left, pool.slot.word, pool.slot.right, target.pos, words)
+        proposals = self._propose(self.proposers[0], open_slots + [pool.slot for pool in pools if not pool.proposed])
+        for pool, target in zip(pools, targets, strict=True):
+            peers = proposals[id(pool.slot)]
+            analysis = analyse(pool.slot.left, pool.slot.word, pool.slot.right, target.pos, peers)
             for slot in pool.variants():
-                slot.analysis, slot.peers = analysis, words
-        proposals = {id(pool): list(words) for pool, words in zip(pools, peers, strict=True)}
-        open_pools = [pool for pool in pools if pool.proposed]
-        for number, name in enumerate(self.proposers):
-            asked = [
-                (pool, slot) for pool in open_pools for slot in pool.variants() if number or slot is not pool.slot
-            ]
-            for (pool, _), words in zip(asked, self.parts[name].propose([slot for _, slot in asked]), strict=True):
-                proposals[id(pool)] += words
+                slot.analysis, slot.peers = analysis, peers
+        rounds = [proposals, *(self._propose(name, open_slots) for name in self.proposers[1:])]
         for pool, target in zip(pools, targets, strict=True):
             if target.candidates is None:
-                pool.fill(admit(pool.slot, proposals[id(pool)]))
+                words = (word for offered in rounds for slot in pool.variants() for word in offered[id(slot)])
+                pool.fill(admit(pool.slot, words))
             else:
                 pool.fill([adopt(pool.slot, word) for word in target.candidates])
         return pools
 
+    def _propose(self, name: str, slots: Sequence[Slot]) -> dict[int, list[str]]:
+        return dict(zip(map(id, slots), self.parts[name].propose(slots), strict=True))
+
     def _open(self, target: Target) -> Pool:
-        left, right = context_window(target.text, target.start, target.end, self.context_words)
+        left, right = self.window(target.text, target.start, target.end, self.context_words)
         word = " ".join(target.text[target.start : target.end].split())
         if word.isupper() and len(word) > 1:  # models know few words in capitals
             word = word.lower() if left else word.capitalize()
@@ -125,7 +136,7 @@ class Substituter:
         if edit is None:
             return Pool(slot, None, target.candidates is None)
         other_left = left[: edit["start"]] + edit["new"] + left[edit["end"] :]
-        return Pool(slot, Slot(other_left, word, right, slot.analysis), target.candidates is None)
+        return Pool(slot, Slot(other_left, word, right, slot.analysis, written_left=left), target.candidates is None)
 
     def narrow(self, pools: Sequence[Pool], stage: Stage) -> list[np.ndarray]:
         """Sort and cut each pool by the stage's ranker, and return the scores that are left."""

@@ -69,6 +69,11 @@ def _tokens(text: str) -> list[str]:
     return [piece[:30].lower() if piece.isupper() and len(piece) > 1 else piece[:30] for piece in pieces]
 
 
+@lru_cache(maxsize=256)  # the words of a sentence are asked for one after another
+def _tags(tokens: tuple[str, ...]) -> list[str]:
+    return tagger().tag_sent(list(tokens), taglevel=0)
+
+
 def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Sequence[str] = ()) -> Analysis:
     """Analyse `word`, a word or phrase between `left` and `right`.
 
@@ -76,7 +81,7 @@ def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Seq
     the form has several readings ("runs", "read"), they vote alongside the tagger.
     """
     before, own = _tokens(left), _tokens(word)
-    tags = tagger().tag_sent(before + own + _tokens(right), taglevel=0)
+    tags = _tags((*before, *own, *_tokens(right)))
     own_tags = tags[len(before) : len(before) + len(own)]
     seen = own_tags[0] if own_tags[0].startswith(("V", "PRP")) or " " not in word else own_tags[-1]
     form = word.lower()

@@ -8,6 +8,8 @@ from sentencex import get_sentence_boundaries
 _BLOCK_BREAK = re.compile(r"\n[^\S\n]*\n|^[ \t]*(?:#{1,6}|[-*+]) +", re.MULTILINE)
 _EMPHASIS = re.compile(r"\*+|(?<!\w)_+|_+(?!\w)|\ufeff")
 _CHARACTERS_PER_WORD = 20
+_SENTENCE_WORDS = 100  # how far a sentence's ends are looked for
+_PIECE_WORDS = 36
 
 
 def context_window(text: str, start: int, end: int, words: int) -> tuple[str, str]:
@@ -29,5 +31,22 @@ def context_window(text: str, start: int, end: int, words: int) -> tuple[str, st
     return " ".join(left[first:].split()[-words:]), " ".join(right[:last].rstrip().split(" ")[: words + 1])
 
 
+def shared_window(text: str, start: int, end: int, words: int) -> tuple[str, str]:
+    """As `context_window`, but the same stretch of text for neighbouring targets.
+
+    That is the whole sentence or, of a long one, the piece that holds the target and `words` more on each side.
+    """
+    left, right = context_window(text, start, end, _SENTENCE_WORDS)
+    # A mark that touches the target belongs to its word, as it does when another word is the target.
+    touching = bool(left) and not _tidy(text[max(0, start - _CHARACTERS_PER_WORD) : start]).endswith(" ")
+    before, after = left.split(), right.split(" ")
+    index = len(before) - touching
+    if index + len(after) <= _PIECE_WORDS + 2 * words:
+        return left, right
+    piece = index - index % _PIECE_WORDS
+    return " ".join(before[max(0, piece - words) :]), " ".join(after[: piece + _PIECE_WORDS + words - index])
+
+
 def _tidy(text: str) -> str:
-    return re.sub(r"\s+", " ", _EMPHASIS.sub("", text))
+    plain = _EMPHASIS.sub("", text) if any(mark in text for mark in "*_\ufeff") else text
+    return " ".join(f"x{plain}x".split())[1:-1]

@@ -83,7 +83,7 @@ def test_enormous_strings_beside_the_target_are_cut(sub):
     assert len(sub(text, target="big", top_k=1)) <= 1
 
 
-@pytest.mark.parametrize("name", ["default", "paper"])
+@pytest.mark.parametrize("name", ["default", "fast", "paper"])
 def test_ranking_keeps_every_candidate_and_scores_each_on_its_own(tiny, tiny_preset, name):
     rank = pipeline("substitute-ranking", model=tiny("t5"), preset=tiny_preset(name))
     words = ["choose", "elect", "zzq", "drop", *(f"word{letter}" for letter in "abcdefghijklmnopqrstuvwxyz")]

@@ -1,0 +1,114 @@
+"""The shortcuts give what the plain computation gives."""
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, pipeline
+from wordfreq import top_n_list, zipf_frequency
+
+from paralsw.substitution import encoder, sentence_pass
+from paralsw.substitution.checkpoints import Checkpoint
+from paralsw.substitution.encoder import Segment, encode
+from paralsw.substitution.sentence_pass import read_in_seats, read_sentences
+from paralsw.substitution.slots import Slot
+from paralsw.text.inflection import frequency
+from paralsw.text.windows import shared_window
+from paralsw.text.words import prose_words
+
+
+@pytest.fixture(scope="module", params=["roberta", "bert"])
+def masked(request, tiny):
+    folder = tiny(request.param)
+    model = AutoModelForMaskedLM.from_pretrained(folder).requires_grad_(False)
+    return Checkpoint(model, AutoTokenizer.from_pretrained(folder))
+
+
+@pytest.fixture(scope="module")
+def fast(tiny, tiny_preset):
+    return pipeline("lexical-substitution", model=tiny("t5"), preset=tiny_preset("fast"))
+
+
+def close(actual, expected):
+    torch.testing.assert_close(actual, expected, atol=1e-4, rtol=0)
+
+
+def plain_states(checkpoint, ids):
+    return torch.cat(checkpoint.model(torch.tensor([ids]), output_hidden_states=True).hidden_states)
+
+
+@pytest.mark.parametrize("depth", [1, None])
+def test_packed_segments_match_the_models_own_pass(masked, monkeypatch, depth):
+    monkeypatch.setattr(encoder, "_TOKENS_PER_PASS", 12)
+    segments = [Segment([0, *range(50, 50 + length), 2], [length, 0]) for length in (1, 30, 4, 2, 9)]
+    for segment, states in zip(segments, encode(masked.model, segments, depth), strict=True):
+        close(states, plain_states(masked, segment.ids)[: (depth or 2) + 1, segment.wanted])
+    assert encode(masked.model, []) == []
+
+
+def test_another_architecture_is_refused():
+    config = AutoConfig.for_model("albert", vocab_size=9, hidden_size=8, num_attention_heads=1, intermediate_size=8)
+    with pytest.raises(ValueError, match="use a BERT or RoBERTa checkpoint"):
+        encode(AutoModelForMaskedLM.from_config(config), [Segment([1], [0])])
+
+
+def test_branches_leave_the_sentence_as_it_is(masked):
+    slots = [Slot("The", "river", " was wide.", None), Slot("The river was", "wide", ".", None)]
+    seats = read_sentences(masked, slots)
+    plain = plain_states(masked, masked.tokenizer(" The river was wide.").input_ids)
+    words = [[[70, 71]] * 99 + [masked.codec.word(slot.word)] for slot in slots]
+    for seat, states in zip(seats, read_in_seats(masked, seats, words, 2), strict=True):
+        close(seat.mean, plain[:, seat.tokens].mean(1))
+        # The target itself, as a branch, sees just what it sees in the sentence.
+        close(states[-1], seat.mean)
+        assert not torch.allclose(states[0], seat.mean, atol=0.1)
+
+
+def test_the_mask_cannot_see_its_own_word(masked):
+    slots = [Slot("It was", word, " day.", None) for word in ("a", "the")]
+    one, other = read_sentences(masked, slots)
+    close(one.masked[1], other.masked[1])  # from the second layer on, the rest of the sentence tells it
+    assert not torch.allclose(one.first[1], other.first[1], atol=0.1)
+
+
+def test_a_sentence_is_read_once_for_all_its_words(fast, monkeypatch):
+    sentences = []
+
+    def counting(model, segments, depth=None):
+        sentences.extend(segment for segment in segments if not segment.past)
+        return encode(model, segments, depth)
+
+    monkeypatch.setattr(sentence_pass, "encode", counting)
+    assert len(fast('Old men said, "Bring a big (wooden) box--quickly."\nThe slow\ntrain left.')) > 8
+    assert len(sentences) == 2
+
+
+def test_one_target_gets_what_it_gets_among_all_words(fast):
+    text = 'It was a "big" error. The old road' + ", and then a long and narrow bridge" * 10 + " led home."
+    for word in fast(text, top_k=3)[::4]:
+        alone = fast(text, start=word["start"], end=word["end"], top_k=3)
+        assert alone == [{**one, "score": pytest.approx(one["score"], abs=1e-4)} for one in word["substitutes"]]
+
+
+@pytest.mark.parametrize("name", ["default", "fast"])
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_every_model_follows_dtype(tiny, tiny_preset, name, dtype):
+    sub = pipeline("lexical-substitution", model=tiny("t5"), preset=tiny_preset(name), dtype=dtype)
+    assert {checkpoint.model.dtype for checkpoint in sub.checkpoints.loaded.values()} == {dtype}
+    assert 0 < sub("It was a big part of it.", target="part")[0]["score"] < 1
+
+
+@given(st.lists(st.sampled_from(["big", "dog,", '"so', "(it)", "up--down", "*very*"]), min_size=1, max_size=70))
+def test_a_shared_window_has_the_context_and_is_shared(chunks):
+    text, windows = " ".join(chunks), set()
+    for start, end in prose_words(text):
+        left, right = shared_window(text, start, end, 3)
+        for side, whole in ((left, text[:start]), (right, text[end:])):
+            assert min(3, len(whole.replace("*", "").split())) <= len(side.split()) <= 43
+        windows.add((left + text[start:end] + right).replace(" ", ""))
+    assert len(windows) == (1 if len(chunks) <= 42 else 2)
+
+
+def test_frequencies_are_wordfreqs_own():
+    words = [*top_n_list("en", 200_000)[::97], "The", "zzqx", "take off", "café"]
+    assert [frequency(word) for word in words] == [zipf_frequency(word, "en") for word in words]
