@@ -74,19 +74,25 @@ class Collocation:
     """Whether the candidate takes the preposition or particle that follows the target.
 
     `log_prob` is that word's, masked, after the candidate; `gain` compares it with the target's. Where no such word
-    follows, all features are 0 and no model runs.
+    follows, or the target's part of speech is in `skip`, all features are 0 and no model runs.
     """
 
     features = ("applies", "log_prob", "gain")
 
-    def __init__(self, checkpoints: Checkpoints, context_tokens: int = 10, **source: Any):
+    def __init__(
+        self, checkpoints: Checkpoints, context_tokens: int = 10, skip: Sequence[str] = ("ADV",), **source: Any
+    ):
         self.checkpoint = checkpoints.load(AutoModelForMaskedLM, **source)
         self.head = prediction_head(self.checkpoint)
-        self.context_tokens = context_tokens
+        self.context_tokens, self.skip = context_tokens, skip
 
     def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
         scores = [np.zeros((len(options), len(self.features))) for options in candidates]
-        asked = [(number, found) for number, slot in enumerate(slots) if (found := _preposition_after(slot))]
+        asked = [
+            (number, found)
+            for number, slot in enumerate(slots)
+            if slot.analysis.pos not in self.skip and (found := _preposition_after(slot))
+        ]
         for some in batches(asked, _GAPS_AT_ONCE):
             gaps = [self._gap(slots[number], candidates[number], found) for number, found in some]
             last = [branch[-1, -1] for _, filled in read_branches(self.checkpoint, gaps) for branch in filled]
@@ -109,4 +115,4 @@ def _forms(slot: Slot, options: Sequence[Candidate]) -> list[str]:
 
 def _preposition_after(slot: Slot) -> str | None:
     following = re.match(r" ([a-z]+)\b(?!-)", slot.right)
-    return following[1] if following and following[1] in PREPOSITIONS and slot.analysis.pos != "ADV" else None
+    return following[1] if following and following[1] in PREPOSITIONS else None
