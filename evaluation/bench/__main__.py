@@ -77,8 +77,11 @@ def ratio_rows(found: dict[str, Measurement]) -> Iterator[list[str]]:
     ):
         if faster in found and slower in found:
             yield [title, f"{found[faster].words_per_second / found[slower].words_per_second:.1f}", floor, goal]
-    if shares := [own.arithmetic_seconds / own.seconds for own in found.values() if own.operations]:
-        yield ["Time inside model arithmetic, least of our paths", f"{min(shares):.0%}", "70%", "90%"]
+    if ours := [own for own in found.values() if own.operations]:
+        together = sum(own.arithmetic_seconds for own in ours) / sum(own.seconds for own in ours)
+        least = min(own.arithmetic_seconds / own.seconds for own in ours)
+        yield ["Time inside model arithmetic, all our paths", f"{together:.0%}", "70%", "90%"]
+        yield ["Time inside model arithmetic, the least of them", f"{least:.0%}", "70%", "90%"]
     if novel := found.get("keyed, novel"):
         growth = 10 * found["keyed"].words_per_second / novel.words_per_second
         yield ["Peak GB to mark the novel and read it back", f"{novel.peak_gigabytes:.1f}", "4", ""]
