@@ -2,32 +2,34 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 from os.path import commonprefix
 
 import numpy as np
 
 from ..text.inflection import frequency, lemmas_of
-from ..text.lexicon import PARTS_OF_SPEECH, has_lemma, sense_shares, synset, uses
+from ..text.lexicon import PARTS_OF_SPEECH, has_lemma, lemmas_in, sense_shares, synset, uses
 from .checkpoints import Checkpoints
 from .slots import Candidate, Slot
 
 RELATIONS = ("synonym", "broader", "narrower", "similar", "sister", "two_steps", "opposite")
 # How much a link says that two words can stand for each other.
-_CLOSENESS = np.array([1.0, 0.4, 0.1, 0.4, 0.02, 0.03, 0.0])
+_CLOSENESS = (1.0, 0.4, 0.1, 0.4, 0.02, 0.03, 0.0)
 _DEFINITION_CLOSENESS = 0.4
 _MOST_SISTERS = 60
 
 
-def _related(number: int, pos: str) -> Iterator[tuple[int, int]]:
-    """(index into RELATIONS, synset) for everything near a sense."""
+def _groups(number: int, pos: str) -> list[Sequence[int]]:
+    """The synsets near a sense, for each of RELATIONS."""
     sense = synset(number)
     parents = [synset(parent) for parent in sense.broader]
     peers = [synset(peer) for peer in sense.similar]
     # A satellite adjective has its opposite through its head.
     opposed = [*sense.opposite, *(other for peer in peers if len(peers) == 1 for other in peer.opposite)]
-    groups = [
+    return [
         [number],
         sense.broader,
         sense.narrower,
@@ -36,18 +38,18 @@ def _related(number: int, pos: str) -> Iterator[tuple[int, int]]:
         [*(o for parent in parents for o in parent.broader), *(o for peer in peers for o in peer.similar)],
         [*opposed, *(o for other in opposed if pos in ("ADJ", "ADV") for o in synset(other).similar)],
     ]
-    for relation, group in enumerate(groups):
-        yield from ((relation, other) for other in set(group) if other != number or not relation)
 
 
 @lru_cache(maxsize=16384)
 def words_near(number: int, pos: str) -> dict[str, float]:
     """How close each lemma is to one sense, from 0 to 1."""
-    closeness = dict.fromkeys(synset(number).defined_by, _DEFINITION_CLOSENESS)
-    for relation, other in _related(number, pos):
-        weight = float(_CLOSENESS[relation])
-        for lemma in synset(other).lemmas if weight else ():
-            closeness[lemma] = max(closeness.get(lemma, 0.0), weight)
+    near: list[tuple[float, Iterable[str]]] = [(_DEFINITION_CLOSENESS, synset(number).defined_by)]
+    for weight, group in zip(_CLOSENESS, _groups(number, pos), strict=True):
+        if weight:
+            near.append((weight, chain.from_iterable(map(lemmas_in, group))))
+    closeness: dict[str, float] = {}
+    for weight, lemmas in sorted(near, key=itemgetter(0)):  # a word's closest link comes last, and stays
+        closeness.update(dict.fromkeys(lemmas, weight))
     return closeness
 
 
@@ -57,8 +59,10 @@ def neighbourhood(lemma: str, pos: str) -> tuple[dict[int, np.ndarray], dict[str
     near: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(len(RELATIONS)))
     defining: dict[str, float] = defaultdict(float)
     for number, share in sense_shares(lemma, pos).items():
-        for relation, other in _related(number, pos):
-            near[other][relation] += share
+        for relation, group in enumerate(_groups(number, pos)):
+            for other in set(group):
+                if other != number or not relation:
+                    near[other][relation] += share
         for word in synset(number).defined_by:
             defining[word] += share
     return dict(near), dict(defining)
@@ -135,7 +139,7 @@ class Thesaurus:
         closeness = defaultdict(float, {word: share * _DEFINITION_CLOSENESS for word, share in defining.items()})
         weights = np.sqrt(np.reshape(list(near.values()), (-1, len(RELATIONS)))) @ _CLOSENESS
         for number, weight in zip(near, weights.tolist(), strict=True):
-            for lemma in synset(number).lemmas if weight else ():
+            for lemma in lemmas_in(number) if weight else ():
                 closeness[lemma] += weight * math.sqrt(sense_shares(lemma, pos).get(number, 0.0))
         return sorted(closeness, key=lambda lemma: -closeness[lemma] * (1 + _word_frequency(lemma)) ** 2)
 

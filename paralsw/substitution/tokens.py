@@ -36,6 +36,10 @@ class TokenCodec:
         return self._specials.sub(lambda match: f"{match[0][0]} {match[0][1:]}", text)
 
     def encode(self, text: str) -> list[int]:
+        backend = getattr(self.tokenizer, "backend_tokenizer", None)
+        # For one word the wrapper takes far longer than the work. It is needed to undo an earlier call's settings.
+        if backend is not None and backend.padding is None and backend.truncation is None:
+            return backend.encode(self.defuse(text), add_special_tokens=False).ids
         return self.tokenizer(**{self._argument: self.defuse(text)}, add_special_tokens=False)["input_ids"]
 
     def left(self, text: str) -> list[int]:

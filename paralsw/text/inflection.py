@@ -6,9 +6,11 @@ are made here and kept only if people write them.
 
 import math
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from lemminflect import getAllInflections, getAllLemmas
+from lemminflect import config, getAllInflections
+from lemminflect.codecs.LemmaLUCodec import LemmaLUCodec
+from lemminflect.codecs.OverridesCodec import OverridesCodec
 from wordfreq import get_frequency_dict, zipf_frequency
 
 from .lexicon import PARTS_OF_SPEECH, has_lemma
@@ -47,8 +49,13 @@ def frequency(word: str) -> float:
     return zipf_frequency(word, "en")
 
 
-# One look-up serves every part of speech, and each copies the table's entry.
-_listed_lemmas = lru_cache(maxsize=1024)(getAllLemmas)
+@cache
+def _lemma_table() -> dict[str, dict[str, tuple[str, ...]]]:
+    """What `lemminflect.getAllLemmas` reads. It makes two deep copies a call, which cost ten times the look-up."""
+    table = LemmaLUCodec.load(config.lemma_lu_fn)
+    for form, lemmas in OverridesCodec.load(config.lemma_overrides_fn).items():
+        table[form] = {**table.get(form, {}), **lemmas}
+    return table
 
 
 @lru_cache(maxsize=262144)
@@ -62,7 +69,7 @@ def lemmas_of(form: str, pos: str) -> tuple[str, ...]:
         before, head, after = split_head(form, pos)
         guesses = [form, *(before + lemma + after for lemma in lemmas_of(head, pos))]
     else:
-        guesses = [*_listed_lemmas(form).get(pos, ()), form]
+        guesses = [*map(str.lower, _lemma_table().get(form, {}).get(pos, ())), form]
         if len(guesses) == 1 and pos in ("NOUN", "VERB") and form.endswith(("s", "ed", "ing")):
             stem = re.sub(r"(?:e?s|ed|ing)$", "", form)
             stems = [stem + "e", stem, stem[:-1] + "y"]

@@ -41,6 +41,12 @@ def synset(number: int) -> Synset:
     )
 
 
+@lru_cache(maxsize=131072)
+def lemmas_in(number: int) -> tuple[str, ...]:
+    """`synset(number).lemmas`, without the cost of reading its links."""
+    return _names(_tables()[0][number].split("\t", 3)[2])
+
+
 def _names(field: str) -> tuple[str, ...]:
     return tuple(field.split(",")) if field else ()
 

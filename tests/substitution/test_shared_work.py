@@ -12,6 +12,7 @@ from paralsw.substitution.checkpoints import Checkpoint
 from paralsw.substitution.encoder import Segment, encode
 from paralsw.substitution.sentence_pass import read_in_seats, read_sentences
 from paralsw.substitution.slots import Slot
+from paralsw.substitution.tokens import TokenCodec
 from paralsw.text.inflection import frequency
 from paralsw.text.windows import shared_window
 from paralsw.text.words import prose_words
@@ -107,6 +108,16 @@ def test_a_shared_window_has_the_context_and_is_shared(chunks):
             assert min(3, len(whole.replace("*", "").split())) <= len(side.split()) <= 43
         windows.add((left + text[start:end] + right).replace(" ", ""))
     assert len(windows) == (1 if len(chunks) <= 42 else 2)
+
+
+def test_an_earlier_call_of_the_tokenizer_changes_no_ids(tiny):
+    tokenizer = AutoTokenizer.from_pretrained(tiny("roberta"))
+    codec, text = TokenCodec(tokenizer), "The river was wide."
+    expected = tokenizer(text, add_special_tokens=False).input_ids
+    assert codec.encode(text) == expected
+    for options in ({"truncation": True, "max_length": 3}, {"padding": "max_length", "max_length": 40}):
+        tokenizer(text, **options)
+        assert codec.encode(text) == expected
 
 
 def test_frequencies_are_wordfreqs_own():
