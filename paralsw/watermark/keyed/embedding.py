@@ -17,7 +17,7 @@ from .draft import Change, Draft, Judge
 from .salting import Leeway
 
 # For advice alone: about what the default strength needs in ordinary prose.
-_WORDS_FOR_PRESENCE, _WORDS_PER_BLOCK = 3400, 1200
+_WORDS_FOR_PRESENCE, _WORDS_PER_BLOCK = 2300, 900
 # An excerpt's edges lose a site or two, so each stretch is made to pass by this factor, and a little shorter.
 _EXCERPT_MARGIN, _EXCERPT_SHARE = 30, 0.97
 _SALTING_ROUNDS = 3

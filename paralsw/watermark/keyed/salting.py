@@ -1,6 +1,6 @@
 """Choose, of the many ways to write a payload, one that the words which cannot change already agree with.
 
-That about halves the text that a mark needs. The gain belongs to the text as a whole, while every excerpt pays for the
+That saves up to half of the text. The gain belongs to the text as a whole, while every excerpt pays for the
 search over salts, so a text with evidence to spare gets no salt.
 """
 
