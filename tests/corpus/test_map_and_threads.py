@@ -31,7 +31,11 @@ def on_disk(texts):
     return datasets.load_from_disk("data")
 
 
-def test_map_by_row_by_batch_and_in_worker_processes(substituter, searcher):
+def test_map_by_row_by_batch_and_in_worker_processes(substituter, searcher, request):
+    # Forked processes compute on one thread, and another number of threads rounds differently.
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(1)
+
     def one(row):
         return {"a": substituter(row, target="big", top_k=2), "b": searcher(row["text"], top_k=1)}
 
