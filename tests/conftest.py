@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 from transformers import pipeline
 
+from paralsw import Key
 from paralsw.pipelines import watermarking
 from paralsw.substitution.presets import load_preset
 from paralsw.watermark.exchange import exchangeability
@@ -22,6 +23,11 @@ def data_dir():
     if not folder.is_dir():
         pytest.skip("set PARALSW_DATA to the folder that holds the benchmarks")
     return folder
+
+
+@pytest.fixture(scope="session")
+def key():
+    return Key(bytes(range(32)))
 
 
 @pytest.fixture(scope="session")

@@ -99,3 +99,7 @@ def build_checkpoint(family, folder):
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder
+
+
+# Each has vetted swaps, and a high weight in modern prose.
+SWAPPABLE_FORMS = "nearly completely entirely frequently huge purchased ridiculous usually terrible dreadful".split()

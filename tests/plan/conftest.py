@@ -3,17 +3,11 @@ from functools import cache
 
 import pytest
 
-from paralsw import Key, Plan
+from paralsw import Plan
 from paralsw.watermark.plan.candidates import Candidates
 from paralsw.watermark.plan.planner import make_plan
 from paralsw.watermark.plan.sites import Site
-
-FORMS = "nearly completely entirely frequently huge purchased ridiculous usually terrible dreadful".split()
-
-
-@pytest.fixture(scope="session")
-def key():
-    return Key(bytes(range(32)))
+from tests.tiny_models import SWAPPABLE_FORMS
 
 
 @pytest.fixture(scope="session")
@@ -27,7 +21,9 @@ def prose():
         def filler(count):
             return " ".join("".join(chooser.choices("bdfgklmpzaeiou", k=5)) for _ in range(count))
 
-        made = [f"Zu {filler(3)} {chooser.choice(FORMS)} {filler(2)}, {filler(3)}." for _ in range(sentences)]
+        made = [
+            f"Zu {filler(3)} {chooser.choice(SWAPPABLE_FORMS)} {filler(2)}, {filler(3)}." for _ in range(sentences)
+        ]
         return "\n\n".join(" ".join(made[first : first + 5]) for first in range(0, sentences, 5)) + "\n"
 
     return make

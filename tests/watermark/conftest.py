@@ -2,19 +2,12 @@ import random
 
 import pytest
 
-from paralsw import Key
 from paralsw.watermark.gate.swaps import shipped_swaps
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
 from paralsw.watermark.keyed.table import frozen_table
 from paralsw.watermark.payload import Payload
-
-FORMS = "nearly completely entirely frequently huge purchased ridiculous usually terrible dreadful".split()
-
-
-@pytest.fixture(scope="session")
-def key():
-    return Key(bytes(range(32)))
+from tests.tiny_models import SWAPPABLE_FORMS
 
 
 @pytest.fixture(scope="session")
@@ -27,7 +20,9 @@ def prose():
         def filler():
             return "".join(chooser.choices("bdfgklmpz", k=5))
 
-        sentences = (f"Zu {filler()} {filler()} {chooser.choice(FORMS)} {filler()}, {filler()}." for _ in range(sites))
+        sentences = (
+            f"Zu {filler()} {filler()} {chooser.choice(SWAPPABLE_FORMS)} {filler()}, {filler()}." for _ in range(sites)
+        )
         return " ".join(sentences)
 
     return make
