@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -26,6 +26,7 @@ class Detection:
 
     `id` and `message` are None unless the whole payload was verified. The evidence lies in `text[start:end]`.
     `too_short` means that no mark was found, but that one with a 32-bit id could well have been missed.
+    `others` are the text's further marks by this key, each with a verified payload of its own and no `others`.
     """
 
     detected: bool
@@ -38,6 +39,7 @@ class Detection:
     words: int
     sites: int
     format: int = FORMAT
+    others: list["Detection"] = field(default_factory=list)
 
 
 def detect(text: str, key: Key, alpha: float = DEFAULT_ALPHA) -> Detection:
