@@ -2,18 +2,15 @@
 
 import argparse
 import json
-import os
 import sys
 from pathlib import Path
 from typing import Any
 
 from .. import documents
 from ..defaults import DEFAULT_MODELS
-from ..documents.files import check_destination
 from ..documents.formats import MAX_FILE_BYTES
 from ..documents.plain import decode
-
-STANDARD_STREAM = "-"
+from ..files.outputs import STANDARD_STREAM
 
 
 def positive(text: str) -> int:
@@ -51,24 +48,6 @@ def read_document(name: str) -> documents.Document:
 def read_text(name: str) -> str:
     """For input that is no document, such as a list of names: every character, whatever it looks like."""
     return decode(*_read(name))[0]
-
-
-def check_output(output: str | Path, *inputs: str | Path | None, keyfile: str | None = None) -> None:
-    """Refuse a file that cannot be written, or that the command reads, before any work is done."""
-    path = Path(output)
-    if path.is_file():
-        if keyfile and path.samefile(keyfile):
-            raise ValueError(f"{output} is the key file; write to another.")
-        if any(_is_input(path, name) for name in inputs if name):
-            raise ValueError(f"{output} is the input file; write to another.")
-    check_destination(path)
-
-
-def _is_input(path: Path, name: str | Path) -> bool:
-    try:
-        return os.path.samestat(path.stat(), os.fstat(0) if name == STANDARD_STREAM else os.stat(name))
-    except OSError:  # no file, such as the name of a built-in rule set
-        return False
 
 
 def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> Any:

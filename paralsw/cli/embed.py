@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from ..documents import Document
-from ..documents.files import write_atomically
 from ..documents.formats import check_output_name
 from ..documents.marks import marked_file, marking_input
 from ..documents.plain import TextFile
 from ..documents.report import edits_page
+from ..files.outputs import check_outputs, write_atomically
 from ..text.edits import Edit, apply_edits
 from ..watermark.exchange import frame
 from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
 from ..watermark.keyed import checks
 from ..watermark.payload import Payload
-from .common import STANDARD_STREAM, call_options, check_output, load_pipeline, positive, print_json, read_document
+from .common import STANDARD_STREAM, call_options, load_pipeline, positive, print_json, read_document
 from .schemes import add_report_option, add_scheme_command, check_report, keyed_options
 
 
@@ -111,7 +111,7 @@ def _check_destinations(document: Document, arguments: argparse.Namespace) -> No
         if not isinstance(document, TextFile) and (sys.stdout.isatty() or arguments.json):
             raise ValueError(f"A {document.kind} file cannot go to a terminal or into JSON; name a file with -o.")
         return
-    check_output(arguments.output, arguments.file, keyfile=arguments.key)
+    check_outputs({"the marked file": arguments.output}, [arguments.file, arguments.key])
     check_output_name(document, arguments.output)
     if arguments.report and arguments.report.resolve() == Path(arguments.output).resolve():
         raise ValueError(f"{arguments.report} is named for both the marked file and the report.")

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any
 
 from ..documents import Document
-from ..documents.files import write_atomically
 from ..documents.marks import read_exchange_mark
+from ..files.outputs import write_atomically
 from ..watermark.keyed.detection import detect
 from .common import call_options, load_pipeline, print_json, read_document
 from .schemes import add_report_option, add_scheme_command, check_report, keyed_options

@@ -14,7 +14,8 @@ from ..corpus.rows import TEXT_COLUMN, Outcome, Source
 from ..corpus.streams import create_text, table_suffix
 from ..corpus.tasks import Deferred, Task
 from ..corpus.team import Team
-from .common import STANDARD_STREAM, check_output, printable
+from ..files.outputs import check_outputs
+from .common import STANDARD_STREAM, printable
 
 _NAME_LENGTH = 200
 
@@ -47,7 +48,9 @@ def deferred(load: Callable[[argparse.Namespace], Any], arguments: argparse.Name
 def run_job(task: Task, source: Source, arguments: argparse.Namespace, writer: Writer | None = None) -> corpus.Summary:
     output = None if arguments.output == STANDARD_STREAM else arguments.output
     if output is not None and Path(output).is_file() and table_suffix(output):
-        check_output(output, *(getattr(arguments, "rules", None) or []), keyfile=getattr(arguments, "key", None))
+        check_outputs(
+            {"the output": output}, [*(getattr(arguments, "rules", None) or []), getattr(arguments, "key", None)]
+        )
     options = {"id_column": arguments.id_column, "restart": bool(arguments.restart), "writer": writer}
     return corpus.run(task, source, output, progress=True, **options)
 

@@ -11,8 +11,8 @@ from ..corpus.rows import Outcome, Texts
 from ..corpus.streams import create_text
 from ..corpus.tasks import Paraphrase
 from ..corpus.team import Team
-from ..documents.files import write_atomically
 from ..documents.plain import MAX_BYTES, decode
+from ..files.outputs import check_outputs, write_atomically
 from ..search.criteria import NAMED_WEIGHTS, collapse
 from ..search.options import BUILT_IN_RULES, DEFAULT_EVALUATIONS, METHODS, SearchOptions
 from ..search.pairs import as_json_lines, as_tsv, inverted_pair
@@ -21,7 +21,6 @@ from .common import (
     STANDARD_STREAM,
     add_command,
     call_options,
-    check_output,
     load_pipeline,
     positive,
     print_json,
@@ -90,7 +89,7 @@ def paraphrase(arguments: argparse.Namespace) -> int:
     sentence_spans(text)  # refuses an overlong text before the models load
     if arguments.plot:
         check_plotting(arguments.plot.suffix[1:].lower())
-        check_output(arguments.plot, *(arguments.rules or []))
+        check_outputs({"the plot": arguments.plot}, arguments.rules or [])
     exploration = _load(arguments).explore(text, **options, **call_options(arguments))
     results = exploration.paraphrases(arguments.top_k)
     if arguments.plot:
@@ -107,7 +106,7 @@ def augment(arguments: argparse.Namespace) -> int:
     if output == STANDARD_STREAM and arguments.json:
         raise ValueError("With --json, the pairs need a file: name one with -o.")
     if output != STANDARD_STREAM:
-        check_output(output, arguments.file, *(arguments.rules or []))
+        check_outputs({"the pairs": output}, [arguments.file, *(arguments.rules or [])])
         if Path(output).suffix.lower() not in (".tsv", ".jsonl"):
             raise ValueError(f"The output's name must end in .tsv or .jsonl, got {Path(output).name}.")
     source = (
@@ -157,7 +156,7 @@ def _read_lines(name: str) -> list[str]:
 def index_rules(arguments: argparse.Namespace) -> int:
     from ..search.rule_index import compile_index
 
-    check_output(arguments.output, arguments.file)
+    check_outputs({"the index": arguments.output}, [arguments.file])
     count = compile_index(arguments.file, arguments.output)
     if arguments.json:
         print_json({"rules": count, "path": str(arguments.output)})

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ..documents.copies import write_copies
-from ..documents.files import write_atomically
 from ..documents.plan_pages import sites_page, trace_page
 from ..documents.recipients import parse_recipients
+from ..files.outputs import check_outputs, write_atomically
 from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
@@ -22,7 +22,6 @@ from ..watermark.plan.tracing import Trace
 from .common import (
     STANDARD_STREAM,
     add_command,
-    check_output,
     load_pipeline,
     positive,
     print_json,
@@ -101,7 +100,9 @@ def _check_report(arguments: argparse.Namespace, plan_file: str) -> None:
         if Path(arguments.report).resolve() == Path(plan_file).resolve():
             raise ValueError(f"{arguments.report} is the plan; write the report to another file.")
         others = vars(arguments)
-        check_output(arguments.report, arguments.file, plan_file, others.get("recipients"), keyfile=others.get("key"))
+        check_outputs(
+            {"the report": arguments.report}, [arguments.file, plan_file, others.get("recipients"), others.get("key")]
+        )
 
 
 def _report_sites(arguments: argparse.Namespace, made: Plan) -> None:
@@ -117,7 +118,7 @@ def plan(arguments: argparse.Namespace) -> int:
         raise ValueError("A plan has to be kept, and `copies` adds to it: name a file.")
     document = read_document(arguments.file)
     document.check_writable()
-    check_output(arguments.output, arguments.file)
+    check_outputs({"the plan": arguments.output}, [arguments.file])
     check_replaceable(arguments.output)
     _check_report(arguments, arguments.output)
     made = load_pipeline("text-watermarking", arguments, scheme="keyed").plan(

@@ -4,11 +4,12 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from ..files.outputs import check_outputs
 from ..watermark import SCHEMES
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.significance import check_alpha
-from .common import STANDARD_STREAM, add_command, check_output
+from .common import STANDARD_STREAM, add_command
 
 _KEYED_FLAGS = ("key", "strength", "min_excerpt", "edit_quotations", "alpha")
 
@@ -45,4 +46,4 @@ def check_report(arguments: argparse.Namespace) -> None:
     if arguments.report == Path(STANDARD_STREAM):
         raise ValueError("--report needs the name of a file, such as report.html.")
     if arguments.report:
-        check_output(arguments.report, arguments.file, keyfile=arguments.key)
+        check_outputs({"the report": arguments.report}, [arguments.file, arguments.key])

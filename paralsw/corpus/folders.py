@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..digests import file_digest
 from ..documents import Document, read_document
-from ..documents.files import write_atomically
 from ..documents.formats import FORMATS
+from ..files.outputs import write_atomically
 from ..text.edits import Edit
 from .layout import Layout
 from .rows import Outcome, Row, Source

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ..documents.files import write_atomically
+from ..files.outputs import write_atomically
 from .steps import Record, Step
 
 FORMAT = 1

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from ..documents.files import check_destination
 from ..extras import require
+from ..files.outputs import check_destination
 from .delimited import write_delimited
 from .folders import Folder, write_mirror
 from .json_lines import write_json_lines

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from tqdm.auto import tqdm
 
+from ..files.outputs import write_atomically
 from ..watermark.key import Key
 from ..watermark.plan.codes import tidy_names
 from ..watermark.plan.plan import Plan
 from .base import Document
-from .files import write_atomically
 
 _FORBIDDEN = frozenset('<>:"/\\|?*')
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?=\.|\Z)", re.IGNORECASE)

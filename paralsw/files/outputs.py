@@ -1,0 +1,233 @@
+"""The one way out: whether a path may be written, who may then read it, and writes that are whole or absent.
+
+A command calls `check_outputs` once, before any work, with all that it writes and all that it reads. It then writes
+through `write_atomically`, `staged_file`, `put_in_place` or `staged_folder`, which look at the destination again.
+"""
+
+import json
+import os
+import re
+import secrets
+import stat
+import tempfile
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+AnyPath = str | os.PathLike
+STANDARD_STREAM = "-"
+TEMPORARY_FILES = ".paralsw-*.tmp"
+_FOLDER = "the output folder"
+_HEAD_BYTES = 1 << 16
+# Looser than their readers, since a key or a plan that an editor has damaged can still be mended.
+_SECRETS = {
+    "key": re.compile(r'"paralsw_key"\s*:\s*\d'),
+    "plan": re.compile(r"(?:\A|[\r\n])[ \t]*paralsw plan \d+[ \t]*[\r\n]"),
+}
+
+
+def secret_kind(data: bytes) -> str | None:
+    """Whether a file that starts so is a "key" or a "plan", in any encoding and under any name."""
+    head = data[:_HEAD_BYTES].replace(b"\0", b"").decode("ascii", errors="ignore")
+    return next((kind for kind, sign in _SECRETS.items() if sign.search(head)), None)
+
+
+def _kind_of(path: Path) -> str | None:
+    with path.open("rb") as file:
+        return secret_kind(file.read(_HEAD_BYTES))
+
+
+def check_outputs(
+    outputs: Mapping[str, AnyPath | None], inputs: Iterable[AnyPath | None] = (), folder: AnyPath | None = None
+) -> None:
+    """Refuse a run that would replace a key, a plan, an input, a write-protected file or another of its outputs.
+
+    Args:
+        outputs: The files that the run writes, as {"the report": path, ...}. None and "-" are passed over.
+        inputs: What it reads. "-" is standard input, a folder stands for every file in it, and a name that is
+            neither a file nor a folder, such as a Hub id, is passed over.
+        folder: A folder that it makes, which must be new or empty.
+    """
+    read = [(name, status) for name in inputs if name and (status := _status(name))]
+    roles = dict[str, str]()
+    for role, name in {_FOLDER: folder, **outputs}.items():
+        if name is None or name == STANDARD_STREAM:
+            continue
+        path = Path(name)
+        _check_unread(path, read, role == _FOLDER)
+        check_destination(path, role == _FOLDER)
+        if (first := roles.setdefault(folded(str(path.resolve())), role)) != role:
+            raise ValueError(f"{path} is named for both {first} and {role}.")
+
+
+def _status(name: AnyPath) -> os.stat_result | None:
+    try:
+        return os.stat(0 if name == STANDARD_STREAM else name)
+    except OSError:
+        return None
+
+
+def _check_unread(path: Path, read: list[tuple[AnyPath, os.stat_result]], is_folder: bool) -> None:
+    own = _status(path.absolute())
+    for name, status in read:
+        if own and os.path.samestat(own, status):
+            kind = f"{_kind_of(path) or 'input'} file" if path.is_file() else "input"
+            raise ValueError(f"{path} is the {kind}; write to another place.")
+        if stat.S_ISDIR(status.st_mode) and (own or is_folder) and _is_inside(path, Path(name)):
+            raise ValueError(f"{path} is inside the input folder {name}; write to another place.")
+
+
+def _is_inside(path: Path, folder: Path) -> bool:
+    # A model's files in the Hub's cache are links that lead out of its folder.
+    return any(place.is_relative_to(folder.resolve()) for place in (path.resolve(), path.absolute().parent.resolve()))
+
+
+def folded(name: str) -> str:
+    """The same for names that Windows or macOS takes for one file."""
+    return unicodedata.normalize("NFKD", name).upper().casefold()
+
+
+def check_destination(path: Path, is_folder: bool = False, replacing: str | None = None) -> None:
+    """What can be told from the place alone. `replacing="plan"` is for a plan that saves itself."""
+    if is_folder and path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise FileExistsError(f"{path} exists already; name a new or empty folder.")
+    if not is_folder and path.exists():
+        _check_replaceable(path, replacing)
+    parent = path.resolve().parent
+    if not parent.is_dir() or not os.access(parent, os.W_OK):
+        raise ValueError(f"Cannot write {path}: its folder is missing or read-only.")
+
+
+def _check_replaceable(path: Path, replacing: str | None = None) -> None:
+    if not path.is_file():
+        raise FileExistsError(f"{path} is not a regular file; name a file.")
+    if (kind := _kind_of(path)) not in (None, replacing):
+        raise FileExistsError(f"{path} is a {kind} file, and a {kind} is never written over; name another.")
+    # Neither a rename nor root would be stopped by the mode.
+    if not path.stat().st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
+        raise PermissionError(f"{path} is write-protected; name another file, or make it writable.")
+
+
+def write_atomically(
+    path: Path, data: bytes, private: bool = False, original: AnyPath | None = None, replacing: str | None = None
+) -> None:
+    """The options are those of `put_in_place`."""
+    with staged_file(path, private, original, replacing) as staged:
+        staged.write_bytes(data)
+
+
+@contextmanager
+def staged_file(
+    path: Path, private: bool = False, original: AnyPath | None = None, replacing: str | None = None
+) -> Iterator[Path]:
+    """An empty file beside `path`, which then takes its place. The options are those of `put_in_place`."""
+    check_destination(path, replacing=replacing)
+    staged = path.resolve().with_name(TEMPORARY_FILES.replace("*", secrets.token_hex(8)))
+    try:
+        staged.touch(0o600 if private else 0o666, exist_ok=False)
+        _restrict(staged, path, private, original)  # while it is still empty
+        yield staged
+        put_in_place(staged, path, private, original, replacing)
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def put_in_place(
+    staged: Path, path: Path, private: bool = False, original: AnyPath | None = None, replacing: str | None = None
+) -> None:
+    """Move a finished file or folder to `path`, on the same file system. It is no more open than what was there.
+
+    Args:
+        private: Only its owner may read it.
+        original: The file or folder that it was made from, or "-" for standard input. It is no more open than that.
+        replacing: As for `check_destination`.
+    """
+    check_destination(path, staged.is_dir(), replacing)
+    for part in filter(Path.is_file, [staged, *staged.rglob("*")]):
+        with part.open("rb+") as file:
+            os.fsync(file.fileno())
+    _restrict(staged, path, private, original)
+    path = path.resolve()
+    if path.is_dir():
+        path.rmdir()  # it is empty, and Windows would not replace it
+    staged.replace(path)
+
+
+def _restrict(staged: Path, path: Path, private: bool, original: AnyPath | None) -> None:
+    """Take rights from the group and from others; the owner keeps theirs. On Windows the folder's own rules hold."""
+    own = staged.stat()
+    allowed = 0o700 if private else 0o777
+    for model in filter(None, (_status(path.absolute()), original and _status(original))):
+        rights = model.st_mode
+        if stat.S_ISDIR(own.st_mode):
+            rights |= (rights & 0o444) >> 2  # whoever may read a file may enter the folder that is made from it
+        if model.st_gid != own.st_gid:  # members of the two groups are "others" to each other's file
+            shared = rights & rights >> 3 & 0o007
+            rights = shared << 3 | shared
+        allowed &= 0o700 | rights
+    if own.st_mode & 0o777 & ~allowed:  # some file systems, such as FAT, refuse any chmod
+        staged.chmod(stat.S_IMODE(own.st_mode) & (0o7000 | allowed))
+
+
+# What transformers and peft load if they find it in a folder. A variant, such as model.fp16.safetensors, is loaded
+# only on request.
+_WEIGHTS = re.compile(
+    r"(?:(?:pytorch_)?model|adapter_model)(?:\.(?P<variant>\w+))?(?:-\d{5}-of-\d{5})?\.(?:safetensors|bin)"
+    r"(?:\.index(?:\.(?P<indexed_variant>\w+))?\.json)?"
+)
+_COMPANIONS = (
+    "adapter_config.json",
+    "added_tokens.json",
+    "generation_config.json",
+    "special_tokens_map.json",
+    "tokenizer.json",
+)
+
+
+@contextmanager
+def staged_folder(folder: Path) -> Iterator[Path]:
+    """A place to save a model. Its files then move into `folder` whole, and config.json last.
+
+    Files of an earlier model that would be loaded with the new ones, or in their place, are removed. Others stay.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".saving-") as name:
+        staging = Path(name)
+        yield staging
+        saved = [path.relative_to(staging) for path in staging.rglob("*") if path.is_file()]
+        stale = [old for part in {path.parent for path in saved} for old in _stale(folder / part, staging / part)]
+        for path in [*(folder / path for path in saved), *stale]:
+            if path.exists():
+                _check_replaceable(path)
+        for path in saved:
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            if path.name != "config.json":
+                (staging / path).replace(folder / path)
+        for path in stale:
+            path.unlink()
+        for path in saved:
+            if path.name == "config.json":
+                (staging / path).replace(folder / path)
+
+
+def _stale(folder: Path, staging: Path) -> list[Path]:
+    new = {path.name for path in staging.iterdir()}
+    variants = set(map(_variant, new)) - {None}
+    if not variants or not folder.is_dir() or _adapts(staging, folder):
+        return []
+    old = (path for path in folder.iterdir() if path.name not in new)
+    return [path for path in old if _variant(path.name) in variants or path.name in _COMPANIONS]
+
+
+def _variant(name: str) -> str | None:
+    """None for a file that is not a model's weights or their index, and "" for the weights that load by default."""
+    found = _WEIGHTS.fullmatch(name)
+    return found and (found["variant"] or found["indexed_variant"] or "")
+
+
+def _adapts(staging: Path, folder: Path) -> bool:
+    """An adapter that is saved beside its own base model needs the old weights."""
+    settings = staging / "adapter_config.json"
+    base = json.loads(settings.read_bytes()).get("base_model_name_or_path") if settings.exists() else None
+    return bool(base) and Path(base).resolve() == folder.resolve()
