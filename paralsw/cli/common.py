@@ -9,7 +9,7 @@ from typing import Any
 from .. import documents
 from ..defaults import DEFAULT_MODELS
 from ..documents.formats import MAX_FILE_BYTES
-from ..documents.plain import decode
+from ..files.decoding import decode
 from ..files.outputs import STANDARD_STREAM
 
 

@@ -11,7 +11,7 @@ from ..corpus.rows import Outcome, Texts
 from ..corpus.streams import create_text
 from ..corpus.tasks import Paraphrase
 from ..corpus.team import Team
-from ..documents.plain import MAX_BYTES, decode
+from ..files.decoding import MAX_BYTES, decode
 from ..files.outputs import check_outputs, write_atomically
 from ..search.criteria import NAMED_WEIGHTS, collapse
 from ..search.options import BUILT_IN_RULES, DEFAULT_EVALUATIONS, METHODS, SearchOptions

@@ -1,12 +1,12 @@
 """HTML. Python's parser finds the text, and edits are spliced into the source, so no tag is ever rewritten."""
 
-import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from html.parser import HTMLParser
 from typing import ClassVar
 
+from ..files.charsets import codecs_for
 from ..text.edits import Edit, apply_edits
 from ..text.words import Span
 from .page import Page
@@ -15,7 +15,7 @@ from .prose import Prose
 
 _DECLARED = re.compile(
     rb"""<(?:meta[^<>]{0,200}?charset|\?xml[^<>]{0,200}?encoding)\s*=\s*["']?"""
-    rb"((?:iso|windows|cp|koi|mac|latin|shift|euc|gb|big)[\w-]{0,20})",
+    rb"([\w-]{1,30})",
     re.IGNORECASE,
 )
 _HEAD_BYTES = 8192
@@ -64,13 +64,9 @@ class Html(TextFile):
     suffixes: ClassVar[tuple[str, ...]] = (".html", ".htm", ".xhtml")
     _special = re.compile(r"[&<>]")
 
-    def _legacy_encoding(self, data: bytes) -> str:
+    def _legacy_encodings(self, data: bytes) -> Sequence[str]:
         declared = _DECLARED.search(data, 0, _HEAD_BYTES)
-        try:
-            encoding = codecs.lookup(declared[1].decode()).name if declared else "cp1252"
-        except LookupError:
-            return "cp1252"
-        return "cp1252" if encoding == "iso8859-1" else encoding  # as in browsers
+        return codecs_for(declared[1].decode() if declared else "")
 
     def _parse(self) -> tuple[str, list[Span]]:
         page = Page(self.name)

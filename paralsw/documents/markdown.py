@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from ..files.decoding import WINDOWS
 from .base import too_deep
 from .html import Html, feed_html
 from .page import Page
@@ -51,8 +52,8 @@ class Markdown(Html):
     # Entities serve in Markdown and in the HTML within it. A full stop or a hyphen could start a list.
     _special = re.compile(r"[!#$&*+<=>\[\\\]_`|~]|(?<=\d)[.)]|^-")
 
-    def _legacy_encoding(self, data: bytes) -> str:
-        return "cp1252"
+    def _legacy_encodings(self, data: bytes) -> Sequence[str]:
+        return WINDOWS
 
     def _show(self, page: Page) -> None:
         front = _FRONT_MATTER.match(self.source)

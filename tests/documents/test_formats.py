@@ -46,7 +46,7 @@ def test_the_format_follows_the_content_and_then_the_name(data, name, suffix):
 
 
 BAD_FILES = [
-    ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\r", "binary"),
+    ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\r", "is a picture.*OCR"),
     ("a.txt", bytes(range(1, 100)), "binary"),
     ("a.txt", b"Some\ntext\0.", "line 2 holds a NUL"),
     ("a.md", b"x" * 20_000_001, "limit of 20 MB"),

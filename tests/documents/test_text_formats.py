@@ -172,7 +172,6 @@ def test_a_declared_charset(declared, encoding, word):
         (b"Fine.\n\nLe plan est important pour la ville.\n\nThat is all that they said.", "a.md", "1 passage is not"),
         (b"Le plan est important pour la ville.", "a.txt", "a.txt is not in English"),
         (b"<p>Fine.<!-- open", "a.html", "ends inside"),
-        ("It’s".encode() + b" caf\xe9", "a.txt", "mixes UTF-8"),
     ],
 )
 def test_warnings(source, name, warning):

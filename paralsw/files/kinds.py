@@ -1,0 +1,47 @@
+"""Tell a file that is not text by its signature, and say what to do with it."""
+
+import re
+
+_AS_DOCX = "save it as DOCX, or as plain text"
+_AS_CSV = "save the sheet as CSV (UTF-8)"
+_ZIP = rb"PK(?:\x03\x04|\x05\x06)"
+_OLE = rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_OPEN_DOCUMENT = _ZIP + rb".{26,200}vnd\.oasis\.opendocument\."
+
+
+def _ole_with(stream: str) -> bytes:
+    return _OLE + b".*?" + stream.encode("utf-16-le")
+
+
+# The first that matches counts. A signature in letters includes a byte that no text has.
+_KINDS = [
+    (rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a.{0,20}\0|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}WEBP"
+     rb"|\0.{3}ftyp(?:hei|mif|avif)", "a picture", "run OCR on it, or type its words into a text file"),
+    (rb"\0.{3}ftyp|RIFF.{4}(?:WAVE|AVI )|ID3[\x02-\x04]|OggS\0|fLaC\0|\x1a\x45\xdf\xa3",
+     "sound or video", "give a transcript of it"),
+    (rb"%PDF-", "a PDF", "copy its text into a plain text file"),
+    (rb"\{\\rtf", "RTF", _AS_DOCX),
+    (_ole_with("EncryptedPackage"), "encrypted", "save a copy without the password"),
+    (_ole_with("__substg1"), "an Outlook message (.msg)", "save it as .eml, or save its text and its attachments"),
+    (_ole_with("WordDocument"), "an old Office file (.doc)", _AS_DOCX),
+    (_ole_with("Workbook"), "an old Excel workbook (.xls)", _AS_CSV),
+    (_OLE, "an old Office file or an encrypted one", "save it as DOCX, CSV or plain text, with no password"),
+    (_OPEN_DOCUMENT + b"spreadsheet", "an OpenDocument spreadsheet (.ods)", _AS_CSV),
+    (_ZIP + rb".{26,200}application/epub", "an e-book (EPUB)", "convert it to DOCX or plain text"),
+    (_ZIP + rb".*?word/document", "a Word document", "copy its text into a plain text file"),
+    (_ZIP + rb".*?xl/workbook", "an Excel workbook (.xlsx)", _AS_CSV),
+    (_ZIP + rb".*?ppt/presentation", "a PowerPoint presentation", "export it to PDF, or copy its text"),
+    (_ZIP + rb".*?Index/Document\.iwa", "a Pages, Numbers or Keynote file", "export it to DOCX, CSV or PDF"),
+    (_ZIP + rb".*?content\.xml", "an OpenDocument file", _AS_DOCX),
+    (_ZIP, "a ZIP archive", "unpack it, and give the file that is inside"),
+    (rb"\x1f\x8b|BZh[1-9]1AY&SY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]{1,2}\0?[\x000]",
+     "a compressed file or an archive", "unpack it, and give the file that is inside"),
+    (rb"PAR1\x15|ARROW1\0|SQLite format 3\0", "a database or a Parquet or Arrow table", "export it as CSV (UTF-8)"),
+]  # fmt: skip
+
+
+def refuse_other_kinds(data: bytes, name: str) -> None:
+    """Raise a ValueError if `data` begins a known kind of file other than text. A ZIP's kind needs the whole of it."""
+    for signature, kind, remedy in _KINDS:
+        if re.match(signature, data, re.DOTALL):
+            raise ValueError(f"{name} is {kind}, which cannot be read as text; {remedy}.")
