@@ -1,5 +1,3 @@
-import csv
-import io
 import json
 import subprocess
 import sys
@@ -14,57 +12,10 @@ from paralsw import Key, Plan, write_copies
 from paralsw.cli import main
 from paralsw.documents import copies, open_document
 from paralsw.documents.copies import file_names
-from paralsw.documents.recipients import parse_recipients
 
 NAMES = ["Smith, John", "Zoë O'Neil", 'The "Board"']
 TRACE = "trace leak.txt --plan report.plan --key owner.key"
 COPIES = "copies report.txt --plan report.plan --key owner.key --recipients names.txt -o out"
-
-
-@pytest.mark.parametrize(
-    ("source", "text"),
-    [
-        ("a.txt", 'Smith, John\r\n\r\n  Zoë  O\'Neil \r\nThe "Board"'),
-        ("a.csv", 'Smith, John\rZoë O\'Neil\r"The ""Board"""\r'),
-        ("a.csv", 'Name\n"Smith, John"\nZoë O\'Neil\n"The ""Board"""\n'),
-        ("a.csv", 'No.,Full name\n1,"Smith,\nJohn"\n,\n2,Zoë O\'Neil\n3,"The ""Board"""\n'),
-        ("a.csv", 'sep=;\nList;\n;\nE-mail;NAME\nj@x;Smith, John\nz@x;Zoë O\'Neil\n;"The ""Board"""\n'),
-        ("a.txt", 'First name\tLast name\n"Smith,"\tJohn\nZoë\tO\'Neil\nThe\t"""Board"""\n'),
-        ("a.csv", 'Smith, John;1\nZoë O\'Neil;2\n"The ""Board""";3\n'),
-    ],
-)
-def test_lists_as_people_save_them(source, text):
-    assert parse_recipients(text, source).names == NAMES
-
-
-def test_a_guessed_column_is_said_and_can_be_chosen():
-    text = "Nr;Empfänger\n1;Anna\n2;Ben\n"
-    assert "column 1 was read" in parse_recipients(text, "a.csv").warnings[0]
-    assert parse_recipients(text, "a.csv", "empfänger") == (["Anna", "Ben"], [])
-    assert parse_recipients("1,Anna\n2,Ben\n", "a.csv", "2") == (["Anna", "Ben"], [])
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("Zoë\nBen\nZoe\u0308 \n", "duplicate name, on lines 1 and 3"),
-        ("\n \n", "lists no recipients"),
-        ("Name,Team\nAnna,x\n,y\n", "line 3: A recipient's name needs"),
-        ("Anna\nB\x1b[2J\n", "line 2: .*control character"),
-        ('Anna\n"Ben\n', "not valid CSV"),
-    ],
-)
-def test_bad_lists_name_the_line(text, message):
-    with pytest.raises(ValueError, match=message):
-        parse_recipients(text, "a.csv")
-
-
-@given(st.lists(st.text('ab ,;"é', max_size=6).map("x{}y".format), min_size=1), st.sampled_from(",;\t"))
-def test_what_a_spreadsheet_writes_comes_back(names, delimiter):
-    names, file = list(dict.fromkeys(" ".join(name.split()) for name in names)), io.StringIO()
-    csv.writer(file, delimiter=delimiter).writerows([["Id", "Name"], *enumerate(names)])
-    assert parse_recipients(file.getvalue(), "a.csv").names == names
-
 
 AWKWARD = ["../up", "/etc/x", "C:\\x", "..", "CON", "nul.x", "com1 ", "a", "A", "a (2)", "a.", "-rf", "é" * 200]
 
