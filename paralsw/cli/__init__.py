@@ -1,22 +1,38 @@
 """The `paralsw` command. Exit status: 0 done or found, 1 no mark found, 2 error."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from .. import __version__
-from . import completion, corpus, demo, embed, extract, keygen, paraphrase, plan, substitute
+from . import completion, corpus, demo, embed, extract, keygen, paraphrase, plan, substitute, trace
 from .common import printable
 
 ERROR = 2
 INTERRUPTED = 130
 
 
+class _StoreOnce(argparse.Action):
+    """argparse would keep an option's last value, and drop the others without a word."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+        given = vars(namespace).setdefault("_given", set())
+        if self.dest in given and getattr(namespace, self.dest) != values:
+            raise argparse.ArgumentError(self, "it takes one value, and was given two")
+        given.add(self.dest)
+        setattr(namespace, self.dest, values)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        self.register("action", None, _StoreOnce)
+
     def error(self, message: str) -> NoReturn:
-        self.exit(ERROR, f"{self.prog}: error: {message}\n")
+        self.exit(ERROR, f"{self.prog}: error: {printable(message)}\n")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -29,6 +45,7 @@ def build_parser() -> argparse.ArgumentParser:
     embed.add_commands(commands)
     extract.add_commands(commands)
     plan.add_commands(commands)
+    trace.add_commands(commands)
     corpus.extend_commands(commands)
     demo.add_commands(commands)
     completion.add_commands(commands)
@@ -36,6 +53,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a letter that its encoding lacks must not cost the result
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = build_parser().parse_args(argv)
     try:
         return arguments.run(arguments)

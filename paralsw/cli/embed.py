@@ -8,26 +8,30 @@ from typing import Any
 
 from ..documents import Document
 from ..documents.formats import check_output_name
-from ..documents.marks import marked_file, marking_input
+from ..documents.marks import mark_keeping_copies, marked_file, marking_input
 from ..documents.plain import TextFile
+from ..documents.plan_sets import load_plans
 from ..documents.report import edits_page
-from ..files.outputs import check_outputs, write_atomically
+from ..files.outputs import write_atomically
 from ..text.edits import Edit, apply_edits
 from ..watermark.exchange import frame
 from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
 from ..watermark.keyed import checks
 from ..watermark.payload import Payload
 from .common import STANDARD_STREAM, call_options, load_pipeline, positive, print_json, read_document
-from .schemes import add_report_option, add_scheme_command, check_report, keyed_options
+from .messages import say
+from .reports import add_report_option, check_with_report, write_report
+from .schemes import add_scheme_command, keyed_options
 
 
 def add_commands(commands: Any) -> None:
     _add_editing_options(add_scheme_command(commands, capacity, "Say how much a text can hold."))
     parser = add_scheme_command(commands, embed, "Hide an id or a message in a text.")
     _add_editing_options(parser)
-    add_report_option(parser, "edits")
+    add_report_option(parser, "the edits")
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a file, or - for standard output")
     parser.add_argument("--min-excerpt", type=positive, metavar="N", help="edit just enough for every N words")
+    parser.add_argument("--plan", action="append", metavar="PLAN", help="FILE is a copy from this: keep it traceable")
     payload = parser.add_mutually_exclusive_group()
     payload.add_argument("--id", type=int, metavar="N", help="a number of up to 32 bits; a small one needs less text")
     payload.add_argument("--message", metavar="TEXT", help="with neither this nor --id, only presence is marked")
@@ -43,7 +47,16 @@ def load(arguments: argparse.Namespace) -> Any:
 
 
 def embedding_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """For many texts."""
+    if arguments.plan:
+        raise ValueError(f"--plan is for one copy, and {arguments.file} holds many texts: mark each by itself.")
+    return _options(arguments)
+
+
+def _options(arguments: argparse.Namespace) -> dict[str, Any]:
     """A mistake in them is reported now, not after minutes of work."""
+    if arguments.plan and arguments.scheme == "exchange":
+        raise ValueError("The exchange scheme cannot keep a copy traceable, so it takes no --plan; use the keyed one.")
     options, payload = keyed_options(arguments), Payload(arguments.message, arguments.id)
     (checks if arguments.scheme == "keyed" else frame).encode(payload)
     return {**asdict(payload), **options}
@@ -70,11 +83,13 @@ def _room(result: dict[str, Any]) -> str:
 
 
 def embed(arguments: argparse.Namespace) -> int:
-    document, options = read_document(arguments.file), embedding_options(arguments)
+    document, options = read_document(arguments.file), _options(arguments)
+    plans = list(load_plans(arguments.plan or []).values())
     _check_destinations(document, arguments)
     to_file = arguments.output != STANDARD_STREAM
     item = marking_input(document, arguments.scheme, arguments.protect or [])
-    result = load(arguments)(item, **options, **call_options(arguments))
+    pipe = load(arguments)
+    result = mark_keeping_copies(item, plans, lambda item: pipe(item, **options, **call_options(arguments)))
     data = marked_file(document, result["edits"], arguments.scheme, options, arguments.output if to_file else None)
     if arguments.scheme == "keyed":
         summary = f"{len(result['edits']):,} words changed; p = {result['p_value']:.1g}."
@@ -82,15 +97,15 @@ def embed(arguments: argparse.Namespace) -> int:
         counts = f"{len(result['bits'])} bits, {len(result['edits'])} words changed"
         summary = f"{counts} among the first {result['words_used']:,}."
     if to_file:
-        write_atomically(Path(arguments.output), data)
+        write_atomically(Path(arguments.output), data, original=arguments.file)
     if arguments.report:
         notes = [summary, "Keep this page secret: it shows how to remove the mark.", *document.warnings]
         page = edits_page(f"Edits to {document.name}", notes, document.text, result["edits"])
-        write_atomically(arguments.report, page)
+        write_report(arguments.report, page)
     if arguments.json:
         print_json({**result, **_as_in_the_file(document, result["edits"])})
     elif to_file:
-        print(f"Wrote {arguments.output}: {summary}")
+        say([f"Wrote {arguments.output}: {summary}"])
     else:
         sys.stdout.buffer.write(data)
     return 0
@@ -106,12 +121,10 @@ def _as_in_the_file(document: Document, edits: list[Edit]) -> dict[str, Any]:
 
 def _check_destinations(document: Document, arguments: argparse.Namespace) -> None:
     document.check_writable()
-    check_report(arguments)
+    inputs = [arguments.file, arguments.key, arguments.model]
+    check_with_report(arguments.report, {"the marked file": arguments.output}, inputs)
     if arguments.output == STANDARD_STREAM:
         if not isinstance(document, TextFile) and (sys.stdout.isatty() or arguments.json):
             raise ValueError(f"A {document.kind} file cannot go to a terminal or into JSON; name a file with -o.")
-        return
-    check_outputs({"the marked file": arguments.output}, [arguments.file, arguments.key])
-    check_output_name(document, arguments.output)
-    if arguments.report and arguments.report.resolve() == Path(arguments.output).resolve():
-        raise ValueError(f"{arguments.report} is named for both the marked file and the report.")
+    else:
+        check_output_name(document, arguments.output)

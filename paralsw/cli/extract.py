@@ -8,10 +8,10 @@ from typing import Any
 
 from ..documents import Document
 from ..documents.marks import read_exchange_mark
-from ..files.outputs import write_atomically
 from ..watermark.keyed.detection import detect
 from .common import call_options, load_pipeline, print_json, read_document
-from .schemes import add_report_option, add_scheme_command, check_report, keyed_options
+from .reports import add_report_option, check_with_report, write_report
+from .schemes import add_scheme_command, keyed_options
 from .verdicts import exchange_report, exchange_verdict, keyed_report, keyed_verdict
 
 NO_MARK = 1
@@ -19,17 +19,17 @@ NO_MARK = 1
 
 def add_commands(commands: Any) -> None:
     summary = "Read a mark. For the exchange scheme, name the --model and --protect that embedding had."
-    add_report_option(add_scheme_command(commands, extract, summary), "evidence")
+    add_report_option(add_scheme_command(commands, extract, summary), "the evidence")
 
 
 def extract(arguments: argparse.Namespace) -> int:
     document, options = read_document(arguments.file), keyed_options(arguments)
-    check_report(arguments)
+    check_with_report(arguments.report, {}, [arguments.file, arguments.key, arguments.model])
     if arguments.scheme == "keyed":
         found = detect(document.text, **options)
         result, verdict = asdict(found), keyed_verdict(found, document)
         if arguments.report:
-            write_atomically(arguments.report, keyed_report(found, document, options["key"]))
+            write_report(arguments.report, keyed_report(found, document, options["key"]))
     else:
         result = _extract_exchange(document, arguments)
         verdict = exchange_verdict(result)
@@ -49,5 +49,5 @@ def _extract_exchange(document: Document, arguments: argparse.Namespace) -> dict
         sites = ExchangeScheme(pipe.test, arguments.protect or []).sites(text)
         words = [site.place for site in islice(sites, len(result["bits"]) if result["detected"] else 0)]
         shown = text if words and text != document.exchange_text else document.text
-        write_atomically(arguments.report, exchange_report(result, document.name, shown, words))
+        write_report(arguments.report, exchange_report(result, document.name, shown, words))
     return result

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..watermark.key import Key
 from .common import STANDARD_STREAM, print_json
+from .messages import say
 
 
 def add_commands(commands: Any) -> None:
@@ -23,6 +24,6 @@ def keygen(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json({"path": arguments.keyfile, "fingerprint": key.fingerprint})
     else:
-        print(f"Wrote {arguments.keyfile}. Keep it secret, and keep a copy: no mark can be read without it.")
+        say([f"Wrote {arguments.keyfile}. Keep it secret, and keep a copy: no mark can be read without it."])
         print(f"Fingerprint, safe to publish or timestamp: {key.fingerprint}")
     return 0

@@ -1,15 +1,13 @@
 """The options that `capacity`, `embed` and `extract` share."""
 
 import argparse
-from pathlib import Path
 from typing import Any
 
-from ..files.outputs import check_outputs
 from ..watermark import SCHEMES
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.significance import check_alpha
-from .common import STANDARD_STREAM, add_command
+from .common import add_command
 
 _KEYED_FLAGS = ("key", "strength", "min_excerpt", "edit_quotations", "alpha")
 
@@ -24,10 +22,6 @@ def add_scheme_command(commands: Any, run: Any, summary: str) -> argparse.Argume
     return parser
 
 
-def add_report_option(parser: argparse.ArgumentParser, shows: str) -> None:
-    parser.add_argument("--report", type=Path, metavar="FILE.html", help=f"write a page with the {shows}")
-
-
 def keyed_options(arguments: argparse.Namespace, needs_key: bool = True) -> dict[str, Any]:
     options = {name: value for name in _KEYED_FLAGS if (value := getattr(arguments, name, None)) is not None}
     if arguments.scheme == "exchange":
@@ -40,10 +34,3 @@ def keyed_options(arguments: argparse.Namespace, needs_key: bool = True) -> dict
         raise ValueError("The keyed scheme needs --key KEYFILE; `paralsw keygen KEYFILE` makes one.")
     check_alpha(options.get("alpha", DEFAULT_ALPHA))
     return options
-
-
-def check_report(arguments: argparse.Namespace) -> None:
-    if arguments.report == Path(STANDARD_STREAM):
-        raise ValueError("--report needs the name of a file, such as report.html.")
-    if arguments.report:
-        check_outputs({"the report": arguments.report}, [arguments.file, arguments.key])

@@ -1,4 +1,4 @@
-"""Each visitor's own key."""
+"""Each visitor's own key, and the plan that the tabs share."""
 
 import tempfile
 from pathlib import Path
@@ -14,6 +14,7 @@ class KeyBar:
     def __init__(self, page: gr.Blocks):
         # Not `gr.State(Key.generate)`: that also makes one key at start-up, which visitors could come to share.
         self.key = gr.State()
+        self.plan = gr.State()
         with gr.Row(elem_id="key-bar"):
             with gr.Column(scale=1):
                 self.view = panel("key")

@@ -1,17 +1,19 @@
 """The tab that hides a mark, and reads it back while the text is edited."""
 
+from functools import partial
 from pathlib import PurePath
 
 import gradio as gr
 
 from ..documents import Document
-from ..documents.marks import marked_file
+from ..documents.marks import mark_keeping_copies, marked_file, marking_input
 from ..documents.report import edited_with_highlights
 from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
 from ..watermark.key import Key
 from ..watermark.keyed.checks import encode
 from ..watermark.keyed.votes import Mark
 from ..watermark.payload import Payload
+from ..watermark.plan.plan import Plan
 from . import markup, verdicts
 from .keys import KeyBar, own_key
 from .models import Models
@@ -42,27 +44,29 @@ class MarkingTab:
                 self.suspect = TextInput("check-text", "A text to check: cut it, reword it, and watch the verdict")
             with gr.Column():
                 self.verdict = panel("verdict", _TO_CHECK)
-        inputs = [*self.source.values, keys.key, payload, strength, quotations]
+        inputs = [*self.source.values, keys.key, payload, strength, quotations, keys.plan]
         outputs = [self.result, *self.suspect.outputs, self.last_hidden]
         on(button.click, self.mark, inputs, outputs, slow=True)
         for change in (self.suspect.box.change, keys.key.change):
             on(change, self.check, [*self.suspect.values, keys.key, self.last_hidden], [self.verdict])
 
     def mark(
-        self, text: str, file: Document | None, key: Key | None, hidden: str, strength: str, edit_quotations: bool
+        self,
+        text: str,
+        file: Document | None,
+        key: Key | None,
+        hidden: str,
+        strength: str,
+        edit_quotations: bool,
+        plan: Plan | None = None,
     ) -> Changes:
         document, payload, key = TextInput.document(text, file), read_payload(hidden), own_key(key)
         document.check_writable()
-        marked = self.models("text-watermarking")(
-            document.text,
-            key=key,
-            id=payload.id,
-            message=payload.message,
-            strength=strength,
-            protect=document.locked,
-            edit_quotations=edit_quotations,
-            progress=True,
-        )
+        options = {"id": payload.id, "message": payload.message, "strength": strength, "progress": True}
+        mark = partial(self.models("text-watermarking"), key=key, edit_quotations=edit_quotations, **options)
+        # The original needs no such care, and the two tabs start with the same example.
+        plans = [plan] if plan and plan.recipients and plan.text.split() != document.text.split() else []
+        marked = mark_keeping_copies(marking_input(document, "keyed", []), plans, mark)
         edits, name = marked["edits"], f"{PurePath(document.name).stem}-marked{document.suffix}"
         summary = markup.note(f"{len(edits):,} edits in {len(document.text.split()):,} words.", "good")
         data = marked_file(document, edits, "keyed", {"key": key, "id": payload.id, "message": payload.message})

@@ -4,6 +4,7 @@ import copy
 import io
 import tempfile
 import zipfile
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ import gradio as gr
 
 from ..documents import Document
 from ..documents.copies import write_copies
+from ..documents.recipients import Recipients, parse_recipients
 from ..watermark.key import Key
-from ..watermark.plan.codes import tidy_names
 from ..watermark.plan.plan import Plan
 from ..watermark.plan.sites import Site
 from . import markup
@@ -30,7 +31,7 @@ class Planner:
 
     def __init__(self, models: Models, keys: KeyBar):
         self.models = models
-        self.plan = gr.State()
+        self.plan = keys.plan
         with gr.Row():
             with gr.Column():
                 self.source = TextInput("plan-text", "The original", EXAMPLE, lines=9)
@@ -56,12 +57,13 @@ class Planner:
         self.changes = [made.then, read.then, copied.then]
 
     def make_plan(self, text: str, file: Document | None, names: str, excerpt: str | None) -> Changes:
-        document, copies, excerpt = TextInput.document(text, file), len(_read_names(names)), (excerpt or "").strip()
+        document, listed, excerpt = TextInput.document(text, file), _read_list(names), (excerpt or "").strip()
         document.check_writable()
         if excerpt and not (excerpt.isdecimal() and int(excerpt)):
             raise ValueError("The shortest excerpt is a number of words, such as 800.")
         options = {"excerpt": int(excerpt) if excerpt else None, "protect": document.locked, "progress": True}
-        return self._show(self.models("text-watermarking").plan(document.text, copies, **options), document.warnings)
+        plan = self.models("text-watermarking").plan(document.text, len(listed.names), **options)
+        return {**self._show(plan, document.warnings), self.downloads: markup.note("\n".join(listed.summary))}
 
     def upload(self, name: str) -> Changes:
         with uploaded(name) as path:
@@ -84,7 +86,8 @@ class Planner:
     def make_copies(
         self, text: str, file: Document | None, key: Key | None, draft: Plan | None, ticked: list[int], names: str
     ) -> Changes:
-        document, recipients, plan = TextInput.document(text, file), _read_names(names), _reviewed(draft, ticked)
+        document, plan = TextInput.document(text, file), _reviewed(draft, ticked)
+        recipients, reading = _read_list(names, plan.recipients)
         if len(document.with_edits([])) * len(recipients) > MAX_COPIES_MEGABYTES * 1_000_000:
             raise ValueError(f"The copies would take over {MAX_COPIES_MEGABYTES} MB: make them with `paralsw copies`.")
         archive = io.BytesIO()
@@ -99,15 +102,15 @@ class Planner:
         return {
             self.plan: plan,
             self.sites: _site_list(plan),
-            self.downloads: f'<div class="spread">{links}</div>{advice}',
+            self.downloads: markup.note("\n".join(reading)) + f'<div class="spread">{links}</div>{advice}',
         }
 
 
-def _read_names(names: str | None) -> list[str]:
-    lines = [line for line in (names or "").splitlines() if line.strip()]
-    if not 0 < len(lines) <= MAX_RECIPIENTS:
+def _read_list(names: str | None, recorded: Collection[str] = ()) -> Recipients:
+    listed = parse_recipients(names or "", "The list", recorded=recorded)
+    if len(listed.names) > MAX_RECIPIENTS:
         raise ValueError(f"List 1 to {MAX_RECIPIENTS} recipients. The command `paralsw copies` takes more.")
-    return tidy_names(lines)
+    return listed
 
 
 def _reviewed(plan: Plan | None, ticked: list[int]) -> Plan:

@@ -3,6 +3,7 @@
 from ..text.edits import Edit
 from ..watermark.plan.plan import Plan
 from ..watermark.plan.tracing import Trace
+from .plan_sets import Traces
 from .report import Highlight, edits_page, report_page
 
 _DOUBT = ", less sure"
@@ -37,13 +38,20 @@ def trace_highlights(found: Trace) -> list[Highlight]:
     return highlights
 
 
-def trace_page(title: str, found: Trace, leak: str) -> bytes:
+def trace_page(title: str, found: Traces, leak: str) -> bytes:
     summary = [*found.summary(), *found.warnings]
-    table = [[match.recipient, f"{match.p_value:.1g}", ", ".join(map(str, match.sites))] for match in found.matches]
+    table = [
+        [match.recipient, plan, f"{match.p_value:.1g}", ", ".join(map(str, match.sites))]
+        for plan, match in found.matches
+    ]
     if table:
-        table.insert(0, ["Recipient", "p", "Sites that speak for it"])
+        table.insert(0, ["Recipient", "Plan", "p", "Sites that speak for it"])
         summary.append(
             "p is the chance that any innocent recipient's copy agrees this well. Green words are as in a "
             "named copy; red ones are not. A match shows whose copy leaked, not who leaked it."
         )
-    return report_page(title, summary, leak, trace_highlights(found), table)
+    highlights = [highlight for own in found.shown.values() for highlight in trace_highlights(own)]
+    # Where two plans have a site in one word, the plan that it speaks for keeps it.
+    agreeing = {(own.start, own.end) for own in highlights if own.kind == "for"}
+    kept = [own for own in highlights if own.kind == "for" or (own.start, own.end) not in agreeing]
+    return report_page(title, summary, leak, kept, table)

@@ -6,12 +6,20 @@ Everything that a caller passes is escaped. The page has no script, and its poli
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..text.edits import Edit
 from ..watermark.keyed.sites import Site
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+# `is_report` knows earlier reports by these lines.
+_OPENING = """\
+<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">"""
 _STYLE = """
 body { font: 16px/1.6 system-ui, sans-serif; max-width: 48em; margin: 2em auto; padding: 0 1em; color: #1b1b1b; }
 h1 { font-size: 1.4em; }
@@ -54,9 +62,7 @@ def report_page(
     """The page in UTF-8. `summary` is a list of paragraphs, and the first row of `table` is its header."""
     rows = [_row(row, "td" if number else "th") for number, row in enumerate(table)]
     lines = [
-        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        _OPENING,
         f"<title>{_escape(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>",
         f"<h1>{_escape(title)}</h1>",
         *(f"<p>{_escape(paragraph)}</p>" for paragraph in summary),
@@ -64,6 +70,11 @@ def report_page(
         f"<article>{highlighted(text, highlights)}</article>\n</body>\n</html>\n",
     ]
     return "\n".join(lines).encode("utf-8")
+
+
+def is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_OPENING)) == _OPENING.encode()
 
 
 def edits_page(title: str, summary: Sequence[str], original: str, edits: Iterable[Edit]) -> bytes:

@@ -11,13 +11,13 @@ import secrets
 import stat
 import tempfile
 import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 AnyPath = str | os.PathLike
 STANDARD_STREAM = "-"
-TEMPORARY_FILES = ".paralsw-*.tmp"
 _FOLDER = "the output folder"
 _HEAD_BYTES = 1 << 16
 # Looser than their readers, since a key or a plan that an editor has damaged can still be mended.
@@ -33,7 +33,7 @@ def secret_kind(data: bytes) -> str | None:
     return next((kind for kind, sign in _SECRETS.items() if sign.search(head)), None)
 
 
-def _kind_of(path: Path) -> str | None:
+def kind_of(path: Path) -> str | None:
     with path.open("rb") as file:
         return secret_kind(file.read(_HEAD_BYTES))
 
@@ -50,15 +50,20 @@ def check_outputs(
         folder: A folder that it makes, which must be new or empty.
     """
     read = [(name, status) for name in inputs if name and (status := _status(name))]
-    roles = dict[str, str]()
-    for role, name in {_FOLDER: folder, **outputs}.items():
-        if name is None or name == STANDARD_STREAM:
-            continue
-        path = Path(name)
+    named = {role: name for role, name in {_FOLDER: folder, **outputs}.items() if name is not None}
+    paths = {role: Path(name) for role, name in named.items() if name != STANDARD_STREAM}
+    check_apart(paths)
+    for role, path in paths.items():
         _check_unread(path, read, role == _FOLDER)
         check_destination(path, role == _FOLDER)
-        if (first := roles.setdefault(folded(str(path.resolve())), role)) != role:
-            raise ValueError(f"{path} is named for both {first} and {role}.")
+
+
+def check_apart(outputs: Mapping[str, AnyPath]) -> None:
+    """Refuse two outputs in one place, whether or not it exists yet."""
+    roles = dict[str, str]()
+    for role, name in outputs.items():
+        if (first := roles.setdefault(folded(os.path.realpath(name)), role)) != role:
+            raise ValueError(f"{name} is named for both {first} and {role}.")
 
 
 def _status(name: AnyPath) -> os.stat_result | None:
@@ -72,7 +77,7 @@ def _check_unread(path: Path, read: list[tuple[AnyPath, os.stat_result]], is_fol
     own = _status(path.absolute())
     for name, status in read:
         if own and os.path.samestat(own, status):
-            kind = f"{_kind_of(path) or 'input'} file" if path.is_file() else "input"
+            kind = f"{kind_of(path) or 'input'} file" if path.is_file() else "input"
             raise ValueError(f"{path} is the {kind}; write to another place.")
         if stat.S_ISDIR(status.st_mode) and (own or is_folder) and _is_inside(path, Path(name)):
             raise ValueError(f"{path} is inside the input folder {name}; write to another place.")
@@ -102,8 +107,8 @@ def check_destination(path: Path, is_folder: bool = False, replacing: str | None
 def _check_replaceable(path: Path, replacing: str | None = None) -> None:
     if not path.is_file():
         raise FileExistsError(f"{path} is not a regular file; name a file.")
-    if (kind := _kind_of(path)) not in (None, replacing):
-        raise FileExistsError(f"{path} is a {kind} file, and a {kind} is never written over; name another.")
+    if (kind := kind_of(path)) not in (None, replacing):
+        raise FileExistsError(f"{path} is a {kind} file, and a {kind} is never written over; name another file.")
     # Neither a rename nor root would be stopped by the mode.
     if not path.stat().st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
         raise PermissionError(f"{path} is write-protected; name another file, or make it writable.")
@@ -123,7 +128,7 @@ def staged_file(
 ) -> Iterator[Path]:
     """An empty file beside `path`, which then takes its place. The options are those of `put_in_place`."""
     check_destination(path, replacing=replacing)
-    staged = path.resolve().with_name(TEMPORARY_FILES.replace("*", secrets.token_hex(8)))
+    staged = path.resolve().with_name(f"{_staging_prefix(path)}{secrets.token_hex(4)}.tmp")
     try:
         staged.touch(0o600 if private else 0o666, exist_ok=False)
         _restrict(staged, path, private, original)  # while it is still empty
@@ -131,6 +136,24 @@ def staged_file(
         put_in_place(staged, path, private, original, replacing)
     finally:
         staged.unlink(missing_ok=True)
+
+
+def _staging_prefix(path: Path) -> str:
+    return f".paralsw-{zlib.crc32(os.fsencode(path.resolve().name)):08x}"
+
+
+def remove_leftovers(output: Path) -> None:
+    """Delete what killed writes left of this file, or in this folder. The caller holds the output's lock."""
+    folder, prefix = (output, ".paralsw-") if output.is_dir() else (output.resolve().parent, _staging_prefix(output))
+    for leftover in folder.glob(f"{prefix}*.tmp"):
+        leftover.unlink(missing_ok=True)
+
+
+def make_folder(folder: Path, private: bool = False, original: AnyPath | None = None) -> None:
+    """Make it, and its parents, unless it exists. The options are those of `put_in_place`."""
+    if not folder.is_dir():
+        folder.mkdir(parents=True, exist_ok=True)
+        _restrict(folder, folder, private, original)
 
 
 def put_in_place(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 KEY_FORMAT = 1
 _SECRET_BYTES = 32
-_LARGEST_FILE = 4096
+LARGEST_KEY_FILE = 4096
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Key:
         return hmac.digest(self._secret, message, "sha256")
 
     def save(self, path: str | os.PathLike) -> None:
-        """Write a new file that only its owner can read. It never replaces one."""
+        """Write a new file, never over another. Only its owner can read it; on Windows, its folder's rules decide."""
         content = {"paralsw_key": KEY_FORMAT, "secret": self._secret.hex(), "fingerprint": self.fingerprint}
         try:
             descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
@@ -62,7 +62,7 @@ class Key:
     @classmethod
     def load(cls, path: str | os.PathLike) -> "Key":
         with open(path, "rb") as file:
-            data = file.read(_LARGEST_FILE)
+            data = file.read(LARGEST_KEY_FILE)
         # No error quotes the file, or keeps the parser's own, which does.
         try:
             content = json.loads(data)

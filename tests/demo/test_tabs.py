@@ -109,6 +109,7 @@ def test_the_verdict_follows_the_text_and_the_key(tabs):
 def test_copies_lack_the_unticked_sites_and_are_traced(tabs, tmp_path):
     tab, planner, names = tabs.trace, tabs.trace.planner, "Legal\n\n<b>Board</b>\n"
     made = planner.make_plan(EXAMPLE, None, names, "")
+    assert "2 recipients were read" in shown(made[planner.downloads])
     draft, (unticked, *ticked) = made[planner.plan], made[planner.sites]["value"]
     assert shown(planner.review(draft, ticked)[planner.summary]).startswith(f"{len(ticked)} sites")
     assert "too few" in planner.review(draft, ticked[:3])[planner.summary]
@@ -120,6 +121,13 @@ def test_copies_lack_the_unticked_sites_and_are_traced(tabs, tmp_path):
     assert shown(tab.trace(leak, None, plan, KEY)[tab.verdict]).startswith("From the copy for <b>Board</b>")
     assert shown(tab.trace(EXAMPLE, None, plan, KEY)[tab.verdict]).startswith("The unmarked original")
     assert tab.fill(plan, KEY, click(1))[tab.leak.box] == leak
+
+
+def test_a_copy_that_is_marked_stays_traceable(tabs):
+    planner, text = tabs.trace.planner, EXAMPLE
+    plan = planner.make_plan(text, None, "Legal\nSales", "")[planner.plan]
+    marked = tabs.mark.mark(plan.copy_for("Legal", KEY), None, KEY, "", "normal", False, plan)[tabs.mark.suspect.box]
+    assert detect(marked, KEY).detected and plan.trace(marked, KEY).matches[0].recipient == "Legal"
 
 
 def test_a_point_of_the_front_is_picked(tabs):

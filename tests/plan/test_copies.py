@@ -100,10 +100,10 @@ def test_a_refusal_writes_and_records_nothing(office, tmp_path, file, content, m
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("plan report.txt -o report.plan", "records copies"),
+        ("plan report.txt -o report.plan", "is a plan file"),
         ("plan report.txt -o report.txt", "input file"),
-        ("plan report.txt -o owner.key", "not a paralsw plan"),
-        ("plan report.txt -o new.plan --report new.plan", "is the plan"),
+        ("plan report.txt -o owner.key", "is a key file"),
+        ("plan report.txt -o new.plan --report new.plan", "both the plan and the report"),
         (f"{TRACE} --report owner.key", "key file"),
         (f"{TRACE} --alpha 1", "alpha"),
         (TRACE.replace("owner", "other"), "Wrong key"),
@@ -121,8 +121,8 @@ def test_mistakes_get_one_line(office, tmp_path, command, message):
 def test_an_interrupted_run_leaves_no_copy_off_the_record_and_can_be_repeated(office, tmp_path, monkeypatch):
     write = copies.write_atomically
 
-    def interrupted(path, data):
-        write(path, data)
+    def interrupted(*arguments):
+        write(*arguments)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:

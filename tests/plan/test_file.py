@@ -155,6 +155,19 @@ def test_saving_loses_no_record_and_no_other_file(used, by_hand, key, tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
 
 
+def test_saving_loses_no_review(saved, by_hand, key):
+    plan = Plan.load(saved)
+    for number in (1, 2):
+        plan.strike(number)
+        plan.save(saved)
+    edit(saved, r"^3\. ", "# 3. ")
+    before = saved.read_bytes()
+    for stale, message in [(plan, "edited since it was read"), (by_hand(), "another plan")]:
+        with pytest.raises(FileExistsError, match=message):
+            stale.save(saved)
+    assert saved.read_bytes() == before
+
+
 def test_too_few_sites_make_no_copies(by_hand, key):
     plan = by_hand(20)
     with pytest.raises(ValueError, match="too few to name"):

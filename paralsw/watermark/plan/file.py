@@ -1,7 +1,6 @@
 """The plan file: a list of sites for people to edit, then a record whose every line carries a check."""
 
 import base64
-import codecs
 import hashlib
 import os
 import re
@@ -11,6 +10,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...files.decoding import encoding_of
+from ...files.locks import held
+from ...files.outputs import check_destination, remove_leftovers, write_atomically
 from ...text.checks import MAX_CHARACTERS
 from . import FORMAT
 from .sites import Site
@@ -29,11 +31,16 @@ _DIVIDER = "==== paralsw keeps the rest of this file. Do not change it. ===="
 _SITE = re.compile(r"([0-9]{1,9})\. +words? +([0-9][0-9, ]*): *([^>]*)->(.*)")
 DOUBT = "# less sure"
 _TEXT_COLUMNS = 96
+_SECONDS_TO_WAIT = 10
+_AGAIN = "run it again, or in Python load the plan again"
 
 
 @dataclass
 class Content:
-    """`review` is the editable part as it was loaded, so that saving keeps its owner's comments."""
+    """`review` is the editable part as it was loaded, so that saving keeps its owner's comments.
+
+    `known_reviews` are the digests of those that were loaded or saved. A file with any other was edited meanwhile.
+    """
 
     id: str
     words: Words
@@ -45,6 +52,7 @@ class Content:
     fingerprint: str | None = None
     recipients: dict[str, None] = field(default_factory=dict)
     review: list[str] | None = None
+    known_reviews: set[str] = field(default_factory=set)
 
 
 def site_line(site: Site) -> str:
@@ -53,46 +61,42 @@ def site_line(site: Site) -> str:
 
 
 def write_plan(path: str | os.PathLike, content: Content, review: Callable[[], Iterable[str]]) -> None:
-    lines = [f"paralsw plan {FORMAT}", *(content.review or [_HELP, *review(), ""]), _DIVIDER]
-    check = ""
+    path, editable = Path(path), content.review or [*_HELP.splitlines(), *review(), ""]
+    lines, check = [f"paralsw plan {FORMAT}", *editable, _DIVIDER], ""
     for entry in _entries(content):
         check = _next_check(check, entry)
         lines.append(f"{check} {entry}")
-    target = Path(path).resolve()
-    # One fixed name, so that two programs cannot both pass the check below and lose each other's recipients.
-    lock = target.with_name(target.name + ".lock")
-    try:
-        descriptor = os.open(lock, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-    except FileExistsError:
-        raise FileExistsError(f"Another program is saving {path}; if none is, delete {lock}.") from None
-    try:
-        with open(descriptor, "wb") as file:
+    data = "\n".join([*lines, ""]).encode()
+    if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
+        check_destination(path, replacing="plan")
+        # Two programs must not both pass the check, and lose each other's recipients.
+        with held(path.resolve().with_name(f".{path.resolve().name}.lock"), path, _SECONDS_TO_WAIT):
             check_replaceable(path, content)
-            file.write("\n".join([*lines, ""]).encode())
-            file.flush()
-            os.fsync(descriptor)
-        lock.replace(target)
-    except BaseException:
-        lock.unlink(missing_ok=True)
-        raise
+            remove_leftovers(path)
+            write_atomically(path, data, private=True, replacing="plan")
+    content.known_reviews.add(_review_digest(editable))
 
 
 def check_replaceable(path: str | os.PathLike, content: Content | None = None) -> None:
-    """Refuse to write over anything but a plan, or to lose its record of copies. None stands for a new plan."""
-    if not os.path.exists(path) or (os.path.isfile(path) and not os.path.getsize(path)):
+    """A plan replaces only its own earlier self, and loses neither a recipient nor an edit. None is a new plan."""
+    if not os.path.exists(path) or not os.path.getsize(path):
         return
-    if not os.path.isfile(path):
-        raise FileExistsError(f"{path} is not a regular file; name a file for the plan.")
     try:
-        record = _parts(path)[1]
+        review, record = _parts(path)
     except ValueError as error:
         raise FileExistsError(f"Will not write over {path}. {error}") from None
-    if record["recipient"] and not (
-        content
-        and (record["id"], record["key"], record["used"]) == ([content.id], [content.fingerprint], _used(content))
-        and content.recipients.keys() >= set(record["recipient"])
-    ):
+    if content is None or record["id"] != [content.id]:
+        raise FileExistsError(f"{path} is another plan, and a plan is never written over; name another file.")
+    if record["recipient"] and (record["key"], record["used"]) != ([content.fingerprint], _used(content)):
         raise FileExistsError(f"{path} records copies that could no longer be traced if it were written over.")
+    if not content.recipients.keys() >= set(record["recipient"]):
+        raise FileExistsError(f"{path} has gained recipients since it was read, and is left as it is; {_AGAIN}.")
+    if _review_digest(line for _, line in review) not in content.known_reviews:
+        raise FileExistsError(f"{path} was edited since it was read, and is left as it is; {_AGAIN}.")
+
+
+def _review_digest(lines: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(filter(None, map(str.strip, lines))).encode()).hexdigest()
 
 
 def _used(content: Content) -> list[str]:
@@ -121,10 +125,8 @@ def _lines(path: str | os.PathLike) -> list[str]:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise ValueError(f"{path} is larger than a plan's limit of {MAX_FILE_BYTES // 1_000_000} MB.")
-    try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+    # A stray byte in a comment does no harm, and anywhere else it fails that line's own check.
+    text = data.decode(encoding_of(data) or "utf_8", "replace")
     return re.split(r"\r*\n|\r", text.lstrip("\ufeff"))
 
 
@@ -179,7 +181,10 @@ def read_plan(path: str | os.PathLike) -> Content:
         raise ValueError(f"{path}: a site was removed after copies were made; put back: {min(recorded.values())}")
     ordered = tuple(sorted(sites.values(), key=lambda site: site.places))
     made = (next(iter(record["key"]), None), dict.fromkeys(record["recipient"]))
-    return Content(plan_id, words, ordered, copies, excerpt or None, merged, alpha, *made, [own for _, own in review])
+    lines = [line for _, line in review]
+    return Content(
+        plan_id, words, ordered, copies, excerpt or None, merged, alpha, *made, lines, {_review_digest(lines)}
+    )
 
 
 def _parse_site(line: str, words: Words, taken: set[int]) -> Site:

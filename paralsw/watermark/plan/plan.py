@@ -20,6 +20,7 @@ from .alignment import read_sites
 from .codes import Code, check_count, tidy_name, tidy_names
 from .file import DOUBT, Content, read_plan, site_line, write_plan
 from .limits import MERGING_COST, Limits, limits_of
+from .other_marks import check_marks_survive
 from .sites import Site
 from .tracing import Trace, name_recipients
 from .words import Words
@@ -152,9 +153,11 @@ class Plan:
 
     def copy_for(self, recipient: str, key: Key) -> str:
         """The recipient's text, the same each time. The plan records the name: `save` it before the copy goes out."""
-        edits = next(self.edits_for([recipient], key))
+        copy = apply_edits(self.text, next(self.edits_for([recipient], key)))
+        if tidy_name(recipient) not in self._content.recipients:
+            check_marks_survive(self.text, [copy], key)
         self.record([recipient], key)
-        return apply_edits(self.text, edits)
+        return copy
 
     def edits_for(self, recipients: Sequence[str], key: Key, text: str | None = None) -> Iterator[list[Edit]]:
         """Each recipient's edits. This records nobody. `text` may differ from the plan's own in white space."""
