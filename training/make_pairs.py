@@ -5,15 +5,15 @@ The substitutes are those of CoInCo's fitting split, or those that our own subst
 
 import argparse
 import random
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from tqdm import tqdm
 
-from evaluation.benchmarks import load_benchmark
-from evaluation.running import load_pipeline
-from paralsw.documents.files import write_atomically
+from evaluation.running import Item, load_pipeline, sample
+from paralsw.files.outputs import write_atomically
 from paralsw.substitution.candidates import admit
 from paralsw.substitution.slots import Slot
 from paralsw.text.surface import replace_word
@@ -25,11 +25,17 @@ Choices = dict[Span, dict[str, float]]
 
 _SHARE_REPLACED = 0.6
 _LONGEST_SENTENCE = 40
+_LEAST_AGREEMENT = 2
+
+
+def teaches_paraphraser(item: Item) -> bool:
+    """A third of the sentences do. Rankers are fitted on the rest, or they would trust memorised answers."""
+    return item["benchmark"] == "coinco" and zlib.crc32(item["text"].encode()) % 3 == 0
 
 
 def labelled_choices(data: Path) -> dict[str, Choices]:
     sentences: dict[str, Choices] = defaultdict(dict)
-    for item in load_benchmark("coinco", "fit", data):
+    for item in filter(teaches_paraphraser, sample("coinco", "fit", data)):
         text, start, end = item["text"], item["start"], item["end"]
         pieces = (text[:start].rstrip(), text[start:end], text[end:])
         slot = Slot(*pieces, analyse(*pieces, item["pos"]))
@@ -38,6 +44,7 @@ def labelled_choices(data: Path) -> dict[str, Choices]:
             candidate.form: float(count**2)
             for answer, count in zip(item["gold"], item["counts"], strict=True)
             for candidate in admit(slot, [answer.strip()])
+            if count >= _LEAST_AGREEMENT
         }
         if weights:
             sentences[text][start, end] = weights
