@@ -2,7 +2,9 @@
 
 import logging
 import os
+import re
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +16,8 @@ from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, HFValidat
 logger = logging.getLogger(__name__)
 
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin", "adapter_model.safetensors", "adapter_model.bin")
+_TOKENIZERS = ("tokenizer.json", "spiece.model", "vocab.txt", "merges.txt")
+_PAUSES = (0.5, 1.5)  # seconds before each further try: one dropped request is no proof that the network is down
 _announced: set[tuple[str, str]] = set()
 # The progress bars' hook belongs to the whole process.
 _one_at_a_time = threading.RLock()
@@ -23,7 +27,19 @@ def from_pretrained(auto_class: Any, model: str, **options: Any) -> Any:
     """`auto_class.from_pretrained`, after `announce` and without the notices that ask nothing of the user."""
     announce(model, **options)
     with _quiet():
-        return auto_class.from_pretrained(model, **options)
+        return auto_class.from_pretrained(model, **without_network_if_cached(model, options))
+
+
+def without_network_if_cached(model: str, options: dict[str, Any]) -> dict[str, Any]:
+    """`options` for a loader. A commit never changes, so once it is cached the Hub has nothing to add."""
+    revision = options.get("revision")
+    commit = getattr(revision, "resolved", revision)
+    if os.path.exists(model) or not re.fullmatch("[0-9a-f]{40}", commit or ""):
+        return options
+    place = (model, commit, options.get("subfolder") or "", str(options.get("cache_dir") or constants.HF_HUB_CACHE))
+    # The tokenizer is downloaded last.
+    whole = _is_cached(*place, _WEIGHTS) and _is_cached(*place, _TOKENIZERS)
+    return {**options, "local_files_only": True} if whole else options
 
 
 def announce(
@@ -38,7 +54,8 @@ def announce(
     """If `model` has to be downloaded, log its size, or raise a ConnectionError if the Hub is out of reach."""
     cache, host = str(cache_dir or constants.HF_HUB_CACHE), urlparse(constants.ENDPOINT).netloc
     try:
-        if os.path.exists(model) or _is_cached(model, revision, subfolder, cache) or (model, cache) in _announced:
+        known = os.path.exists(model) or (model, cache) in _announced
+        if known or _is_cached(model, revision, subfolder, cache, _WEIGHTS):
             return
     except HFValidationError:  # neither a folder nor a Hub id, which the loader will say
         return
@@ -47,8 +64,7 @@ def announce(
     if local_files_only or constants.is_offline_mode():
         raise ConnectionError(f"{missing}, and offline mode is on. {remedy}")
     try:
-        url = hf_hub_url(model, _WEIGHTS[0], subfolder=subfolder, revision=revision)
-        size = get_hf_file_metadata(url, token=token).size
+        size = _size(hf_hub_url(model, _WEIGHTS[0], subfolder=subfolder, revision=revision), token)
     except EntryNotFoundError:  # shards, or another format: the download's own bars give their sizes
         size = None
     except HfHubHTTPError:  # the Hub answered, and the loader will say what
@@ -60,9 +76,20 @@ def announce(
     logger.warning("Downloading %s%s from %s to %s. This happens once.", model, amount, host, cache)
 
 
-def _is_cached(model: str, revision: str | None, subfolder: str, cache: str) -> bool:
+def _size(url: str, token: str | bool | None) -> int | None:
+    for pause in _PAUSES:
+        try:
+            return get_hf_file_metadata(url, token=token).size
+        except (EntryNotFoundError, HfHubHTTPError):
+            raise
+        except Exception:
+            time.sleep(pause)
+    return get_hf_file_metadata(url, token=token).size
+
+
+def _is_cached(model: str, revision: str | None, subfolder: str, cache: str, files: tuple[str, ...]) -> bool:
     folder = f"{subfolder}/" if subfolder else ""
-    names = (f"{folder}{name}{ending}" for name in _WEIGHTS for ending in ("", ".index.json"))
+    names = (f"{folder}{name}{ending}" for name in files for ending in ("", ".index.json"))
     commit = getattr(revision, "resolved", revision)
     return any(isinstance(try_to_load_from_cache(model, name, cache, commit), str) for name in names)
 

@@ -2,6 +2,7 @@ import logging
 import shutil
 import socket
 
+import huggingface_hub
 import pytest
 from huggingface_hub import constants
 from transformers import AutoModel, AutoModelForMaskedLM, pipeline
@@ -10,9 +11,10 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from paralsw import defaults, downloads
 from paralsw.cli import main
 from paralsw.pipelines.registry import _Default
+from paralsw.substitution import checkpoints
 from tests.loopback_hub import LoopbackHub
 
-COMMIT = defaults.PARAPHRASER[1]
+COMMIT = defaults.PARAPHRASER_BASE[1]
 
 
 @pytest.fixture
@@ -87,6 +89,30 @@ def test_a_default_in_the_callers_own_cache_loads_offline_and_quietly(
     mark = pipeline("text-watermarking", model_kwargs={"cache_dir": str(tmp_path / "own")})
     assert mark.model.name_or_path == "owner/model"
     assert not library_log.messages and not capsys.readouterr().err
+
+
+def test_one_dropped_request_does_not_stop_a_download(hub, monkeypatch, caplog):
+    hub.commit("owner/other", "main", {"model.safetensors": bytes(2_000_000)})
+    ask, drops = downloads.get_hf_file_metadata, [ConnectionResetError()]
+
+    def flaky(*args, **kwargs):
+        if drops:
+            raise drops.pop()
+        return ask(*args, **kwargs)
+
+    monkeypatch.setattr(downloads, "get_hf_file_metadata", flaky)
+    downloads.announce("owner/other")
+    assert "Downloading owner/other (2 MB)" in caplog.text and not drops
+
+
+@pytest.mark.real_models
+def test_cached_default_models_open_no_connection(real, monkeypatch):
+    real("lexical-substitution", preset="fast")
+    monkeypatch.setattr(checkpoints, "_PINNED", {})
+    asked = []
+    huggingface_hub.close_session()
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: asked.append(address) or [])
+    assert pipeline("lexical-substitution", preset="fast")("A big dog.", target="big") and not asked
 
 
 def test_only_missing_weights_are_reported(tiny, library_log):

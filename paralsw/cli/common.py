@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import documents
-from ..defaults import DEFAULT_MODELS
+from ..defaults import DEFAULT_MODELS, downloaded_for
 from ..documents.formats import MAX_FILE_BYTES
 from ..files.decoding import decode
 from ..files.outputs import STANDARD_STREAM
@@ -56,20 +56,16 @@ def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> A
 
     model, revision = (arguments.model, None) if arguments.model else DEFAULT_MODELS[task]
     revision = arguments.revision or revision
-    announce(model, revision)
+    announce(*downloaded_for(model, revision))
 
     import transformers
+
+    from ..substitution.loading import check_checkpoint
 
     transformers.logging.set_verbosity_error()
     if not sys.stderr.isatty():
         transformers.logging.disable_progress_bar()
-    try:
-        config = transformers.AutoConfig.from_pretrained(model, revision=revision, trust_remote_code=False)
-    except (OSError, ValueError) as error:
-        reason = str(error).strip().splitlines()[0]
-        raise OSError(f"Cannot load the model {model!r} from a folder, the cache or the Hub: {reason}") from error
-    if not config.is_encoder_decoder:
-        raise ValueError(f"{model} is a {config.model_type} model, not a Seq2Seq one: use a T5, BART or Marian model.")
+    check_checkpoint(model, revision)
     device = int(arguments.device) if (arguments.device or "").lstrip("-").isdecimal() else arguments.device
     return transformers.pipeline(
         task,

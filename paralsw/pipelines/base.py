@@ -12,18 +12,25 @@ from torch.utils.data import Dataset, IterableDataset
 from transformers import Pipeline, PreTrainedModel, PreTrainedTokenizerBase
 
 from ..batching import batches
-from ..documents.files import staged_folder
+from ..files.outputs import staged_folder
 from ..locking import exclusive
 from ..substitution.checkpoints import Checkpoint, require_seq2seq
+from ..substitution.loading import (
+    HUB_OPTIONS,
+    SETTINGS_ATTRIBUTE,
+    load_tokenizer,
+    remember_hub_options,
+    with_adapters_merged,
+)
 from ..text.checks import check_text
-from .hub import pipeline_card, upload
+from .hub import pipeline_card, running_call_options, upload
 from .recipes import Recipe, prepare_for_forks
 
-# Our settings travel in the model's config.json, under this attribute.
-SETTINGS_ATTRIBUTE = "paralsw"
 SAVED_FORMAT = 1
+# The setting that is true in the default paraphraser, and in pipelines saved from it.
+SHIPPED_ADAPTER = "shipped_adapter"
 # `pipeline()` passes these on whatever the task.
-_LOADING_OPTIONS = ("local_files_only", "processor", "feature_extractor", "image_processor", "video_processor")
+_LOADING_OPTIONS = (*HUB_OPTIONS, "processor", "feature_extractor", "image_processor", "video_processor")
 
 
 def saved_settings(model: PreTrainedModel) -> dict[str, Any]:
@@ -42,7 +49,7 @@ class ParaphraserPipeline(Pipeline):
     The inherited batching pads tensors, and our inputs only become tensors inside each model's own part.
     """
 
-    _load_tokenizer = True
+    _load_tokenizer = False  # `pipeline()` would look for it beside an adapter, which may leave it to its base
     _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
     default_batch_size = 1
     recipe: Recipe
@@ -57,16 +64,18 @@ class ParaphraserPipeline(Pipeline):
     def __new__(cls, model: PreTrainedModel, *args: Any, **kwargs: Any) -> "ParaphraserPipeline":
         prepare_for_forks()
         self = super().__new__(cls)
-        self.recipe = Recipe(cls, model, args, kwargs)
+        self.recipe = Recipe(cls, model, args, {name: value for name, value in kwargs.items() if name != "token"})
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.recipe.reduce()
 
-    def __init__(self, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase | None = None, **kwargs: Any):
+    def __init__(self, model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase | str | None = None, **kwargs: Any):
         require_seq2seq(model)
-        if tokenizer is None:
-            raise ValueError("Pass a tokenizer along with the model.")
+        remember_hub_options(model, (running_call_options() or {}) | kwargs)
+        if tokenizer is None or isinstance(tokenizer, str):
+            tokenizer = load_tokenizer(model, tokenizer)
+        self.recipe.kwargs["tokenizer"] = tokenizer
         options = {name: value for name, value in kwargs.items() if name not in _LOADING_OPTIONS}
         super().__init__(model.eval(), tokenizer, **options)
         self.checkpoint = Checkpoint(self.model, self.tokenizer)
@@ -99,10 +108,12 @@ class ParaphraserPipeline(Pipeline):
     def __call__(
         self, inputs: Any, *, batch_size: int | None = None, num_workers: int | None = None, **kwargs: Any
     ) -> Any:
-        """One input gives one result, a list or tuple a list, and a generator or dataset a lazy iterator."""
+        """One input gives one result, a list, tuple or DataFrame a list, and a generator or dataset an iterator."""
         size = self._batch_size_for(batch_size)
         defaults = (self._preprocess_params, self._forward_params, self._postprocess_params)
         options = [{**old, **new} for old, new in zip(defaults, self._sanitize_parameters(**kwargs), strict=True)]
+        if hasattr(inputs, "itertuples"):  # a DataFrame iterates over its column names, and has NaN for a gap
+            inputs = inputs.astype(object).where(inputs.notna(), None).to_dict("records")
         if isinstance(inputs, Dataset) and not isinstance(inputs, IterableDataset):
             return self._stream((inputs[index] for index in range(len(inputs))), size, *options)  # type: ignore[arg-type]
         if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable):
@@ -131,7 +142,7 @@ class ParaphraserPipeline(Pipeline):
             previous = saved_settings(self.model)
             setattr(self.model.config, SETTINGS_ATTRIBUTE, {**previous, **self._save_settings(staging)})
             try:
-                self.model.save_pretrained(staging, **kwargs)
+                with_adapters_merged(self.model).save_pretrained(staging, **kwargs)
             finally:
                 setattr(self.model.config, SETTINGS_ATTRIBUTE, previous)
             self.tokenizer.save_pretrained(staging)
@@ -139,7 +150,7 @@ class ParaphraserPipeline(Pipeline):
     def push_to_hub(
         self, repo_id: str, *, private: bool | None = None, token: str | bool | None = None, **options: Any
     ) -> CommitInfo:
-        """Upload what `save_pretrained` writes, and a card if the repository has none.
+        """Upload what `save_pretrained` writes, and a card if the branch has none.
 
         `options` are those of `huggingface_hub.upload_folder`, such as `revision` and `commit_message`.
         """
@@ -147,9 +158,7 @@ class ParaphraserPipeline(Pipeline):
         repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
         with tempfile.TemporaryDirectory() as name:
             self.save_pretrained(name)
-            if not api.file_exists(repo_id, "README.md"):
-                pipeline_card(repo_id, self.task, self.model.name_or_path).save(Path(name) / "README.md")
-            return upload(Path(name), repo_id, token, **options)
+            return upload(Path(name), repo_id, token, pipeline_card(repo_id, self.task, self.model), **options)
 
     def _save_settings(self, folder: Path) -> dict[str, Any]:
         """Write any files of the task's own into `folder`, and return its settings."""

@@ -27,11 +27,12 @@ from ..search.searcher import Searcher
 from ..search.sentences import Sentence, read_sentences
 from ..search.similarity import AutoShallowEncoder
 from ..search.word_rules import WordRules
-from ..substitution.checkpoints import Checkpoint, Checkpoints, hub_options
+from ..substitution.checkpoints import Checkpoint, Checkpoints
+from ..substitution.loading import hub_options
 from ..substitution.presets import load_preset
 from ..watermark.exchange.words import table as exchange_table
 from .base import ParaphraserPipeline, saved_settings
-from .saved_presets import open_preset, save_preset
+from .saved_presets import beside, open_preset, save_preset
 from .substitution import default_prompt
 
 SEARCH_FORMAT = 1
@@ -134,7 +135,7 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         model, revision = SEARCH_MODELS[role]
         source = saved.get("models", {}).get(role, {"model": model, "revision": revision})
         if source and "model" not in source:
-            return {**source, "model": self.model.name_or_path, "revision": hub_options(self.model).get("revision")}
+            return beside(self.model, source["subfolder"])
         return source
 
     def _load(self, role: str, source: dict[str, Any]) -> Checkpoint:

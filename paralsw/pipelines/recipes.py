@@ -14,10 +14,10 @@ from transformers import PreTrainedModel
 
 from .. import __version__
 from ..digests import named_files
-from ..substitution.checkpoints import hub_options, restore_hub_options
+from ..substitution.loading import ACCESS_OPTIONS, hub_options, remember_hub_options
 
 # They do not decide a result.
-_PLUMBING = ("tokenizer", "device", "local_files_only", "num_workers")
+_PLUMBING = ("tokenizer", "device", "num_workers", *ACCESS_OPTIONS)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Recipe:
 
 def _build(recipe: Recipe, where: dict[str, Any], _versions: list[str]) -> Any:
     """`_versions` is only there to be hashed: an upgrade or an edited rule file must not find the old cache file."""
-    restore_hub_options(recipe.model, where)
+    remember_hub_options(recipe.model, where)
     return recipe.kind(recipe.model, *recipe.args, **recipe.kwargs)
 
 

@@ -1,14 +1,14 @@
 """Register the tasks with `transformers.pipeline`."""
 
 import logging
-import traceback
 from typing import Any
 
 from transformers.pipelines import PIPELINE_REGISTRY, pipeline
 
-from ..defaults import DEFAULT_MODELS
+from ..defaults import DEFAULT_MODELS, downloaded_for
 from ..downloads import announce
-from ..substitution.checkpoints import AutoParaphraser
+from ..substitution.loading import AutoParaphraser, access_options
+from .hub import running_call_options
 from .paraphrasing import ParaphraseSearchPipeline
 from .substitution import LexicalSubstitutionPipeline, SubstituteRankingPipeline
 from .watermarking import TextWatermarkingPipeline, WatermarkExtractionPipeline
@@ -30,27 +30,17 @@ class _Default(dict):
 
     def __getitem__(self, key: str) -> Any:
         model, revision = super().__getitem__(key)
-        if (call := _pipeline_arguments()) is not None:
+        if (call := running_call_options()) is not None:
             logging.getLogger(pipeline.__module__).addFilter(_is_not_about_our_default)
-            announce(model, **{**call, "revision": call.get("revision") or revision})
+            needed, commit = downloaded_for(model, call.get("revision") or revision)
+            announce(needed, commit, **access_options(call))
         return model, revision
-
-
-def _pipeline_arguments() -> dict[str, Any] | None:
-    """Where the running `pipeline()` call will look for a model. It hands a default none of its arguments."""
-    for frame, _ in traceback.walk_stack(None):
-        if frame.f_code is pipeline.__code__:
-            given = frame.f_locals
-            options = {**given["kwargs"], **(given["model_kwargs"] or {})}
-            where = {name: options.get(name) for name in ("cache_dir", "local_files_only")}
-            return {**where, "revision": given["revision"], "token": given["token"]}
-    return None
 
 
 def _is_not_about_our_default(record: logging.LogRecord) -> bool:
     """The advice to pin a model does not apply to defaults that are pinned to a commit."""
     message = record.getMessage()
-    ours = any(revision in message for _, revision in DEFAULT_MODELS.values())
+    ours = any(f"{model} and revision {revision}" in message for model, revision in DEFAULT_MODELS.values())
     return not (ours and message.startswith("No model was supplied"))
 
 

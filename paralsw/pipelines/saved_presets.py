@@ -3,17 +3,25 @@
 import copy
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from transformers import PreTrainedModel
 from transformers.utils import cached_file
 
-from ..substitution.checkpoints import Checkpoints, hub_options
+from ..substitution.checkpoints import Checkpoints
+from ..substitution.loading import hub_options
 from ..substitution.presets import PRESET_FOLDER, Preset, build_substituter, load_preset
 from ..substitution.rankers import FittedRanker
 from ..substitution.substituter import Substituter
 from .base import saved_settings
+
+
+def beside(model: PreTrainedModel, subfolder: str) -> dict[str, Any]:
+    """Where a checkpoint is that was saved with `model`."""
+    options = hub_options(model)
+    place = str(PurePosixPath(options.get("subfolder", ""), subfolder))
+    return {"model": model.name_or_path, "revision": options.get("revision"), "subfolder": place}
 
 
 def open_preset(
@@ -28,7 +36,7 @@ def open_preset(
     restored = load_preset(saved)
     for part in restored["parts"].values():
         if "subfolder" in part and "model" not in part:
-            part.update(model=home, revision=options.get("revision"))
+            part.update(beside(model, part["subfolder"]))
     return restored, partial(build_substituter, find_file=partial(cached_file, home, **options))
 
 

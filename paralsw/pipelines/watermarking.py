@@ -8,8 +8,9 @@ from typing import Any
 import torch
 from transformers import AutoModelForMaskedLM, PreTrainedModel
 
-from ..defaults import GATE_MODEL
-from ..substitution.checkpoints import AutoParaphraser, Checkpoint, Checkpoints, hub_options
+from ..defaults import EXCHANGE_MODEL, GATE_MODEL
+from ..substitution.checkpoints import Checkpoint, Checkpoints
+from ..substitution.loading import AutoParaphraser, access_options, hub_options, in_float32
 from ..watermark import SCHEMES, exchange, keyed
 from ..watermark.exchange.exchangeability import CONTEXT_MODEL, T5_PROMPT, ExchangeabilityTest
 from ..watermark.exchange.scheme import ExchangeScheme
@@ -28,7 +29,7 @@ from ..watermark.plan.candidates import Candidates
 from ..watermark.plan.plan import Plan
 from ..watermark.plan.planner import make_plan
 from ..watermark.significance import check_alpha
-from .base import ParaphraserPipeline, saved_settings
+from .base import SHIPPED_ADAPTER, ParaphraserPipeline, saved_settings
 from .substitution import LexicalSubstitutionPipeline
 
 _FORMATS = {"keyed": keyed.FORMAT, "exchange": exchange.FORMAT}
@@ -64,11 +65,16 @@ class _WatermarkPipeline(ParaphraserPipeline):
 
     @cached_property
     def test(self) -> ExchangeabilityTest:
-        paraphraser = Checkpoint(_in_float32(self.model), self.tokenizer)
+        if saved_settings(self.model).get(SHIPPED_ADAPTER):  # format 1 is written and read with the untuned base
+            (name, revision), access = EXCHANGE_MODEL, access_options(hub_options(self.model))
+            model = AutoParaphraser.from_pretrained(name, revision=revision, dtype=torch.float32, **access)
+            paraphraser, prompt = Checkpoint(model.to(self.model.device), self.tokenizer), T5_PROMPT
+        else:
+            paraphraser, prompt = Checkpoint(in_float32(self.model), self.tokenizer), self.prompt
         if paraphraser.model.device.type == "mps":  # it has no float64, which close calls need
             self.device = paraphraser.model.to("cpu").device
-        context = Checkpoints(paraphraser, self.prompt).load(AutoModelForMaskedLM, *CONTEXT_MODEL)
-        return ExchangeabilityTest(paraphraser, self.prompt, context)
+        context = Checkpoints(paraphraser, prompt).load(AutoModelForMaskedLM, *CONTEXT_MODEL)
+        return ExchangeabilityTest(paraphraser, prompt, context)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
         return self._split_options(options, ["scheme", *self._input_fields], ["progress"], [])
@@ -156,7 +162,8 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
 
     @cached_property
     def substituter(self) -> LexicalSubstitutionPipeline:
-        return LexicalSubstitutionPipeline(self.model, "fast", tokenizer=self.tokenizer, device=self.device)
+        device = None if hasattr(self.model, "hf_device_map") else self.device  # a split model cannot be moved
+        return LexicalSubstitutionPipeline(self.model, "fast", tokenizer=self.tokenizer, device=device)
 
     def plan(
         self,
@@ -204,13 +211,3 @@ class WatermarkExtractionPipeline(_WatermarkPipeline):
 
     def _run(self, request: dict[str, Any], batch_size: int, progress: bool) -> dict[str, Any]:
         return self._exchange(request, batch_size, progress).extract(request["text"])
-
-
-def _in_float32(model: PreTrainedModel) -> PreTrainedModel:
-    """The exchange scheme's precision. Rounded weights cannot be widened again, so they are read anew."""
-    if model.dtype == torch.float32:
-        return model
-    if not model.name_or_path:
-        raise ValueError(f"The exchange scheme needs a float32 model, and this one is {model.dtype}.")
-    widened = AutoParaphraser.from_pretrained(model.name_or_path, dtype=torch.float32, **hub_options(model))
-    return widened.to(model.device)

@@ -4,20 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-import torch
-from transformers import GenerationConfig
-
 from ..substitution.checkpoints import Checkpoint
+from ..substitution.rewording import reword
 from ..text.inflection import all_lemmas
 from ..text.words import Span
-from .criteria import collapse
 from .rules import Rule
 from .sentences import Sentence, Token, token_spans
 from .word_rules import are_synonyms
 
 # Left alone, a general model copies. It may not repeat this many tokens of its input in a row.
 _LONGEST_COPY = 5
-_MAX_TOKENS = 160
 # A difference that needs another one to make sense is at most this many matching words away from it.
 _REACH = 6
 _CONFIDENCE = 0.8
@@ -26,32 +22,18 @@ _ENDINGS = ".?! "
 _ARTICLES = frozenset(["a", "an", "the"])
 
 
-@torch.inference_mode()
-def write_drafts(checkpoint: Checkpoint, prompt: str, text: str, count: int, longest_copy: int = 0) -> list[str]:
-    """The results of a beam search, best first."""
-    model, codec = checkpoint.model, checkpoint.codec
-    ids = codec.opening + codec.encode(prompt + collapse(text))[:_MAX_TOKENS] + codec.closing
-    settings = GenerationConfig(
-        num_beams=count,
-        num_return_sequences=count,
-        encoder_no_repeat_ngram_size=longest_copy,
-        max_length=len(ids) + 8,
-        # A checkpoint's own settings suit its first task.
-        **{"do_sample": False, "min_length": 0, "no_repeat_ngram_size": 0, "length_penalty": 1.0},
-    )
-    output = model.generate(torch.tensor([ids], device=model.device), generation_config=settings)
-    return checkpoint.tokenizer.batch_decode(output, skip_special_tokens=True)
-
-
 class DraftRules:
     def __init__(self, checkpoint: Checkpoint, prompt: str, drafts: int = 4):
         self.checkpoint, self.prompt, self.drafts = checkpoint, prompt, drafts
 
     def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:
         prompt = self.prompt
-        if prompt and sentence.text.endswith("?"):  # under the usual prompt, a question gets an answer
+        # A general model that is told to paraphrase a question answers it.
+        if prompt.startswith("Paraphrase") and sentence.text.endswith("?"):
             prompt = "Write a different question with the same meaning as this one: "
-        drafts = write_drafts(self.checkpoint, prompt, sentence.text, self.drafts, _LONGEST_COPY)
+        [drafts] = reword(
+            self.checkpoint, prompt, [sentence.text], self.drafts, encoder_no_repeat_ngram_size=_LONGEST_COPY
+        )
         yield [rule for draft in drafts for rule in align(sentence, draft)]
 
 

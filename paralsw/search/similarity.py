@@ -21,6 +21,8 @@ class AutoShallowEncoder:
         where = {key: value for key, value in options.items() if key not in ("dtype", "output_loading_info")}
         config = AutoConfig.from_pretrained(name, **where)
         config.num_hidden_layers = min(LAYER, config.num_hidden_layers)
+        if getattr(config, "layer_types", None):  # a config that lists more layers than it has cannot be saved
+            config.layer_types = config.layer_types[:LAYER]
         return AutoModelForMaskedLM.from_pretrained(name, config=config, **options)
 
 

@@ -3,14 +3,13 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from typing import Any
 
 import torch
 from transformers import PreTrainedModel
 
-# The name of a cross-attention module in each family of models, and of its mask argument.
-_MASK_ARGUMENTS = {"EncDecAttention": "mask", "encoder_attn": "attention_mask"}
+# The name of a cross-attention module in each family of models.
+_CROSS_ATTENTION = ("EncDecAttention", "encoder_attn")
 
 
 @contextmanager
@@ -32,25 +31,26 @@ def restrict_cross_attention(
         raise ValueError(f"layers must be 'last' or 'all', got {layers!r}.")
     if min(visible, default=0) < 1:
         raise ValueError("Every input needs at least one visible source token.")
-    named = ((module, _MASK_ARGUMENTS.get(name.rpartition(".")[2])) for name, module in model.named_modules())
-    modules = [(module, argument) for module, argument in named if argument]
+    modules = [module for name, module in model.named_modules() if name.rpartition(".")[2] in _CROSS_ATTENTION]
     if not modules:
         raise ValueError(f"Cannot find the cross-attention of {type(model).__name__}; use a T5, BART or Marian model.")
     thread = threading.get_ident()
 
     # Another thread calls it without `kwargs` if it is removed at that very moment.
-    def hook(argument: str, module: Any, args: tuple, kwargs: Any = None) -> tuple[tuple, dict[str, Any]] | None:
+    def hook(module: Any, args: tuple, kwargs: Any = None) -> tuple[tuple, dict[str, Any]] | None:
         if threading.get_ident() != thread:
             return None
         states = args[0] if args else kwargs["hidden_states"]
         # Self-attention has run already, so the cache counts the current tokens.
         seen = states.shape[1] if kwargs.get("cache") is None else kwargs["cache"].get_seq_length(module.layer_idx)
-        hidden = _hidden_positions(states, kwargs["key_value_states"].shape[1], seen, visible, steps)
+        source = kwargs["key_value_states" if "key_value_states" in kwargs else "encoder_hidden_states"]
+        argument = "mask" if "mask" in kwargs else "attention_mask"
+        hidden = _hidden_positions(states, source.shape[1], seen, visible, steps)
         return args, {**kwargs, argument: _merge(kwargs.get(argument), hidden, states.dtype)}
 
     with ExitStack() as stack:
-        for module, argument in modules[-1:] if layers == "last" else modules:
-            stack.callback(module.register_forward_pre_hook(partial(hook, argument), with_kwargs=True).remove)
+        for module in modules[-1:] if layers == "last" else modules:
+            stack.callback(module.register_forward_pre_hook(hook, with_kwargs=True).remove)
         yield
 
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakValueDictionary
 
 import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
+from transformers import AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
-from ..downloads import from_pretrained
+from ..downloads import from_pretrained, without_network_if_cached
+from .loading import access_options, hub_options
 from .tokens import TokenCodec
 
 
@@ -29,28 +30,6 @@ class Checkpoint:
 
 # Pipelines that are alive together share the checkpoints that name a revision.
 _PINNED: WeakValueDictionary[tuple, Checkpoint] = WeakValueDictionary()
-_HUB_OPTIONS: WeakKeyDictionary[PreTrainedModel, dict[str, Any]] = WeakKeyDictionary()
-
-
-class AutoParaphraser(AutoModelForSeq2SeqLM):
-    """Remembers how `pipeline()` reached a model, which it does not tell the pipeline itself."""
-
-    @classmethod
-    def from_pretrained(cls, name: str, **kwargs: Any) -> PreTrainedModel:
-        model = from_pretrained(AutoModelForSeq2SeqLM, name, **kwargs)
-        names = ("revision", "token", "cache_dir", "local_files_only")
-        _HUB_OPTIONS[model] = {name: kwargs[name] for name in names if name in kwargs}
-        return model
-
-
-def hub_options(model: PreTrainedModel) -> dict[str, Any]:
-    """The arguments that reach the files beside `model`."""
-    return _HUB_OPTIONS.get(model, {})
-
-
-def restore_hub_options(model: PreTrainedModel, options: dict[str, Any]) -> None:
-    """For a copy of a model, such as a worker process gets."""
-    _HUB_OPTIONS.setdefault(model, options)
 
 
 def require_seq2seq(model: PreTrainedModel) -> None:
@@ -81,7 +60,8 @@ class Checkpoints:
 
     def _read(self, auto_class: Any, model: str, revision: str | None, subfolder: str) -> Checkpoint:
         own = self.paraphraser.model
-        where = {**hub_options(own), "revision": revision, "subfolder": subfolder, "trust_remote_code": False}
+        where = {**access_options(hub_options(own)), "revision": revision, "subfolder": subfolder}
+        where = {**without_network_if_cached(model, where), "trust_remote_code": False}
         network, report = from_pretrained(auto_class, model, dtype=own.dtype, output_loading_info=True, **where)
         if report["missing_keys"]:
             missing = min(report["missing_keys"])

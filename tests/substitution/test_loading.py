@@ -1,0 +1,150 @@
+import copy
+import json
+import shutil
+
+import pytest
+import torch
+import transformers
+from peft import LoraConfig, get_peft_model
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, pipeline
+
+from paralsw import restrict_cross_attention
+from paralsw.cli import main
+from paralsw.defaults import PARAPHRASER, PARAPHRASER_BASE
+from paralsw.pipelines import watermarking
+from paralsw.search.similarity import LAYER, AutoShallowEncoder
+from paralsw.substitution import checkpoints
+from paralsw.substitution.loading import adapter_base, in_float32
+from paralsw.substitution.rewording import LosslessCodec
+from paralsw.substitution.slots import Candidate, Slot
+from paralsw.substitution.tokens import TokenCodec
+from paralsw.substitution.way_back import WayBack
+
+LORA = {"r": 2, "target_modules": ["q", "v"], "init_lora_weights": False, "task_type": "SEQ_2_SEQ_LM"}
+IDS = torch.tensor([[5, 6, 7, 2]])
+
+
+@torch.no_grad()
+def logits(model):
+    return model(input_ids=IDS, decoder_input_ids=IDS).logits
+
+
+@pytest.fixture
+def base(tiny):
+    return AutoModelForSeq2SeqLM.from_pretrained(tiny("t5"))
+
+
+@pytest.fixture
+def adapter(base, tmp_path):
+    """A folder as PEFT writes it, and the model that it holds."""
+    model = get_peft_model(copy.deepcopy(base), LoraConfig(**LORA)).eval()
+    model.save_pretrained(tmp_path / "adapter")
+    assert not torch.allclose(logits(model), logits(base), atol=1e-3)
+    return str(tmp_path / "adapter"), model
+
+
+def test_the_shipped_adapter_names_the_pinned_base():
+    assert adapter_base(PARAPHRASER[0]) == PARAPHRASER_BASE
+
+
+@pytest.mark.parametrize("given", ["folder", "peft model", "load_adapter"])
+def test_saving_keeps_an_adapter_and_the_settings(adapter, base, tiny, tmp_path, given):
+    folder, model = adapter
+    if given == "load_adapter":
+        base.load_adapter(folder)
+    source = {"model": {"folder": folder, "peft model": model, "load_adapter": base}[given]}
+    source |= {} if given == "folder" else {"tokenizer": tiny("t5")}
+    pipe = pipeline("lexical-substitution", **source, preset="paraphraser", prompt="Say: ")
+    pipe.save_pretrained(tmp_path / "saved")
+    again = pipeline("lexical-substitution", model=str(tmp_path / "saved"))
+    assert again.checkpoints.prompt == "Say: " and again.preset == pipe.preset
+    for own in (pipe.model, again.model):
+        torch.testing.assert_close(logits(own), logits(model), atol=1e-4, rtol=0)
+
+
+def test_the_command_line_takes_an_adapter(adapter):
+    assert main(["substitute", "A big dog.", "--target", "big", "--model", adapter[0], "--preset", "paraphraser"]) == 0
+
+
+def test_widening_keeps_an_adapter_and_changed_weights(adapter):
+    folder, model = adapter
+    rounded = pipeline("text-watermarking", model=folder, dtype=torch.bfloat16).model
+    torch.testing.assert_close(logits(in_float32(rounded)), logits(model), atol=1e-4, rtol=0)
+    rounded.shared.weight.data[5] = 1
+    assert in_float32(rounded).shared.weight[5].tolist() == [1] * rounded.config.d_model
+
+
+def test_the_exchange_scheme_sets_the_shipped_adapter_aside(adapter, base, tiny, open_thresholds, monkeypatch):
+    monkeypatch.setattr(watermarking, "EXCHANGE_MODEL", (tiny("t5"), None))
+    monkeypatch.setattr(watermarking, "ExchangeabilityTest", lambda paraphraser, prompt, _: (paraphraser, prompt))
+    folder, adapted = adapter
+    for shipped, expected, prompt in ((True, base, "Paraphrase this sentence: "), (False, adapted, "close: ")):
+        base.config.paralsw = {"format": 1, "prompt": "close: ", "shipped_adapter": shipped}
+        base.config.save_pretrained(folder)
+        paraphraser, used = pipeline("watermark-extraction", model=folder).test
+        assert used == prompt
+        torch.testing.assert_close(logits(paraphraser.model), logits(expected), atol=1e-4, rtol=0)
+
+
+def test_hub_options_reach_the_other_models_when_the_paraphraser_is_an_object(base, tiny, tiny_preset, monkeypatch):
+    seen, load = [], checkpoints.from_pretrained
+    monkeypatch.setattr(checkpoints, "from_pretrained", lambda *args, **kw: seen.append(kw) or load(*args, **kw))
+    options = {"token": "hf_own", "local_files_only": True, "model_kwargs": {"cache_dir": "own"}}
+    pipeline("lexical-substitution", model=base, tokenizer=tiny("t5"), preset=tiny_preset("fast"), **options)
+    assert [(kw["token"], kw["local_files_only"], kw["cache_dir"]) for kw in seen] == [("hf_own", True, "own")]
+
+
+def test_a_pipeline_in_a_subfolder_finds_its_own_files(tiny, tiny_preset, tmp_path):
+    pipe = pipeline("lexical-substitution", model=tiny("t5"), preset=tiny_preset("fast"))
+    pipe.save_pretrained(tmp_path / "inner")
+    again = pipeline("lexical-substitution", model=str(tmp_path), model_kwargs={"subfolder": "inner"})
+    assert again("A big dog.", target="big") == pipe("A big dog.", target="big") != []
+
+
+def test_a_model_that_is_split_over_devices_can_plan(base, tiny, tiny_preset, monkeypatch):
+    monkeypatch.setattr("paralsw.pipelines.saved_presets.load_preset", tiny_preset)
+    base.hf_device_map = {"encoder": "cpu", "decoder": "cpu"}
+    assert pipeline("text-watermarking", model=base, tokenizer=tiny("t5")).substituter("A big dog.", target="big")
+
+
+def test_the_hook_restricts_umt5():
+    sizes = {"vocab_size": 20, "d_model": 16, "d_kv": 4, "d_ff": 16, "num_layers": 1, "num_heads": 4}
+    model = transformers.UMT5ForConditionalGeneration(transformers.UMT5Config(**sizes)).eval()
+    whole = logits(model)
+    with restrict_cross_attention(model, [4]):
+        torch.testing.assert_close(logits(model), whole)
+    with restrict_cross_attention(model, [1]):
+        assert not torch.allclose(logits(model), whole)
+
+
+def test_a_shortened_modernbert_can_be_saved(tmp_path):
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2, "num_hidden_layers": LAYER + 2}
+    transformers.ModernBertForMaskedLM(transformers.ModernBertConfig(**sizes)).save_pretrained(tmp_path / "whole")
+    AutoShallowEncoder.from_pretrained(str(tmp_path / "whole")).save_pretrained(tmp_path / "short")
+    assert len(json.loads((tmp_path / "short" / "config.json").read_text())["layer_types"]) == LAYER
+
+
+def test_the_way_back_is_the_models_own_probability_of_the_target(seq2seq):
+    pipe = pipeline("lexical-substitution", model=seq2seq, preset="paraphraser", prompt="")
+    options = [Candidate(form, form) for form in ("small", "extraordinarily wide")]
+    [scores] = WayBack(pipe.checkpoints).score([Slot("It was a", "big", " house.", None)], [options])
+    before, target = (
+        pipe.tokenizer(text_target=text, return_tensors="pt").input_ids for text in ("It was a", "It was a big")
+    )
+    for option, row in zip(options, scores, strict=True):
+        source = pipe.tokenizer(f"It was a {option.form} house.", return_tensors="pt")
+        along = pipe.model(**source, labels=target).logits[0].log_softmax(-1).gather(1, target.T)
+        assert row[0] == pytest.approx(along[before.shape[1] - 1 : -1].sum().item(), abs=1e-3)
+
+
+@pytest.fixture(scope="module")
+def lossless(tiny, tmp_path_factory):
+    folder = shutil.copytree(tiny("t5"), tmp_path_factory.mktemp("sentinels") / "t5")
+    tokenizer = AutoTokenizer.from_pretrained(folder, extra_special_tokens=[f"<extra_id_{n}>" for n in range(9)])
+    return LosslessCodec(TokenCodec(tokenizer))
+
+
+@pytest.mark.parametrize("text", ["the {name} was ꙮꙮ here", "日本 and m² and {a} or {b}", "nothing odd"])
+def test_unknown_characters_make_the_round_trip(lossless, text):
+    stand_ins = lossless.stand_ins(text)
+    assert lossless.decode(lossless.encode(text, stand_ins), stand_ins) == text
