@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evaluation.benchmarks import load_benchmark
-from paralsw.substitution.habits import HABITS_FILE
+from paralsw.substitution.habits import HABIT_FILES
 from paralsw.text.lexicon import has_lemma
 
 from .tables import write_table
@@ -27,7 +27,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds coinco/")
     rows = count_habits(load_benchmark("coinco", "fit", parser.parse_args().data))
-    write_table(HABITS_FILE, ("\t".join(map(str, row)) for row in rows))
+    write_table(HABIT_FILES["coinco"], ("\t".join(map(str, row)) for row in rows))
 
 
 if __name__ == "__main__":

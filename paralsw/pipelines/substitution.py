@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,14 @@ from transformers import PreTrainedModel
 from ..batching import batches
 from ..substitution.checkpoints import Checkpoints
 from ..substitution.presets import PART_OPTIONS, set_option
+from ..substitution.rewording import reword
+from ..substitution.slots import Candidate
 from ..substitution.substituter import Ranking, Target
 from ..text.checks import check_text
-from ..text.surface import match_case, replace_word
+from ..text.edits import apply_edits
+from ..text.fitting import Place, fit
+from ..text.language import foreign_spans
+from ..text.phrasal import particle_of
 from ..text.tagging import Analysis, analyse, normalise_pos
 from ..text.windows import shared_window
 from ..text.words import is_wording, locate_target, prose_words, protected_offsets
@@ -23,18 +29,38 @@ from .saved_presets import open_preset, save_preset
 
 T5_PROMPT = "Paraphrase this sentence: "
 MAX_TARGET_CHARACTERS = 80
-# Every suggestion carries the whole changed text, so the output grows with the square of the input.
-MAX_SWEEP_CHARACTERS = 20_000
+MAX_SENTENCE_CHARACTERS = 600
+MAX_SWEEP_CHARACTERS = 200_000
+_PARTICLE_REACH = _LANGUAGE_REACH = 400
 _TAGGER_WORDS = 14
 _CONTRACTION = re.compile(r"n['’]t\b|['’](?:ll|re|ve|d|m)\b", re.IGNORECASE)
 
 
 @dataclass
 class Request:
-    """The targets of one input. A target that must not change has no entry."""
+    """The targets of one input, each with its place in the text. A target that must not change has no entry."""
 
-    targets: list[Target]
+    targets: list[tuple[Target, Place]]
     every_word: bool = False
+
+
+class Suggestion(dict):
+    """A substitute for one word of many. Its `sequence` repeats the whole text, so it is made only when it is read."""
+
+    def __init__(self, fields: Any = (), text: str = ""):
+        super().__init__(fields)
+        self._text = text
+
+    def __missing__(self, key: str) -> str:
+        if key != "sequence":
+            raise KeyError(key)
+        return apply_edits(self._text, self["edits"])
+
+    def __contains__(self, key: object) -> bool:
+        return key == "sequence" or super().__contains__(key)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
 
 
 class LexicalSubstitutionPipeline(ParaphraserPipeline):
@@ -90,10 +116,11 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         protected = protected_offsets(text, fields.get("protect"))
         every_word = not _names_a_target(fields)
         targets = list(_content_words(text)) if every_word else list(filter(_may_change, [self._target(fields)]))
-        return Request([t for t in targets if protected.isdisjoint(range(t.start, t.end))], every_word)
+        placed = map(_with_particle, _in_english(text, targets, every_word))
+        return Request([entry for entry in placed if protected.isdisjoint(_offsets(entry[1]))], every_word)
 
     def _forward(self, requests: list[Request], batch_size: int, progress: bool = False) -> list[dict[str, Any]]:
-        targets = [target for request in requests for target in request.targets]
+        targets = [target for request in requests for target, _ in request.targets]
         shown = tqdm(targets, desc="Substituting", unit="word", leave=False, disable=not progress)
         size = max(batch_size, self.substituter.targets_at_once)
         rankings = (ranking for batch in batches(shown, size) for ranking in self.substituter(batch))
@@ -101,14 +128,25 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
 
     def postprocess(self, output: dict[str, Any], **options: Any) -> list[dict[str, Any]]:
         top_k, threshold = options.get("top_k", self._default_top_k), options.get("threshold")
-        words = []
-        for target, ranking in zip(output["request"].targets, output["rankings"], strict=True):
+        words, request = [], output["request"]
+        for (_, place), ranking in zip(request.targets, output["rankings"], strict=True):
             passed = [entry for entry in ranking if threshold is None or entry[1] >= threshold]
-            span = {"word": target.text[target.start : target.end], "start": target.start, "end": target.end}
-            words.append({**span, "substitutes": _suggestions(target, passed[:top_k])})
-        if output["request"].every_word:
+            span = {"word": place.text[place.start : place.end], "start": place.start, "end": place.end}
+            words.append({**span, "substitutes": list(islice(_suggestions(place, passed, request.every_word), top_k))})
+        if request.every_word:
             return words
         return words[0]["substitutes"] if words else []
+
+    def reword(self, sentence: str, manner: str = "close") -> str:
+        """The paraphraser's own greedy rewording of one sentence, "close" or "free". Nothing checks its meaning."""
+        prompts = {"close": self.checkpoints.prompt}
+        prompts["free"] = saved_settings(self.model).get("free_prompt", prompts["close"])
+        if manner not in prompts:
+            raise ValueError(f"manner must be 'close' or 'free', got {manner!r}.")
+        if len(check_text(sentence)) > MAX_SENTENCE_CHARACTERS:
+            raise ValueError(f"The sentence has {len(sentence):,} characters; the limit is {MAX_SENTENCE_CHARACTERS}.")
+        drafts = reword(self.checkpoint, prompts[manner], [sentence])[0] if sentence.strip() else []
+        return drafts[0] if drafts else sentence
 
     def _save_settings(self, folder: Path) -> dict[str, Any]:
         preset = save_preset(self.preset, self.substituter, self.checkpoints, folder)
@@ -136,7 +174,8 @@ class SubstituteRankingPipeline(LexicalSubstitutionPipeline):
         for candidate in candidates:
             if not 0 < len(check_text(candidate).strip()) <= MAX_TARGET_CHARACTERS:
                 raise ValueError(f"A candidate needs 1 to {MAX_TARGET_CHARACTERS} characters, got {candidate[:90]!r}.")
-        return Request([self._target(fields, tuple(dict.fromkeys(candidates)))])
+        target = self._target(fields, tuple(dict.fromkeys(candidates)))
+        return Request([(target, Place(target.text, target.start, target.end))])
 
 
 def default_prompt(model: PreTrainedModel) -> str:
@@ -173,13 +212,52 @@ def _content_words(text: str) -> Iterator[Target]:
     return (Target(text, *span) for span in prose_words(text) if _analysis(text, *span).is_content)
 
 
-def _suggestions(target: Target, ranking: Ranking) -> list[dict[str, Any]]:
-    suggestions = []
+def _in_english(text: str, targets: list[Target], every_word: bool) -> list[Target]:
+    """The targets outside paragraphs in another language, if there are any."""
+    start = 0 if every_word or not targets else max(0, targets[0].start - _LANGUAGE_REACH)
+    end = len(text) if every_word or not targets else targets[0].end + _LANGUAGE_REACH
+    foreign = protected_offsets(text[start:end], foreign_spans(text[start:end]))
+    english = [target for target in targets if target.start - start not in foreign]
+    if foreign and not english and (targets or every_word):
+        raise ValueError("The text is not English, and paralsw finds substitutes in English only.")
+    return english
+
+
+def _offsets(place: Place) -> list[int]:
+    return [*range(place.start, place.end), *range(*place.particle or (0, 0))]
+
+
+def _with_particle(target: Target) -> tuple[Target, Place]:
+    """The target as the models should see it, and its place. A phrasal verb is replaced whole, particle and all."""
+    text, start, end = target.text, target.start, target.end
+    place = Place(text, start, end)
+    if target.pos not in (None, "VERB") or (target.pos is None and _analysis(text, start, end).pos != "VERB"):
+        return target, place
+    left = shared_window(text, start, end, _TAGGER_WORDS)[0]
+    span = particle_of(left, text[start:end], text[end : end + _PARTICLE_REACH])
+    if span is None:
+        return target, place
+    first, last = end + span[0], end + span[1]
+    if text[end:first].isspace():
+        return replace(target, end=last, pos="VERB"), replace(place, end=last)
+    head = text[max(0, start - _PARTICLE_REACH) : start]
+    verb = f"{text[start:end]} {text[first:last]}"
+    joined = head + verb + text[end:first].rstrip() + text[last : last + _PARTICLE_REACH]
+    return Target(joined, len(head), len(head) + len(verb), "VERB"), replace(place, particle=(first, last))
+
+
+def _suggestions(place: Place, ranking: Ranking, lazy: bool) -> Iterator[dict[str, Any]]:
+    seen = set()
     for candidate, score in ranking:
-        word = match_case(candidate.form, target.text[target.start : target.end])
-        sequence = replace_word(target.text, target.start, target.end, word)
+        word, edits = fit(replace(place, pos=candidate.pos), _lower_case(candidate))
+        if candidate.given is None and (word in seen or not any(edit["old"] != edit["new"] for edit in edits)):
+            continue
+        seen.add(word)
         given = {} if candidate.given is None else {"candidate": candidate.given}
-        suggestions.append(
-            {"substitute": word, "lemma": candidate.lemma, "score": score, "sequence": sequence, **given}
-        )
-    return suggestions
+        fields = {"substitute": word, "lemma": candidate.lemma, "score": score, "edits": edits, **given}
+        yield Suggestion(fields, place.text) if lazy else {**fields, "sequence": apply_edits(place.text, edits)}
+
+
+def _lower_case(candidate: Candidate) -> str:
+    """A caller's own capitals stay."""
+    return candidate.form if candidate.given and not candidate.given.islower() else candidate.form.lower()

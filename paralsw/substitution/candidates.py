@@ -1,22 +1,62 @@
 """Turn raw proposals into candidates that can be pasted into a slot."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from ..text.inflection import INFLECTED_TAGS, all_lemmas, frequency, inflect, lemmas_of, listed_forms, split_head
-from ..text.lexicon import has_lemma, uses
+from ..text.agreement import noun_agrees
+from ..text.connectives import CONNECTIVES, PREPOSITIONS, can_stand_for, equivalents
+from ..text.fitting import degree_before, graded
+from ..text.inflection import (
+    INFLECTED_TAGS,
+    all_lemmas,
+    frequency,
+    inflect,
+    lemmas_of,
+    listed_forms,
+    regular_stems,
+    split_head,
+)
+from ..text.lexicon import PARTS_OF_SPEECH, has_lemma, uses
+from ..text.phrasal import PARTICLES, PRONOUNS
+from ..text.spelling import spelling_key
 from ..text.surface import match_case
-from ..text.tagging import OTHER
+from ..text.tagging import OTHER, tag_alone
 from ..text.words import is_wording
-from .safeguards import CONNECTIVES, changes_a_fact, is_offensive
+from .habits import shipped_table
+from .safeguards import changes_a_fact, is_offensive
 from .slots import Candidate, Slot
 
 # Below about once in 30 million words, an entry in the lexicon reads as a misspelling.
 _LEAST_FREQUENCY = 1.5
-_PARTICLES = ("up", "down", "off", "out", "away", "back", "aside")
-_PRONOUNS = ("me", "you", "him", "it", "us", "them")
+# A word that the lexicon lacks needs to be commoner, or it may be a slip or a fragment.
+_LEAST_NEW_FREQUENCY, _LEAST_NEW_LETTERS = 2.8, 5
+_NEW_WORD_TAGS = {"NOUN": "NN", "VERB": "VV", "ADJ": "AJ", "ADV": "AV0"}
+
+
+@lru_cache(maxsize=65536)
+def is_new_word(word: str) -> bool:
+    """Whether people write this word though WordNet 3.0 lacks it, as with "smartphone". Function words are not new."""
+    return (
+        word.isascii()
+        and word.isalpha()
+        and len(word) >= _LEAST_NEW_LETTERS
+        and frequency(word) >= _LEAST_NEW_FREQUENCY
+        and not any(lemmas_of(word, pos) for pos in PARTS_OF_SPEECH)
+        and tag_alone(word).startswith(tuple(_NEW_WORD_TAGS.values()))
+    )
+
+
+def _lemmas_beyond_the_lexicon(word: str, pos: str) -> tuple[str, ...]:
+    """The lemmas under which our rewordings use a word or phrase, or that its shape suggests."""
+    guesses = [word, *regular_stems(word, pos)]
+    if used := tuple(lemma for lemma in guesses if (pos, lemma) in shipped_table("rewordings").given_for):
+        return used
+    first, *others = word.split()
+    if others:  # "on the internet"
+        return (word,) if pos == "ADV" and first in PREPOSITIONS and lemmas_of(others[-1], "NOUN") else ()
+    fits = is_new_word(word) and tag_alone(word).startswith(_NEW_WORD_TAGS[pos])
+    return (max(guesses[1:] or guesses, key=frequency),) if fits else ()
 
 
 @lru_cache(maxsize=131072)
@@ -28,6 +68,7 @@ def _fit(word: str, pos: str, tag: str) -> tuple[str, str] | None:
     if not lemmas and " " in word:
         before, head, after = split_head(word, pos)
         lemmas = tuple(before + lemma + after for lemma in lemmas_of(head, pos))
+    lemmas = lemmas or _lemmas_beyond_the_lexicon(word, pos)
     if not lemmas:
         return None
     if tag in INFLECTED_TAGS[pos]:
@@ -43,66 +84,60 @@ def _fit(word: str, pos: str, tag: str) -> tuple[str, str] | None:
 
 def _is_form_of_target(slot: Slot, form: str, lemma: str) -> bool:
     target = slot.word.lower()
-    if _spelling_key(lemma) == _spelling_key(slot.analysis.lemma) or _spelling_key(form) == _spelling_key(target):
+    if spelling_key(lemma) == spelling_key(slot.analysis.lemma) or spelling_key(form) == spelling_key(target):
         return True
+    if slot.analysis.pos == OTHER:  # "to" can stand for "in order to"
+        return False
     if " " in target:
         return form in target.split() or f" {target} " in f" {form} " or target.startswith(form + " ")
     own = all_lemmas(target) | {slot.analysis.lemma}
     return any(not own.isdisjoint(all_lemmas(word)) for word in [lemma, *form.split()])
 
 
-_SPELLING_RULES = {
-    r"[-' \u0300-\u036f]": "",
-    r"(?<=..)our": "or",
-    r"(?<=..[iy])s(?=[eai])": "z",
-    r"(?<=[tb])re$": "er",
-    r"(?<=..e)ll": "l",
-    r"(?<=..)ence$": "ense",
-    r"(?<=..)wards$": "ward",
-    r"mme$": "m",
-    r"dgement": "dgment",
-    r"^scep": "skep",
-    r"grey": "gray",
-}
-_ANY_SPELLING_RULE = re.compile("|".join(_SPELLING_RULES))
-
-
-@lru_cache(maxsize=65536)
-def _spelling_key(word: str) -> str:
-    """The same for most spellings of one word."""
-    word = unicodedata.normalize("NFD", word)
-    if _ANY_SPELLING_RULE.search(word):
-        for pattern, replacement in _SPELLING_RULES.items():
-            word = re.sub(pattern, replacement, word)
-    return word
-
-
 def _clashes(form: str, pos: str, following: str) -> bool:
     """Whether the next word would be doubled ("rely on on"), or belongs before a particle ("turn down it")."""
     last = form.rpartition(" ")[2]
-    return last == following or (pos == "VERB" and last != form and last in _PARTICLES and following in _PRONOUNS)
+    return last == following or (pos == "VERB" and last != form and last in PARTICLES and following in PRONOUNS)
+
+
+def _suits(slot: Slot, form: str, lemma: str) -> bool:
+    """Whether the word is of the kind that its neighbours call for."""
+    analysis, target = slot.analysis, slot.word.lower()
+    if analysis.pos == OTHER:
+        return can_stand_for(form, target, analysis.before_clause)
+    if analysis.pos == "NOUN":
+        return noun_agrees(form, target, analysis.tag == "NNS", slot.left, slot.right)
+    if degree := degree_before(f"{slot.left} ", len(slot.left) + 1, target, analysis.pos):
+        form = graded(form, degree[1].lower(), analysis.pos) or ""
+    return bool(form) and not (
+        form.startswith(("more ", "most ")) and form != lemma and (lemma in CONNECTIVES or len(lemma) < 4)
+    )
 
 
 def admit(slot: Slot, proposals: Iterable[str]) -> list[Candidate]:
     """The proposals that are safe words of the slot's part of speech, in its inflection and case, each once."""
     analysis, admitted = slot.analysis, {}
     following = "".join(re.findall(r"^ ([a-z]+)", slot.right.lower()))
-    for word in dict.fromkeys(proposal.lower() for proposal in proposals):
+    listed = equivalents(slot.word.lower(), analysis.before_clause) if analysis.pos == OTHER else []
+    # A capital that the target lacks marks a name, which only the lexicon can vouch for as a common word.
+    common = (word for word in proposals if word.islower() or slot.word[0].isupper() or not is_new_word(word.lower()))
+    for word in dict.fromkeys([*map(str.lower, common), *listed]):
         fitted = _fit(word, analysis.pos, analysis.tag) if is_wording(word) else None
         if fitted is None:
             continue
         form, lemma = fitted
-        key = _spelling_key(form)
+        key = spelling_key(form)
         if (
             key not in admitted
             and len(form) > 1
             and frequency(form) >= _LEAST_FREQUENCY
             and not _clashes(form, analysis.pos, following)
+            and _suits(slot, form, lemma)
             and not _is_form_of_target(slot, form, lemma)
             and not is_offensive(lemma, analysis.pos)
-            and not changes_a_fact(analysis.lemma, lemma, analysis.pos)
+            and (form in listed or not changes_a_fact(analysis.lemma, lemma, analysis.pos))
         ):
-            admitted[key] = Candidate(match_case(form, slot.word), lemma)
+            admitted[key] = Candidate(match_case(form, slot.word), lemma, pos=analysis.pos)
     return list(admitted.values())
 
 
@@ -115,4 +150,4 @@ def adopt(slot: Slot, given: str) -> Candidate:
     )
     if as_it_is or (word != word.lower() and slot.word.islower()):  # "better" is not "good", nor "Windows" "window"
         form = lemma = word.lower()
-    return Candidate(match_case(word if form == word.lower() else form, slot.word), lemma, given)
+    return Candidate(match_case(word if form == word.lower() else form, slot.word), lemma, given, slot.analysis.pos)

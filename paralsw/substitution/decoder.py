@@ -55,12 +55,9 @@ class PrefixDecoder:
     def prefill(self, sentences: Sequence[tuple[str, str, str]]) -> list[Prefix]:
         """Read each (left, word, right) and force the decoder through `left`."""
         codec = self.source_codec
-        heads = [
-            codec.opening + codec.encode(self._prompt.rstrip()) + self._source_left(left) + codec.word(word)
-            for left, word, _ in sentences
-        ]
+        heads = [self.source_head(left) + codec.word(word) for left, word, _ in sentences]
         sources = [head + codec.right(s[2]) + codec.closing for head, s in zip(heads, sentences, strict=True)]
-        prefixes = [[self.start_token, *self.codec.opening, *self.codec.left(left)] for left, _, _ in sentences]
+        prefixes = [self.forced_prefix(left) for left, _, _ in sentences]
         source_ids, source_mask = pad(sources, self.pad_token, self.model.device)
         prefix_ids, _ = pad(prefixes, self.pad_token, self.model.device)
         with self._restricted([len(head) for head in heads], prefixes):
@@ -81,8 +78,14 @@ class PrefixDecoder:
             )
         return states
 
-    def _source_left(self, left: str) -> list[int]:
-        return self.source_codec.left(" " + left if left and self._prompt.endswith(" ") else left)
+    def source_head(self, left: str) -> list[int]:
+        """The encoder's tokens before a target."""
+        codec, left = self.source_codec, " " + left if left and self._prompt.endswith(" ") else left
+        return codec.opening + codec.encode(self._prompt.rstrip()) + codec.left(left)
+
+    def forced_prefix(self, left: str) -> list[int]:
+        """The decoder's tokens before a target."""
+        return [self.start_token, *self.codec.opening, *self.codec.left(left)]
 
     def score(self, prefix: Prefix, continuations: Sequence[Sequence[int]]) -> list[torch.Tensor]:
         """The log-probability of each token of each continuation."""

@@ -7,9 +7,10 @@ from itertools import islice
 import numpy as np
 import torch
 
+from ..text.connectives import CONNECTIVES
 from ..text.inflection import all_lemmas
 from ..text.lexicon import PARTS_OF_SPEECH, uses
-from .safeguards import CONNECTIVES
+from .candidates import is_new_word
 from .tokens import TokenCodec
 
 DEEPEST_RANK = 2000  # words that are less likely share this rank
@@ -21,7 +22,7 @@ def is_whole_word(letters: str) -> bool:
     # The lexicon has many abbreviations, which as tokens are far more often the start of something longer.
     least = 1 if len(word) > 3 else 3
     known = any(uses(lemma, pos) >= least for lemma in all_lemmas(word) for pos in PARTS_OF_SPEECH)
-    return word in CONNECTIVES or (known and len(word) > 1)
+    return word in CONNECTIVES or is_new_word(word) or (known and len(word) > 1)
 
 
 class WordDistribution:

@@ -1,6 +1,6 @@
-"""Which substitutes people tend to give for a lemma, whatever its context.
+"""Which substitutes tend to be given for a lemma, whatever its context.
 
-`training/count_habits.py` counts the table on the fitting split of CoInCo.
+`make habits` counts one table on the fitting split of CoInCo, and one on our model-written rewordings.
 """
 
 import math
@@ -14,7 +14,7 @@ from ..resources import DATA, read_lines
 from .checkpoints import Checkpoints
 from .slots import Candidate, Slot
 
-HABITS_FILE = DATA / "habits.tsv.gz"
+HABIT_FILES = {"coinco": DATA / "habits.tsv.gz", "rewordings": DATA / "reworded.tsv.gz"}
 Key = tuple[str, str]
 
 
@@ -51,8 +51,8 @@ def _shares(counts: Counter[str] | None) -> dict[str, float]:
 
 
 @cache
-def shipped_table() -> HabitTable:
-    rows = (line.split("\t") for line in read_lines(HABITS_FILE))
+def shipped_table(name: str = "coinco") -> HabitTable:
+    rows = (line.split("\t") for line in read_lines(HABIT_FILES[name]))
     return HabitTable((pos, target, substitute, int(count)) for pos, target, substitute, count in rows)
 
 
@@ -70,9 +70,9 @@ class Habits:
         "target_seen",
     )
 
-    def __init__(self, checkpoints: Checkpoints | None = None, count: int = 40):
+    def __init__(self, checkpoints: Checkpoints | None = None, count: int = 40, table: str = "coinco"):
         self.count = count
-        self.table = shipped_table()
+        self.table = shipped_table(table)
 
     def propose(self, slots: Sequence[Slot]) -> list[list[str]]:
         proposals = []

@@ -15,7 +15,7 @@ from .distributions import WordDistribution, is_whole_word
 from .slots import Candidate, Slot, remembered
 from .tokens import similar_lengths
 
-_PHRASE_TOKENS = 9
+PHRASE_TOKENS = 9
 
 
 def _prefixes(decoder: PrefixDecoder, slots: Sequence[Slot]) -> list[Prefix]:
@@ -48,6 +48,7 @@ class Paraphraser:
         restrict: The layers whose cross-attention stops at the target: "last", "all" or None.
         word_tokens: A branch that has not finished its word after this many tokens is dropped.
         phrases: Continue every branch until it rejoins the source, and propose the words up to there too.
+        phrase_tokens: How far such a branch is continued where the target is a single word.
     """
 
     features = (*WordDistribution.features, "embedding_cosine")
@@ -60,11 +61,12 @@ class Paraphraser:
         restrict: str | None = "last",
         word_tokens: int = 8,
         phrases: bool = False,
+        phrase_tokens: int = PHRASE_TOKENS,
     ):
         self.checkpoint = checkpoints.paraphraser
         self.decoder = PrefixDecoder(self.checkpoint, checkpoints.prompt, restrict)
         self.branches, self.single_tokens, self.phrases = branches, single_tokens, phrases
-        self.word_tokens = word_tokens
+        self.word_tokens, self.phrase_tokens = word_tokens, phrase_tokens
 
     def _distribution(self, slot: Slot, prefix: Prefix) -> WordDistribution:
         return WordDistribution(prefix.next_log_probs, self.decoder.codec, slot.word)
@@ -74,8 +76,9 @@ class Paraphraser:
         proposals = [
             self._distribution(*pair).top_words(self.single_tokens) for pair in zip(slots, prefixes, strict=True)
         ]
-        for as_phrase in (False, True):
-            chosen = [index for index, slot in enumerate(slots) if as_phrase == (self.phrases or " " in slot.word)]
+        for multiword in (False, True):
+            chosen = [index for index, slot in enumerate(slots) if multiword == (" " in slot.word)]
+            as_phrase = self.phrases or multiword
             # Rows of a batch step through their prefixes together, so like lengths go together.
             for group in similar_lengths([len(prefixes[index].ids) for index in chosen], max_padding=1):
                 indices = [chosen[member] for member in group]
@@ -100,7 +103,8 @@ class Paraphraser:
             text = self.decoder.codec.decode_after_word(tokens[: min(ends, default=len(tokens))])
             return aligned_phrase(text, slots[index].right, bool(ends)) if phrase else first_word(text, bool(ends))
 
-        steps = _PHRASE_TOKENS if as_phrase else self.word_tokens
+        steps = self.phrase_tokens if as_phrase else self.word_tokens
+        steps = PHRASE_TOKENS if " " in slots[0].word else steps
         rows = self.decoder.branch(prefixes, max(counts), allowed, steps, _StopWhenRead(prefixes, read))
         return [
             [

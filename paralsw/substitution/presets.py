@@ -13,11 +13,12 @@ from .habits import Habits
 from .in_place import Collocation, InPlace
 from .masked import MaskedModel
 from .one_pass import Likeness, SentenceModel
-from .paraphraser import BartScore, Paraphraser, Prediction
+from .paraphraser import PHRASE_TOKENS, BartScore, Paraphraser, Prediction
 from .rankers import FittedRanker, Ranker, WeightedSum
 from .similarity import LearnedMetric
 from .substituter import Stage, Substituter
 from .thesaurus import Thesaurus
+from .way_back import WayBack
 
 Preset = dict[str, Any]
 
@@ -26,6 +27,7 @@ PRESET_NAMES = ("default", "fast", "paper", "paraphraser")
 PART_TYPES: dict[str, Callable[..., Any]] = {
     "paraphraser": Paraphraser,
     "prediction": Prediction,
+    "way_back": WayBack,
     "bartscore": BartScore,
     "learned_metric": LearnedMetric,
     "masked_model": MaskedModel,
@@ -70,6 +72,7 @@ def set_option(preset: Preset, option: str, value: Any) -> None:
         preset["stages"][0]["keep_phrases"] = _PHRASES_KEPT
         for part in parts:
             part["branches"] = max(part.get("branches", 0), _PHRASE_BRANCHES)
+            part["phrase_tokens"] = PHRASE_TOKENS
     for part in parts:
         if option.endswith("_model"):  # the old revision and output scale belong to the old model
             for setting in part.keys() - {"type"}:

@@ -1,24 +1,10 @@
-"""Closed word classes, and the substitutes that are never offered however well they fit."""
+"""The substitutes that are never offered however well they fit."""
 
+import re
 from functools import lru_cache
 
-from ..text.lexicon import sense_shares, synset
+from ..text.lexicon import has_lemma, sense_shares, synset
 
-PREPOSITIONS = frozenset(
-    """
-    about across after against along around as at away back by down for from in into of off on onto out over through
-    to toward towards up upon with
-    """.split()
-)
-# Function words that can be a target or a substitute, though WordNet lacks most of them.
-CONNECTIVES = PREPOSITIONS | frozenset(
-    """
-    above although amid among amongst and because before behind below beneath beside besides between beyond but
-    concerning despite during except if inside like near once outside regarding since though throughout till under
-    underneath unless until via when whenever whereas whether while whilst within
-    """.split()
-    + ["as well as", "because of", "due to", "even though", "in spite of", "next to", "prior to", "thanks to"]
-)
 _NEGATIONS = frozenset(["no", "not", "never", "neither", "nor", "none", "nothing", "nobody"])
 
 # Within a line, words in different groups state different facts. Commas join the words of one group, which
@@ -46,7 +32,7 @@ dollar cent,penny pound euro yen
 gold silver bronze copper iron steel
 hand foot arm leg
 apple orange pear peach banana
-before,until,till after,since
+before,until,till,earlier,previously after,since,later,afterwards
 because,since,as although,though,despite,but unless
 if,when,whenever unless
 with without
@@ -63,6 +49,19 @@ input output
 rise,increase,climb,grow,soar,surge,raise,gain fall,drop,decline,decrease,sink,plunge,lower,reduce,shrink
 postpone,delay,defer cancel
 new,late,recent old
+fast,quick,rapid,swift,speedy,prompt slow,gradual,sluggish
+specious,spurious,fallacious,false,bogus,misleading,deceptive,flawed,fake,wrong plausible,valid,sound,true,credible,convincing,genuine,correct,reasonable,logical,persuasive,compelling
+cheap,inexpensive,affordable expensive,costly,pricey
+easy,simple difficult,hard,tough
+high,tall,big,large,great,huge low,small,little,tiny
+long,lengthy short,brief
+strong,powerful weak,feeble
+safe,secure dangerous,risky,hazardous
+required,mandatory,compulsory,necessary optional,voluntary
+accept,approve,allow,permit,grant reject,refuse,deny,forbid,ban,prohibit
+buy,purchase sell
+lend,loan borrow
+online offline,overseas,abroad,locally
 """  # noqa: E501
 _GROUPS = [
     {word: number for number, group in enumerate(line.split()) for word in group.split(",")}
@@ -87,6 +86,10 @@ def changes_a_fact(target: str, lemma: str, pos: str) -> bool:
     """Whether `lemma` is an opposite of `target`, or another member of its class (north/south, cat/dog)."""
     if (lemma in _NEGATIONS) != (target in _NEGATIONS):
         return True
+    # WordNet gives few adverbs an opposite, but their adjectives have one.
+    adjectives = (_adjective_of(target), _adjective_of(lemma)) if pos == "ADV" else (target, lemma)
+    if adjectives != (target, lemma) and changes_a_fact(*adjectives, "ADJ"):
+        return True
     if listed := [line[target] != line[lemma] for line in _GROUPS if target in line and lemma in line]:
         return any(listed)
     if any(
@@ -99,6 +102,11 @@ def changes_a_fact(target: str, lemma: str, pos: str) -> bool:
         return False
     opposed = sum(share * opposites.get(number, 0.0) for number, share in senses.items())
     return opposed > _OPPOSED_SHARE or _concrete_topic(lemma, pos) in rivals
+
+
+def _adjective_of(adverb: str) -> str:
+    stems = (re.sub(ending, new, adverb) for ending, new in (("ily$", "y"), ("ly$", ""), ("ly$", "le"), ("ally$", "")))
+    return next((stem for stem in stems if stem != adverb and has_lemma(stem, "ADJ")), adverb)
 
 
 def _concrete_topic(lemma: str, pos: str) -> int | None:

@@ -32,11 +32,12 @@ class Slot:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A substitute as it would be written in the slot, its lower-case lemma, and the caller's wording if any."""
+    """A substitute as it is written in the slot, with its lower-case lemma, and the caller's wording if any."""
 
     form: str
     lemma: str
     given: str | None = None
+    pos: str | None = field(default=None, compare=False)
 
 
 class Proposer(Protocol):

@@ -70,11 +70,18 @@ def lemmas_of(form: str, pos: str) -> tuple[str, ...]:
         guesses = [form, *(before + lemma + after for lemma in lemmas_of(head, pos))]
     else:
         guesses = [*map(str.lower, _lemma_table().get(form, {}).get(pos, ())), form]
-        if len(guesses) == 1 and pos in ("NOUN", "VERB") and form.endswith(("s", "ed", "ing")):
-            stem = re.sub(r"(?:e?s|ed|ing)$", "", form)
-            stems = [stem + "e", stem, stem[:-1] + "y"]
-            guesses += [stem for stem in stems if form in (_regular(stem, tag) for tag in INFLECTED_TAGS[pos])]
+        if len(guesses) == 1:
+            guesses += regular_stems(form, pos)
     return tuple(lemma for lemma in dict.fromkeys(guesses) if has_lemma(lemma, pos))
+
+
+def regular_stems(form: str, pos: str) -> list[str]:
+    """What `form` could be a regular inflection of, whether or not that is a word."""
+    if pos not in ("NOUN", "VERB") or not form.endswith(("s", "ed", "ing")):
+        return []
+    stem = re.sub(r"(?:e?s|ed|ing)$", "", form)
+    stems = [stem + "e", stem, stem[:-1] + "y"]
+    return [stem for stem in stems if form in (_regular(stem, tag) for tag in INFLECTED_TAGS[pos])]
 
 
 @lru_cache(maxsize=65536)

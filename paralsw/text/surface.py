@@ -1,7 +1,8 @@
-"""Fit a substitute into a text: its case, and the article before it."""
+"""Fit a substitute into a text: its case, the article before it and a possessive ending after it."""
 
 import re
 
+from .agreement import is_plural
 from .edits import Edit, apply_edits
 
 _MARKUP = r"(?:[*_]|</?\w+>)*"
@@ -9,6 +10,16 @@ _ARTICLE = re.compile(
     rf"(?:(?<![^\s\"“‘'(\[*_—–>])|(?<=--))(an?){_MARKUP}\s[\s>]*{_MARKUP}[\"“‘'(\[]*[*_]*\Z", re.IGNORECASE
 )
 _ARTICLE_REACH = 80
+# "Option a seems fine", but "the option a user has".
+_LABELLED = re.compile(
+    r"(?:\b(?P<determiner>the|an?|any|each|every|this|that|which|whatever|what) )?\b(?:option|item|point|column"
+    r"|clause|subsection|paragraph|appendix|annex|exhibit|variant|variable|letter|vitamin|figure|choice|section|case"
+    r"|part) \Z",
+    re.IGNORECASE,
+)
+_POSSESSIVE = re.compile(r"['’][sS]?(?!\w)")
+_OPEN_QUOTATION = re.compile(r"(?<!\w)['‘](?:[^'’]|['’]\w)*\Z")
+_QUOTATION_REACH = 300
 _SILENT_H = re.compile(r"heir|honest|hono|hour|x-")
 _VOWEL_LETTER_WITH_CONSONANT_SOUND = re.compile(
     r"eu|ewe|onc?e\b|ouija|unanim|uni(?![dmn]|r[or]|ss)|unidir|u[bfgkrstv][aeiou]"
@@ -40,13 +51,34 @@ def article_edit(text: str, start: int, old: str, new: str) -> Edit | None:
     before = text[max(0, found.start() - 2) : found.start()]
     if found[1] == "A" and old.islower() and re.fullmatch(r"[\w,] ", before):
         return None  # a label, as in "plan A works"
+    label = _LABELLED.search(text, max(0, found.start() - _ARTICLE_REACH), found.start())
+    if label and (not label["determiner"] or label[0].lower().endswith(("letter ", "variable "))):
+        return None
     shouted = found[1].isupper() and old.isupper()
     article = article.upper() if shouted else match_case(article, found[1][0])
     return Edit(start=found.start(1), end=found.end(1), old=found[1], new=article)
 
 
-def replace_word(text: str, start: int, end: int, new: str) -> str:
-    """`text` with one span replaced and the article before it mended."""
+def possessive_edit(text: str, end: int, old: str, new: str) -> Edit | None:
+    """The change that a possessive ending at offset `end` needs: "children's" becomes "kids'", and the reverse."""
+    found = _POSSESSIVE.match(text, end)
+    if not found:
+        return None
+    mark, bare = found[0][0], new.lower().endswith("s") and is_plural(new)
+    if len(found[0]) == 2:
+        return Edit(start=end, end=end + 2, old=found[0], new=mark) if bare else None
+    closes_quotation = _OPEN_QUOTATION.search(text, max(0, end - _QUOTATION_REACH), end)
+    if bare or closes_quotation or not old.lower().endswith("s"):
+        return None
+    return Edit(start=end, end=end + 1, old=mark, new=mark + ("S" if new.isupper() else "s"))
+
+
+def word_edits(text: str, start: int, end: int, new: str) -> list[Edit]:
+    """The edits that replace one span, and mend the article before it and a possessive ending after it."""
     old = text[start:end]
-    article = article_edit(text, start, old, new)
-    return apply_edits(text, [*([article] if article else []), Edit(start=start, end=end, old=old, new=new)])
+    own = Edit(start=start, end=end, old=old, new=new)
+    return list(filter(None, [article_edit(text, start, old, new), own, possessive_edit(text, end, old, new)]))
+
+
+def replace_word(text: str, start: int, end: int, new: str) -> str:
+    return apply_edits(text, word_edits(text, start, end, new))

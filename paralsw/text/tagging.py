@@ -9,6 +9,8 @@ from importlib.resources import files
 
 from HanTa.HanoverTagger import HanoverTagger
 
+from .agreement import is_plural_collective
+from .connectives import CONNECTIVES
 from .inflection import BASE_TAG, INFLECTED_TAGS, PLURAL_NOUNS, all_lemmas, lemmas_of, listed_forms, split_head
 from .lexicon import PARTS_OF_SPEECH, uses
 from .words import TOKEN
@@ -29,6 +31,8 @@ _TAGGER_TOKEN = re.compile(rf"{TOKEN.pattern}|\S")
 _CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|re|ve|ll|d|m))\b")
 _MID_SENTENCE = re.compile(r"[\w,;]$")
 _NEVER_CONTENT = frozenset(["not", "never", "no", "so", "too", "as", "there", "here", "more", "most", "else"])
+# WordNet 3.0 has these as adjectives at most.
+_UNLISTED_ADVERBS = frozenset(["online", "on-line", "offline", "off-line", "onsite", "on-site", "offsite", "off-site"])
 _VOTERS = 15
 # Against the peers' total vote of 1.
 _TAGGER_VOTE = 0.3
@@ -47,6 +51,7 @@ class Analysis:
     lemma: str
     is_proper: bool
     is_content: bool
+    before_clause: bool = False  # of a function word: whether a clause follows, rather than a noun phrase
 
 
 @cache
@@ -74,6 +79,31 @@ def _tags(tokens: tuple[str, ...]) -> list[str]:
     return tagger().tag_sent(list(tokens), taglevel=0)
 
 
+@lru_cache(maxsize=65536)
+def tag_alone(word: str) -> str:
+    return tagger().analyze(word[:30])[1]
+
+
+def tags_after(left: str, word: str, right: str, end: int) -> list[str]:
+    """The tags of the tokens in `right[:end]`."""
+    before = (*_tokens(left), *_tokens(word))
+    return _tags((*before, *_tokens(right)))[len(before) : len(before) + len(_tokens(right[:end]))]
+
+
+def _is_clause(tags: list[str]) -> bool:
+    """Whether a finite verb comes before any mark, conjunction or second subject."""
+    for number, tag in enumerate(tags):
+        if (
+            tag == "VM0"
+            or (tag.startswith("V") and tag[-1] in "BDZ")
+            or (number and tag.startswith("V") and tags[0] == "PNP")
+        ):
+            return bool(number)
+        if tag.startswith(("PU", "CJ", "TO0", "PNQ", "DTQ")) or (number and tag == "PNP"):
+            break
+    return False
+
+
 def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Sequence[str] = ()) -> Analysis:
     """Analyse `word`, a word or phrase between `left` and `right`.
 
@@ -88,7 +118,13 @@ def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Seq
     known = {option: sum(uses(lemma, option) for lemma in lemmas_of(form, option)) for option in PARTS_OF_SPEECH}
     is_known = any(known.values())
     votes = _votes(form, peers)
-    pos = pos or _choose_pos(seen, known, votes)
+    if (
+        pos is None
+        and form in _UNLISTED_ADVERBS
+        and not "".join(tags[len(before) + len(own) :]).startswith(("N", "AJ"))
+    ):
+        pos = "ADV"
+    pos = pos or (OTHER if " " in form and form in CONNECTIVES else _choose_pos(seen, known, votes))
     if pos == OTHER:
         lemma, tag = form, OTHER
     else:
@@ -97,10 +133,12 @@ def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Seq
         expected = next(tag for tag in [*likely, *head_lemmas] if tag in head_lemmas)
         tag = max(head_lemmas, key=lambda tag: votes[pos, tag] + _TAGGER_VOTE * (tag == expected))
         lemma = head_lemmas[tag].join(split_head(form, pos)[::2])
+        tag = "NNS" if pos == "NOUN" and is_plural_collective(form, right) else tag
     in_name = _may_be_in_name(left, word, right, seen, pos, is_known)
     is_content = seen.startswith(_CONTENT_TAGS) and is_known and not in_name and form not in _NEVER_CONTENT
     is_proper = in_name and (not is_known or (seen == "NP0" and bool(_MID_SENTENCE.search(left))))
-    return Analysis(pos, tag, lemma, is_proper, is_content)
+    before_clause = pos == OTHER and _is_clause(tags[len(before) + len(own) :])
+    return Analysis(pos, tag, lemma, is_proper, is_content, before_clause)
 
 
 @lru_cache(maxsize=65536)

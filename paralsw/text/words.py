@@ -68,6 +68,11 @@ def protected_offsets(text: str, protect: str | Iterable[str | Span] | None) -> 
     for entry in [protect] if isinstance(protect, str) else protect or []:
         if isinstance(entry, int):
             raise TypeError("protect takes a list of phrases and (start, end) spans, such as [(2, 5)].")
+        if not isinstance(entry, str) and (len(entry) != 2 or any(isinstance(edge, str) for edge in entry)):
+            raise TypeError(
+                f"protect takes phrases and (start, end) spans, got {entry!r}. To protect other words in each text, "
+                'pass dicts: [{"text": first, "protect": ["roads"]}, {"text": second, "protect": ["region"]}].'
+            )
         spans = find_phrase(text, entry, ignore_case=True) if isinstance(entry, str) else [check_span(text, *entry)]
         for start, end in spans:
             offsets.update(range(start, end))

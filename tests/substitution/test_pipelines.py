@@ -4,10 +4,13 @@ import json
 import shutil
 from pathlib import Path
 
+import pandas
 import pytest
 from datasets import Dataset
 from transformers import pipeline
 from transformers.pipelines.pt_utils import KeyDataset
+
+import paralsw
 
 TEXTS = ["A fast car.", "", "The slow train left the station late."]
 VECTORS = Path(__file__).parents[1] / "vectors"
@@ -38,6 +41,33 @@ def test_a_batch_gives_the_same_as_single_calls(sub):
     assert list(sub(KeyDataset(Dataset.from_dict({"text": TEXTS}), "text"))) == singles
     assert list(sub(Dataset.from_dict({"text": TEXTS, "label": [0, 1, 0]}))) == singles
     assert sub([]) == []
+
+
+def test_a_data_frame_gives_a_result_for_each_row(sub):
+    frame = pandas.DataFrame({"text": ["A big dog.", "A fast car."], "target": ["big", None], "label": [0, 1]})
+    assert sub(frame) == [sub("A big dog.", target="big"), sub("A fast car.")]
+
+
+def test_a_list_of_protected_lists_is_shown_the_dict_form(sub):
+    with pytest.raises(TypeError, match='"protect": '):
+        sub(["Two roads.", "One region."], protect=[["roads"], ["region"]])
+
+
+def test_a_whole_page_repeats_the_text_only_for_those_who_read_a_sequence(sub):
+    page = "A fast car." + " 1" * 3000
+    results = [result for word in sub(page, top_k=2) for result in word["substitutes"]]
+    assert results and len(json.dumps(results)) < len(page)
+    for result in results:
+        assert "sequence" in result and result.get("sequence") == result["sequence"] != page
+        assert paralsw.undo(result["sequence"], result["edits"]) == page
+
+
+def test_another_language_is_named_as_the_cause(sub):
+    french = "Le gouvernement a annoncé une réforme importante pour les écoles."
+    for options in ({"target": "importante"}, {}):
+        with pytest.raises(ValueError, match="not English"):
+            sub(french, **options)
+    assert [word["word"] for word in sub(f"This is the fast car that we have.\n\n{french}")] == ["fast", "car"]
 
 
 def test_a_generator_is_read_lazily(sub):

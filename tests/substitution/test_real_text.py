@@ -127,6 +127,54 @@ def test_meaning_and_grammar_are_kept(sub, text, wanted, unwanted):
     assert set(unwanted.split()).isdisjoint(words[:10])
 
 
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        ("The [children]'s toys were new.", "The kids' toys", "s's"),
+        ("The [kids]' toys were new.", "The children's toys", "n' "),
+        ("She ran more [quickly] than I did.", "She ran faster than", r"more \w+er "),
+        ("Prices are [higher] than last year.", "are greater than", "more up "),
+        ("She [turned] the offer down.", "She declined the offer.", "ed the offer down"),
+        ("She [gave] up smoking.", "She quit smoking.", "put up"),
+        ("These [facts] are wrong.", "details", "information|evidence"),
+        ("I have a [job] in town.", "a position", "a work |an employment"),
+        ("The [staff] are friendly.", "employees are", "employee are"),
+        ("He drives [faster] than I do.", "quick", "slow"),
+        ("His argument was [specious].", "false", "was plausible"),
+        ("The neighbours [journeyed] to the harbour.", "travelled", "traveled"),
+        ("A [Prettier] Garden", "A More Beautiful Garden", "More [a-z]"),
+        ("Option a [seems] fine.", "Option a appears", "Option an"),
+        ("We sell it [online].", "on the internet", "overseas|abroad"),
+        ("We met [in order to] agree a budget.", "met to agree", " and "),
+        ("[In the event that] it rains, we stay.", "If it rains", "During"),
+        ("Send it [prior to] the deadline.", "before the", "after"),
+        ("I left my [phone] at home.", "smartphone", "phones"),
+    ],
+)
+def test_a_substitute_fits_its_sentence(sub, text, wanted, unwanted):
+    results = sub(re.sub(r"[][]", "", text), target=re.search(r"\[(.*)\]", text)[1], top_k=None)
+    sequences = "\n".join(result["sequence"] for result in results)
+    assert wanted in sequences and not re.search(unwanted, sequences)
+
+
+def test_a_determiner_gets_no_preposition(sub):
+    assert sub("We began the job.", target="the") == []
+
+
+def test_edits_report_the_article_too(sub):
+    results = {result["substitute"]: result for result in sub("It was a\nbig error.", target="big")}
+    assert results["enormous"]["edits"] == [
+        {"start": 7, "end": 8, "old": "a", "new": "an"},
+        {"start": 9, "end": 12, "old": "big", "new": "enormous"},
+    ]
+
+
+def test_the_paraphraser_rewords_and_keeps_characters_that_it_cannot_read(sub):
+    sentence = "We quickly bought the big {item} from Łódź, and need to pay for 40 m² more."
+    reworded = sub.reword(sentence)
+    assert reworded != sentence and all(piece in reworded for piece in ("{item}", "Łódź", "40 m²"))
+
+
 def test_phrases_are_read_off_the_finished_paraphrase(real):
     results = real("lexical-substitution", phrases=True)("We should consider the cost.", target="consider", top_k=None)
     assert "We should take into account the cost." in [result["sequence"] for result in results]

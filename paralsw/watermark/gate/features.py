@@ -11,7 +11,7 @@ from ...batching import batches
 from ...substitution.checkpoints import Checkpoint
 from ...substitution.gaps import Gap, read_gaps
 from ...substitution.masked import prediction_head
-from ...substitution.safeguards import PREPOSITIONS
+from ...text.connectives import PREPOSITIONS
 from ...text.inflection import frequency
 from .swaps import Swap
 

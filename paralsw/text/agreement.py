@@ -1,0 +1,74 @@
+"""Whether a noun can stand where another does, given the determiner before it and the verb after it."""
+
+import re
+
+from .inflection import PLURAL_NOUNS, frequency, inflect, lemmas_of, split_head
+
+# Nouns that seldom or never follow "a" in the sense in which they are proposed.
+_MASS_NOUNS = frozenset(
+    """
+    access accommodation advice advertising aid anger apparel applause assistance attire baggage bravery cash clothing
+    commerce compensation conduct correspondence courage cutlery damage data documentation employment entertainment
+    equipment evidence expertise fame feedback fiction footage fun funding furniture garbage gear gossip guidance harm
+    hardware health help homework hospitality housing housework information input intelligence jewellery jewelry junk
+    knowledge labor labour land laughter legislation leisure literature lodging luck luggage machinery mail manpower
+    merchandise money music news paperwork pay permission personnel poetry pollution praise produce progress proof
+    publicity rain research rubbish scenery software spending stationery stuff support tuition traffic training
+    transport transportation trash travel trouble violence wealth weaponry weather wildlife wisdom work workmanship
+    """.split()
+)
+_SAME_IN_PLURAL = frozenset(
+    "aircraft crew data deer fish headquarters means offspring series sheep species staff spacecraft youth".split()
+)
+_COLLECTIVES = frozenset(
+    "audience board committee council crew crowd faculty family government jury management public staff team".split()
+)
+_MODIFIERS = (
+    r"(?: (?!(?:of|in|on|at|for|to|with|by|from|as|and|or|that|the|is|was|are|were|s?he|it|they)\b)[\w-]+){0,2}$"
+)
+_COUNTED_ONE = re.compile(rf"\b(?:an?|another|each|every|one){_MODIFIERS}", re.IGNORECASE)
+_COUNTED_MANY = re.compile(
+    rf"\b(?:these|those|many|several|few|fewer|both|various|numerous|two|three|four|five|six|ten|\d+){_MODIFIERS}",
+    re.IGNORECASE,
+)
+_UNCOUNTED = re.compile(r"\b(?:much|little|less|some|enough|lots? of|need|needs|have|has|want|wants)$", re.IGNORECASE)
+_PLURAL_VERB = re.compile(r"(?: (?:that|which|who))?(?: \w+ly)? (?:are|were|have|do|don|aren|weren|haven)\b")
+_ENDS_PHRASE = re.compile(r"$|[^\w -]| (?:of|in|on|at|for|to|with|by|from|as|and|or|but|that|is|was|about)\b")
+_NEXT_WORD = re.compile(r" ([a-z]+)")
+# In Zipf units: a noun whose plural is this near to its singular is mostly counted.
+_COUNTED_GAP = 0.45
+
+
+def is_plural(noun: str) -> bool:
+    head = split_head(noun.lower(), "NOUN")[1]
+    return head in PLURAL_NOUNS or lemmas_of(head, "NOUN")[:1] not in ((), (head,))
+
+
+def is_plural_collective(noun: str, right: str) -> bool:
+    """As in "the staff are"."""
+    return noun in _COLLECTIVES and bool(_PLURAL_VERB.match(right))
+
+
+def _takes_plural_verb(right: str) -> bool:
+    following = _NEXT_WORD.match(right)
+    word = following[1] if following else ""
+    is_bare_verb = word in lemmas_of(word, "VERB") and not word.endswith("ed") and not _ENDS_PHRASE.match(right)
+    return bool(_PLURAL_VERB.match(right)) or is_bare_verb
+
+
+def noun_agrees(form: str, target: str, plural_slot: bool, left: str, right: str) -> bool:
+    """`form` and `target` are in lower case."""
+    head = split_head(form, "NOUN")[1]
+    if plural_slot:
+        plural = is_plural(head) or head in _SAME_IN_PLURAL or (head.endswith("s") and head not in _MASS_NOUNS)
+        return plural or not (_COUNTED_MANY.search(left) or _takes_plural_verb(right))
+    following = _NEXT_WORD.match(right)
+    if following and not _ENDS_PHRASE.match(right) and following[1] in lemmas_of(following[1], "NOUN")[:1]:
+        return True  # the determiner may belong to the next noun: "a work permit"
+    if _COUNTED_ONE.search(left):
+        return target in _MASS_NOUNS or not (head in _MASS_NOUNS or head in PLURAL_NOUNS)
+    if head in PLURAL_NOUNS and re.match(r" (?:is|was|has|does)\b", right):
+        return False
+    if target in _MASS_NOUNS and _UNCOUNTED.search(left) and head not in _MASS_NOUNS | PLURAL_NOUNS:
+        return frequency(inflect(head, "NOUN", "NNS") or "") < frequency(head) - _COUNTED_GAP
+    return True

@@ -1,0 +1,89 @@
+"""Write a substitute into its sentence: the edits that it needs there, beyond its own."""
+
+import re
+from dataclasses import dataclass
+
+from .edits import Edit
+from .inflection import frequency, inflect, lemmas_of
+from .phrasal import PARTICLES
+from .spelling import respell, variety_of
+from .surface import match_case, word_edits
+from .words import Span
+
+_REACH = 120
+_DEGREE_WORD = re.compile(r"\b(more|most|less|least)\s+\Z", re.IGNORECASE)
+_DEGREE_TAGS = {"more": {"ADJ": "JJR", "ADV": "RBR"}, "most": {"ADJ": "JJS", "ADV": "RBS"}}
+_SMALL_WORDS = frozenset("a an and as at but by for from in into nor of on or the to with".split())
+
+
+@dataclass(frozen=True)
+class Place:
+    """A span of a text. `particle` is where a phrasal verb's particle stands, if its object comes between them."""
+
+    text: str
+    start: int
+    end: int
+    pos: str | None = None
+    particle: Span | None = None
+
+
+def degree_before(text: str, start: int, word: str, pos: str | None) -> re.Match[str] | None:
+    """The "more", "most", "less" or "least" that grades the word. In "more big boxes" it counts the boxes."""
+    found = _DEGREE_WORD.search(text, max(0, start - _REACH), start) if pos in ("ADJ", "ADV") else None
+    if found and found[1].lower() in _DEGREE_TAGS and pos == "ADJ":
+        own = inflect(word.lower(), pos, _DEGREE_TAGS[found[1].lower()][pos]) or " "
+        return found if " " in own else None
+    return found
+
+
+def graded(word: str, degree: str, pos: str) -> str | None:
+    """What stands for `degree` and `word` together: "smarter" or "more capable". None if they cannot go together."""
+    lemma = next(iter(lemmas_of(word, pos)), word)
+    if degree not in _DEGREE_TAGS:
+        return f"{degree} {word}" if lemma == word else None
+    tag = _DEGREE_TAGS[degree][pos]
+    form = inflect(lemma, pos, tag)
+    if pos == "ADV" and form and " " in form and not lemma.endswith("ly"):  # "fast" is graded as its adjective is
+        as_adjective = inflect(lemma, "ADJ", _DEGREE_TAGS[degree]["ADJ"])
+        form = as_adjective if as_adjective and frequency(as_adjective) else form
+    return form
+
+
+def _in_title(place: Place) -> bool:
+    text = place.text
+    before = text[max(0, place.start - _REACH) : place.start].rpartition("\n")[2]
+    after = text[place.end : place.end + _REACH].partition("\n")[0]
+    others = [word for word in re.findall(r"[^\W\d_][\w'’]*", f"{before} {after}") if word.lower() not in _SMALL_WORDS]
+    return bool(others) and all(word[0].isupper() for word in others)
+
+
+def _written(place: Place, start: int, wording: str) -> str:
+    """`wording` in the text's spelling, and in the case of what stands from `start` to the end of the place."""
+    if variety := variety_of(place.text):
+        wording = re.sub(r"\b[a-z]+\b", lambda word: respell(word[0], variety), wording)
+    old = place.text[start : place.end]
+    if old[0].isupper() and not old.isupper() and _in_title(place):
+        wording = " ".join(word if word in _SMALL_WORDS else match_case(word, "A") for word in wording.split(" "))
+    return match_case(wording, old)
+
+
+def fit(place: Place, wording: str) -> tuple[str, list[Edit]]:
+    """The substitute as it is written there, and all the edits. `wording` is inflected, and in lower case."""
+    text, start, end = place.text, place.start, place.end
+    if degree := degree_before(text, start, text[start:end], place.pos):
+        together = graded(wording, degree[1].lower(), place.pos or "") or f"{degree[1].lower()} {wording}"
+        first, _, rest = together.partition(" ")
+        start, wording = (start, rest) if first == degree[1].lower() else (degree.start(), together)
+    new = _written(place, start, wording)
+    if place.particle is None:
+        return new, word_edits(text, start, end, new)
+    first, last = place.particle
+    verb, _, particle = new.rpartition(" ")
+    if verb and particle.lower() in (
+        *PARTICLES,
+        text[first:last].lower(),
+    ):  # it goes round the object, as the old one did
+        moved = [Edit(start=first, end=last, old=text[first:last], new=particle)] * (particle != text[first:last])
+        return new, [*word_edits(text, start, end, verb), *moved]
+    first = end + len(text[end:first].rstrip())
+    return new, [*word_edits(text, start, end, new), Edit(start=first, end=last, old=text[first:last], new="")]
