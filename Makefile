@@ -1,5 +1,5 @@
-TABLES := $(addprefix table-,main ablations trial swords fine-tuning watermark recovery false-alarms reading schemes tracing)
-.PHONY: demo bench test acceptance space style quality lexicon habits rankers exchange-table keyed-table gate \
+TABLES := $(addprefix table-,main ablations swords rewordings watermark recovery false-alarms reading schemes tracing)
+.PHONY: demo bench test acceptance space style quality lexicon habits paraphraser paraphraser-curve rankers score exchange-table keyed-table gate \
 	$(TABLES) table-documents table-training-memory
 
 PYTHON ?= python3
@@ -8,9 +8,13 @@ VENV ?= .venv
 DATA ?= ../shared/data
 TORCH ?= torch==2.13.0
 TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
+# A file in training/launch.
+LAUNCHER ?= $(shell nvidia-smi >/dev/null 2>&1 && echo one-gpu || echo cpu)
 
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+LAUNCH = $(BIN)/accelerate launch --config_file training/launch/$(LAUNCHER).yaml \
+	training/train_paraphraser.py training/configs/paraphraser.yaml $(if $(filter cpu,$(LAUNCHER)),--use_cpu)
 SOURCE := paralsw training evaluation docs/demo hub_cards
 
 # On Linux the ordinary torch wheel brings gigabytes of CUDA libraries. Without a GPU, take a CPU build from
@@ -61,9 +65,27 @@ lexicon: $(INSTALLED)
 
 habits: $(INSTALLED)
 	$(BIN)/python -m training.count_habits --data $(DATA)
+	$(BIN)/python -m training.rewordings.count_swaps --data $(DATA)
+
+# PARABANK names ParaBank 2, or any other pairs, as a further source. Run it again to resume.
+paraphraser: $(INSTALLED)
+	$(BIN)/python -m training.rewordings.pairs runs/paraphraser-pairs.jsonl --data $(DATA)
+	$(LAUNCH) --data runs/paraphraser-pairs.jsonl $(PARABANK) --benchmarks $(DATA) $(TRAIN_ARGS)
+	$(BIN)/python -m training.ship_paraphraser runs/paraphraser
+
+# Smaller runs, to set beside the one above.
+CURVE := $(addprefix runs/sources-,750-no-coinco 3000-no-coinco 3000)
+runs/sources-%/config.json: | $(INSTALLED)
+	$(BIN)/python -m training.rewordings.pairs $(@D).jsonl --data $(DATA) \
+		--sources $(subst -no-coinco, --without-coinco,$*)
+	$(LAUNCH) --data $(@D).jsonl --output_dir $(@D) --eval_strategy no --validation_pairs 1
+
+paraphraser-curve: $(addsuffix /config.json,$(CURVE))
+	$(BIN)/python -m training.rewordings.curve $(CURVE) runs/paraphraser --data $(DATA) --plot docs/data-curve.png \
+		$(TABLE_ARGS)
 
 rankers: $(INSTALLED)
-	$(BIN)/python -m training.fit_rankers --data $(DATA)
+	$(BIN)/python -m training.fit_rankers --data $(DATA) $(RANKER_ARGS)
 
 exchange-table: $(INSTALLED)
 	mkdir -p .cache
@@ -75,6 +97,9 @@ keyed-table: $(INSTALLED)
 
 gate: $(INSTALLED)
 	$(BIN)/python -m training.keyed.fit_gate --data $(DATA) --plot docs/strengths.png
+
+score: $(INSTALLED)
+	$(BIN)/python -m evaluation.score --data $(DATA) $(SCORE_ARGS)
 
 # The tables of docs/results.md.
 $(TABLES): table-%: $(INSTALLED)

@@ -14,11 +14,12 @@ import torch
 from evaluation.calibration import fit_calibration, labelled_scores
 from evaluation.reporting import COLUMNS, generation_cells, print_table
 from evaluation.running import common_arguments, parallel_map, sample
-from evaluation.systems import suggest
-from paralsw.documents.files import write_atomically
+from evaluation.systems import answers_of, suggest
+from paralsw.files.outputs import write_atomically
 from paralsw.substitution.presets import PRESET_FOLDER, load_preset
 from paralsw.substitution.rankers import FittedRanker
 
+from .make_pairs import teaches_paraphraser
 from .ranker_examples import Example, by_document, make_examples
 from .ranker_fitting import fit_ranker
 
@@ -29,10 +30,11 @@ class Recipe(NamedTuple):
     coinco_items: int | None  # None for all
     ls07_repeats: int  # it is the smaller set, and the one with many unusual senses
     screen_step: int  # the screen needs less to learn from, and gets one batch of CoInCo in this many
+    runs_paraphraser: bool
 
 
 # An item costs `default` ten times what it costs `fast`.
-RECIPES = {"default": Recipe(1000, 2, 1), "fast": Recipe(None, 4, 3)}
+RECIPES = {"default": Recipe(2000, 3, 1, True), "fast": Recipe(None, 4, 3, False)}
 
 
 def weighted(name: str, examples: Sequence[Example]) -> list[Example]:
@@ -60,15 +62,20 @@ def report_cross_validation(name: str, examples: list[Example]) -> None:
 def calibrate(name: str, ranker: FittedRanker, arguments: argparse.Namespace) -> None:
     """Set the calibration of `ranker`, which has to be in the package already, uncalibrated."""
     items = sample("swords", "dev", arguments.data)
-    work = partial(suggest, load_preset(name), cache_file=arguments.cache)
-    _, scores, accepted, votes = labelled_scores(list(parallel_map(work, items, arguments.jobs, "SWORDS")), items)
+    system = partial(suggest, load_preset(name), cache_file=arguments.cache)
+    _, scores, accepted, votes = labelled_scores(
+        answers_of({name: system}, items, arguments.jobs, "SWORDS")[name], items
+    )
     ranker.calibration.copy_(torch.from_numpy(fit_calibration(np.log(scores / (1 - scores)), accepted, votes)))
 
 
 def fit_preset(name: str, arguments: argparse.Namespace) -> None:
     recipe = RECIPES[name]
     ls07 = by_document(sample("ls07", "trial", arguments.data))
-    coinco = by_document(sample("coinco", "fit", arguments.data, arguments.coinco_items or recipe.coinco_items))
+    items = sample("coinco", "fit", arguments.data)
+    if recipe.runs_paraphraser:
+        items = [item for item in items if not teaches_paraphraser(item)]
+    coinco = by_document(items[: arguments.coinco_items or recipe.coinco_items])
     ranker = None
     for stage in load_preset(name)["stages"]:
         work = partial(make_examples, preset_name=name, screen=ranker, data=arguments.data, cache_file=arguments.cache)

@@ -4,7 +4,7 @@ import gzip
 from collections.abc import Iterable
 from pathlib import Path
 
-from paralsw.documents.files import write_atomically
+from paralsw.files.outputs import write_atomically
 
 
 def write_table(path: Path, lines: Iterable[str]) -> None:

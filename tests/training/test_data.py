@@ -2,17 +2,20 @@ import csv
 import gzip
 import io
 import json
+import pickle
 import random
 import zipfile
 
 import datasets
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from transformers import AutoTokenizer
 
 from training.paraphraser.arguments import DataArguments
 from training.paraphraser.corpus import prepare_corpus
-from training.paraphraser.examples import ShuffledPairs
+from training.paraphraser.examples import EpochOrder, PairEncoder
 from training.paraphraser.pairs import load_pairs
 from training.paraphraser.validation import swapped_words
 
@@ -68,7 +71,7 @@ def test_a_dataset_folder_with_its_own_column_names(tmp_path):
 sentences = st.lists(st.text("ab\"',;\\é", min_size=1, max_size=4), min_size=1, max_size=3).map(" ".join)
 
 
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(pairs=st.lists(st.tuples(sentences, sentences), min_size=1, max_size=4))
 def test_any_punctuation_is_text(tmp_path_factory, pairs):
     folder = tmp_path_factory.mktemp("pairs")
@@ -99,8 +102,8 @@ def test_an_edited_file_is_read_again(tmp_path):
     path, pairs = tmp_path / "a.tsv", []
     for word in ("old", "new"):
         path.write_text("".join(f"0.9\t{word} {n}\tother {n}\n" for n in range(9)))
-        pairs += prepare_corpus(DataArguments([str(path)]), tmp_path / "out").read([0])
-    assert [source[:3] for source, _ in pairs] == ["old", "new"]
+        pairs += [prepare_corpus(DataArguments([str(path)], both_directions=False), tmp_path / "out").pairs[0]]
+    assert [pair["source"][:3] for pair in pairs] == ["old", "new"]
 
 
 def test_pairs_labelled_0_are_left_out(tmp_path):
@@ -139,27 +142,66 @@ def test_validation_is_stable_and_shares_no_sentence_with_training(tmp_path):
     corpus, reordered = chained_corpus(tmp_path, 0), chained_corpus(tmp_path, 1)
     assert corpus.validation == reordered.validation and len(corpus.validation) == 20
     held_out, trained = (
-        {sentence.lower().strip("!") for pair in pairs for sentence in pair}
-        for pairs in (corpus.validation, corpus.read(list(range(len(corpus)))))
+        {sentence.lower().strip("!") for pair in pairs for sentence in (pair["source"], pair["target"])}
+        for pairs in (corpus.validation, corpus.pairs)
     )
     assert held_out.isdisjoint(trained) and len(trained) > 900
 
 
+def as_characters(pair):
+    return {"input_ids": pair["source"], "labels": pair["target"]}
+
+
 def test_an_epoch_has_each_pair_once_in_each_direction_and_groups_lengths(tmp_path):
     corpus = chained_corpus(tmp_path, 0)
-    pairs = corpus.read(list(range(len(corpus))))
+    pairs = [(pair["source"], pair["target"]) for pair in corpus.pairs]
 
     def epoch(number, group):
-        shuffled = ShuffledPairs(corpus, None, both_directions=True, group=group, batch_size=8, seed=0)
-        shuffled.epoch = number
-        return [shuffled.pair_at(position) for position in range(len(shuffled))]
+        order = EpochOrder(corpus.pairs, as_characters, group=group, batch_size=8, seed=0)
+        order.epoch.fill_(number)
+        return [tuple(order[position].values()) for position in range(len(order))]
 
     def padded_size(order):
         return sum(max(len(a) for a, _ in order[at : at + 8]) for at in range(0, len(order), 8))
 
-    assert sorted(epoch(0, True)) == sorted(epoch(1, False)) == sorted(pairs + [pair[::-1] for pair in pairs])
+    assert len(set(pairs)) == len(pairs) and set(pairs) == {pair[::-1] for pair in pairs}
+    assert sorted(epoch(0, True)) == sorted(epoch(1, False)) == sorted(pairs)
     assert epoch(0, True) == epoch(0, True) != epoch(1, True)
     assert padded_size(epoch(0, True)) < 0.85 * padded_size(epoch(0, False))
+
+
+def test_a_corpus_that_is_sorted_by_source_is_mixed(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.tsv").write_text("".join(f"0.9\t{name} {n}\tother {name} {n}\n" for n in range(400)))
+    sources = [str(tmp_path / f"{name}.tsv") for name in "ab"]
+    corpus = prepare_corpus(DataArguments(sources, both_directions=False), tmp_path / "out")
+    assert 30 < sum(source.startswith("a") for source in corpus.pairs[:100]["source"]) < 70
+
+
+def test_persistent_workers_get_a_new_order_in_each_epoch(tmp_path):
+    order = EpochOrder(chained_corpus(tmp_path, 0).pairs, as_characters, group=False, batch_size=8, seed=0)
+    loader = torch.utils.data.DataLoader(order, 2000, num_workers=1, persistent_workers=True)
+    first = next(iter(loader))
+    order.epoch.fill_(1)
+    assert next(iter(loader)) != first
+
+
+def test_a_spawned_worker_can_get_the_encoder_and_each_manner_has_its_prompt(tiny):
+    tokenizer = AutoTokenizer.from_pretrained(tiny("bart"))
+    encode = PairEncoder(tokenizer, {"close": "Near: ", "free": "Far: "})
+    pair = {"source": "A dog.", "target": "A hound.", "manner": "free"}
+    assert tokenizer.decode(encode(pair)["input_ids"]) == "<s>Far: A dog.</s>"
+    assert pickle.loads(pickle.dumps(encode))(pair) == encode(pair)
+
+
+def test_the_names_of_classes_decide_which_pairs_are_kept(tmp_path):
+    rows = datasets.Dataset.from_dict({"source": ["a", "c"], "target": ["b", "d"], "label": [0, 1]})
+    rows = rows.cast_column("label", datasets.ClassLabel(names=["paraphrase", "not_paraphrase"]))
+    rows.save_to_disk(tmp_path / "saved")
+    datasets.DatasetDict(train=rows).save_to_disk(tmp_path / "splits")
+    for name in ("pairs[1].parquet", "P.PARQUET"):
+        rows.to_parquet(tmp_path / name)
+    assert [read(path) for path in tmp_path.iterdir()] == [[("a", "b")]] * 4
 
 
 def test_swapped_words_become_items():

@@ -66,6 +66,17 @@ def test_fine_tuning_changes_the_weights_and_keeps_the_settings(tiny, synthetic_
         run(TINY, **{**options, "output_dir": tiny(family)})
 
 
+def test_an_adapter_that_is_saved_alone_gives_what_the_merged_model_gives(tiny, synthetic_corpus, tmp_path):
+    options = {"data": synthetic_corpus, "model": tiny("t5"), "lora_rank": 4, "prompt": "Say: ", "learning_rate": 0.1}
+    options |= {"max_steps": 2, "warmup_steps": 0, "eval_strategy": "no", "load_best_model_at_end": False}
+    for merge in (True, False):
+        run(TINY, **options, merge=merge, output_dir=tmp_path / str(merge))
+    merged, adapted = (pipeline("lexical-substitution", model=str(tmp_path / name)) for name in ("True", "False"))
+    assert not (tmp_path / "False" / "model.safetensors").exists()
+    assert adapted.checkpoints.prompt == "Say: " and adapted.preset == merged.preset
+    torch.testing.assert_close(adapted.model.state_dict(), merged.model.state_dict())
+
+
 def launch_on_two_processes(corpus, output, *extra, **environment):
     launcher = [sys.executable, "-m", "accelerate.commands.launch", "--main_process_port", "0"]
     launcher += ["--config_file", "training/launch/several-gpus.yaml", "training/train_paraphraser.py", TINY]
@@ -128,9 +139,15 @@ print(pipe("the green table saw the garden .", target="table", top_k=3))
 def test_a_whole_pipeline_goes_to_the_hub_and_back(tiny, tiny_preset, tmp_path, hub, python):
     python(
         f"""
-import paralsw, transformers
+import huggingface_hub, paralsw, transformers
 pipe = transformers.pipeline("lexical-substitution", model={tiny("t5")!r}, preset={tiny_preset("default")!r})
 pipe.push_to_hub("owner/whole", revision="trial")
+api = huggingface_hub.HfApi()
+api.create_branch("owner/whole", branch="dev")
+api.upload_file(path_or_fileobj=b"Our own card", path_in_repo="README.md", repo_id="owner/whole", revision="dev")
+pipe.model.name_or_path = "models/moved"
+pipe.push_to_hub("owner/whole", revision="dev")
+pipe.push_to_hub("owner/moved")
 pulled = transformers.pipeline("lexical-substitution", model="owner/whole", revision="trial")
 assert pulled("It is a small gap.", target="small") == pipe("It is a small gap.", target="small") != []
 """,
@@ -139,6 +156,8 @@ assert pulled("It is a small gap.", target="small") == pipe("It is a small gap."
     files = hub.files("owner/whole", "trial")
     assert "ranker-2.safetensors" in files and not any(name.endswith(".py") for name in files)
     assert not hub.files("owner/whole")
+    assert hub.files("owner/whole", "dev")["README.md"] == b"Our own card"
+    assert b"models/moved" not in hub.files("owner/moved")["README.md"]
     assert 'pipeline("lexical-substitution", model="owner/whole")' in ModelCard(files["README.md"].decode()).text
 
 
@@ -165,6 +184,7 @@ def test_a_misspelt_setting_is_named(tmp_path):
 
 def test_accelerate_reads_each_launch_config():
     processes = {p.stem: load_config_from_file(str(p)).num_processes for p in ROOT.glob("training/launch/*.yaml")}
+    assert load_config_from_file(str(ROOT / "training/launch/one-gpu.yaml")).gpu_ids == "0"
     assert processes == {"cpu": 1, "one-gpu": 1, "several-gpus": 2, "several-machines": 16}
 
 

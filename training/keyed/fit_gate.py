@@ -11,7 +11,7 @@ import torch
 
 from evaluation.charts import chart
 from evaluation.reporting import print_table
-from paralsw.documents.files import write_atomically
+from paralsw.files.outputs import write_atomically
 from paralsw.watermark.gate import STRENGTHS
 from paralsw.watermark.gate.features import features
 from paralsw.watermark.gate.gate import GATE_FILE, is_plausible

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import torch
 import yaml
 from transformers import HfArgumentParser, Seq2SeqTrainingArguments
 
@@ -39,6 +40,7 @@ class ModelArguments:
     model: str | None = _option(None, "the Seq2Seq checkpoint to fine-tune; without it a Transformer starts afresh")
     revision: str | None = _option(None, "its branch, tag or commit")
     lora_rank: int = _option(0, "train LoRA adapters of this rank, not the whole model")
+    merge: bool = _option(True, "merge the adapters into the model at the end, rather than save them alone")
     dropout: float | None = _option(None, "default: the checkpoint's own, or 0.1")
     layers: int = _option(8, "of a fresh encoder, and of its decoder")
     width: int = _option(1024, "of a fresh model; its feed-forward layers are four times as wide")
@@ -46,6 +48,7 @@ class ModelArguments:
     vocabulary_size: int = _option(32000, "the most SentencePiece pieces that a fresh model gets")
     vocabulary_pairs: int = _option(100_000, "the most pairs that they are learned from")
     prompt: str | None = _option(None, "the text before each source; default: as in the pipeline")
+    free_prompt: str | None = _option(None, "the same for pairs whose `manner` is free; default: the prompt")
 
     def __post_init__(self) -> None:
         if self.lora_rank and self.model is None:
@@ -60,6 +63,7 @@ class RunArguments:
     branches: int = _option(5, "first tokens that generate() continues")
     look_ahead: int = _option(2, "source words scored after a substitute")
     restrict: str = field(default="last", metadata={"choices": ["last", "all", "none"], "help": "the attention hook"})
+    quickest_precision: bool = _option(False, "use bfloat16 if the GPU or CPU has instructions for it")
     license: str | None = _option(None, "the Hub's id of the model's licence, for its card")
 
 
@@ -93,11 +97,19 @@ def parse_settings(argv: Sequence[str] | None = None) -> Settings:
     if unknown := config.keys() - known:
         raise ValueError(f"{argv[0]} has an unknown setting: {min(map(str, unknown))}.")
     parser.set_defaults(**{**_TRAINING_DEFAULTS, **config})
+    if parser.parse_known_args(argv[1:])[0].quickest_precision:  # accelerate fixes the precision on construction
+        parser.set_defaults(bf16=_has_bfloat16())
     settings = Settings(*parser.parse_args_into_dataclasses(argv[1:], look_for_args_file=False))
     settings.training.dataloader_pin_memory &= settings.training.device.type != "cpu"
     if settings.training.hub_token:
         raise ValueError("A hub_token would be saved in every checkpoint: run `hf auth login`, or set HF_TOKEN.")
     return settings
+
+
+def _has_bfloat16() -> bool:
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
 def _read_config(path: Path) -> dict[str, Any]:

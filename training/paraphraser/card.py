@@ -40,6 +40,7 @@ def model_card(settings: Settings, corpus: Corpus, state: TrainerState, model: A
         name=training.hub_model_id or _public_name(training.output_dir),
         base=base and _public_name(base),
         lora_rank=settings.model.lora_rank,
+        merged=settings.model.merge,
         architecture=type(model).__name__,
         parameters=model.num_parameters(),
         sources=[(_public_name(name), counts) for name, counts in corpus.summary["counts"].items()],
@@ -48,6 +49,7 @@ def model_card(settings: Settings, corpus: Corpus, state: TrainerState, model: A
         held_out=len(corpus.validation),
         run=settings.run,
         prompt=model.config.paralsw["prompt"],
+        free_prompt=settings.model.free_prompt,
         training={"steps": state.global_step, "pairs a step": pairs_per_step(training)}
         | {name: getattr(training, name) for name in SHOWN_SETTINGS},
         scores=[entry for entry in state.log_history if "eval_p_at_1" in entry],

@@ -1,51 +1,49 @@
-"""Filter and split the pairs once, into files from which any pair can be read without loading the rest."""
+"""Filter, split and shuffle the pairs once, into a memory-mapped `datasets` set."""
 
 import bisect
 import hashlib
 import json
 import re
-import struct
+import shutil
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import datasets
+
+from paralsw.batching import batches
 from paralsw.digests import file_digest
-from paralsw.documents.files import write_atomically
+from paralsw.files.outputs import write_atomically
 
 from .arguments import DataArguments
 from .pairs import load_pairs
 
-Pair = tuple[str, str]
+# A `source`, its `target`, and the `manner` of the rewording.
+Pair = dict[str, str]
 
-_SUMMARY, _PAIRS, _OFFSETS = "summary.json", "pairs.tsv", "offsets.bin"
-_OFFSET = struct.Struct("<Q")
+_FEATURES = datasets.Features({name: datasets.Value("string") for name in ("source", "target", "manner")})
+_SUMMARY, _PAIRS = "summary.json", "pairs"
 _LISTED_PROBLEMS = 20
 _MOST_HELD_OUT = 1 / 20
+# ParaBank 2 is sorted by score, so the buffer is fed from shards all over the corpus.
+_PAIRS_PER_SHARD, _SHUFFLE_BUFFER = 10_000, 100_000
 
 
 class Corpus:
-    """The training pairs as a sequence, the `validation` pairs, and a `summary` of what was read and dropped."""
+    """The training `pairs`, the `validation` pairs, and a `summary` of what was read and dropped."""
 
     def __init__(self, folder: Path):
         self.folder = folder
         self.summary: dict[str, Any] = json.loads((folder / _SUMMARY).read_bytes())
-        self.validation: list[Pair] = [tuple(pair) for pair in self.summary["validation"]]
+        self.validation: list[Pair] = self.summary["validation"]
+        shards = [datasets.Dataset.from_file(str(folder / name)) for name in self.summary["files"]]
+        self.pairs = datasets.concatenate_datasets(shards)
 
     def __len__(self) -> int:
-        return self.summary["pairs"]
-
-    def read(self, indices: list[int]) -> list[Pair]:
-        pairs = []
-        with (self.folder / _OFFSETS).open("rb", 0) as offsets, (self.folder / _PAIRS).open("rb", 0) as texts:
-            for index in indices:
-                offsets.seek(index * _OFFSET.size)
-                (start,), (end,) = _OFFSET.iter_unpack(offsets.read(2 * _OFFSET.size))
-                texts.seek(start)
-                source, target = texts.read(end - start).decode().rstrip("\n").split("\t")
-                pairs.append((source, target))
-        return pairs
+        return len(self.pairs)
 
 
 def data_recipe(arguments: DataArguments) -> dict[str, Any]:
@@ -56,34 +54,25 @@ def data_recipe(arguments: DataArguments) -> dict[str, Any]:
 
 def prepare_corpus(arguments: DataArguments, folder: Path, recipe: dict[str, Any] | None = None) -> Corpus:
     """Read the data into `folder`, unless it is there already. A caller that has the `recipe` saves hashing again."""
-    recipe = recipe or data_recipe(arguments)
-    if (folder / _SUMMARY).exists() and (corpus := Corpus(folder)).summary["recipe"] == recipe:
-        return corpus
-    (folder / _SUMMARY).unlink(missing_ok=True)
+    recipe, record = recipe or data_recipe(arguments), folder / _SUMMARY
+    if record.exists() and (earlier := json.loads(record.read_bytes()))["recipe"] == recipe and "files" in earlier:
+        return Corpus(folder)
+    record.unlink(missing_ok=True)
+    shutil.rmtree(folder / _PAIRS, ignore_errors=True)
     counts: dict[str, Counter[str]] = {name: Counter() for name in arguments.data}
     problems: list[str] = []
-    validation = _choose_validation(_usable_rows(arguments, counts, problems), arguments.validation_pairs)
-    held_out = {_identity(sentence) for pair in validation for sentence in pair}
-    pairs = (
-        (sentence, paraphrase)
-        for sentence, paraphrases in _usable_rows(arguments, {name: Counter() for name in arguments.data}, [])
-        if _identity(sentence) not in held_out
-        for paraphrase in paraphrases
-        if _identity(paraphrase) not in held_out
-    )
+    validation = _choose_validation(_usable_pairs(arguments, counts, problems), arguments.validation_pairs)
     folder.mkdir(parents=True, exist_ok=True)
-    written = _write_pairs(pairs, folder)
-    if not written:
+    files = _write_shuffled(_training_pairs(arguments, validation), folder)
+    if not files:
         reasons = "; ".join([*(f"{name}: {dict(count)}" for name, count in counts.items()), *problems[:1]])
         raise ValueError(f"No pairs are left to train on ({reasons}).")
-    summary = {"recipe": recipe, "pairs": written, "counts": counts, "problems": problems, "validation": validation}
-    write_atomically(folder / _SUMMARY, json.dumps(summary).encode())  # last, so that it vouches for the others
+    summary = {"recipe": recipe, "files": files, "counts": counts, "problems": problems, "validation": validation}
+    write_atomically(record, json.dumps(summary).encode())  # last, so that it vouches for the others
     return Corpus(folder)
 
 
-def _usable_rows(
-    arguments: DataArguments, counts: dict[str, Counter[str]], problems: list[str]
-) -> Iterator[tuple[str, list[str]]]:
+def _usable_pairs(arguments: DataArguments, counts: dict[str, Counter[str]], problems: list[str]) -> Iterator[Pair]:
     for name in arguments.data:
         for row in load_pairs(name, arguments.columns):
             counts[name]["rows"] += 1
@@ -92,7 +81,7 @@ def _usable_rows(
                 if len(problems) < _LISTED_PROBLEMS:
                     problems.append(f"{name}, line {row['line']}: {row['problem']}")
             elif paraphrases := _passing(row, arguments):
-                yield row["sentence"], paraphrases
+                yield from ({"source": row["sentence"], "target": one, "manner": row["manner"]} for one in paraphrases)
             else:
                 counts[name]["filtered"] += 1
 
@@ -110,15 +99,14 @@ def _identity(sentence: str) -> str:
     return re.sub(r"\W+", "", sentence.casefold())
 
 
-def _choose_validation(rows: Iterator[tuple[str, list[str]]], size: int) -> list[Pair]:
+def _choose_validation(pairs: Iterator[Pair], size: int) -> list[Pair]:
     """The sentences with the smallest hashes: a choice that no seed, machine or order of rows can change."""
     digests: list[bytes] = []
     chosen: dict[bytes, Pair] = {}
-    for sentence, paraphrases in rows:
-        digest = hashlib.blake2b(_identity(sentence).encode(), digest_size=8).digest()
-        pair = (sentence, min(paraphrases))
+    for pair in pairs:
+        digest = hashlib.blake2b(_identity(pair["source"]).encode(), digest_size=8).digest()
         if digest in chosen:
-            chosen[digest] = min(chosen[digest], pair)
+            chosen[digest] = min(chosen[digest], pair, key=lambda one: sorted(one.items()))
         elif len(digests) < size or digest < digests[-1]:
             bisect.insort(digests, digest)
             chosen[digest] = pair
@@ -129,12 +117,31 @@ def _choose_validation(rows: Iterator[tuple[str, list[str]]], size: int) -> list
     return [chosen[digest] for digest in within_share or digests[:1]]
 
 
-def _write_pairs(pairs: Iterator[Pair], folder: Path) -> int:
-    count = position = 0
-    with (folder / _PAIRS).open("wb") as texts, (folder / _OFFSETS).open("wb") as offsets:
-        offsets.write(_OFFSET.pack(0))
-        for source, target in pairs:
-            position += texts.write(f"{source}\t{target}\n".encode())
-            offsets.write(_OFFSET.pack(position))
-            count += 1
-    return count
+def _training_pairs(arguments: DataArguments, validation: list[Pair]) -> Iterator[Pair]:
+    held_out = {_identity(pair[side]) for pair in validation for side in ("source", "target")}
+    for pair in _usable_pairs(arguments, {name: Counter() for name in arguments.data}, []):
+        if held_out.isdisjoint([_identity(pair["source"]), _identity(pair["target"])]):
+            yield pair
+            if arguments.both_directions:
+                yield {**pair, "source": pair["target"], "target": pair["source"]}
+
+
+def _write_shuffled(pairs: Iterator[Pair], folder: Path) -> list[str]:
+    """The names of the files written. `Dataset.shuffle` would keep an index of every row in memory."""
+    with tempfile.TemporaryDirectory(dir=folder) as name:
+        shards = []
+        for number, some in enumerate(batches(pairs, _PAIRS_PER_SHARD)):
+            shards.append(f"{name}/{number}.jsonl")
+            Path(shards[-1]).write_text("".join(json.dumps(pair) + "\n" for pair in some), encoding="ascii")
+        if not shards:
+            return []
+        stream = datasets.IterableDataset.from_generator(_read_shards, gen_kwargs={"shards": shards})
+        shuffled = stream.shuffle(seed=0, buffer_size=_SHUFFLE_BUFFER, max_buffer_input_shards=50)
+        written = datasets.Dataset.from_generator(shuffled.__iter__, _FEATURES, str(folder / _PAIRS), fingerprint="0")
+    return [str(Path(file["filename"]).resolve().relative_to(folder.resolve())) for file in written.cache_files]
+
+
+def _read_shards(shards: list[str]) -> Iterator[Pair]:
+    for shard in shards:
+        with open(shard, encoding="ascii") as lines:
+            yield from map(json.loads, lines)

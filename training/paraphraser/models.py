@@ -6,6 +6,7 @@ from typing import Any
 
 import sentencepiece
 import torch
+from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import (
     AutoConfig,
     AutoModelForSeq2SeqLM,
@@ -16,7 +17,7 @@ from transformers import (
     T5Tokenizer,
 )
 
-from paralsw.documents.files import write_atomically
+from paralsw.files.outputs import write_atomically
 
 from .arguments import ModelArguments
 from .corpus import Corpus
@@ -38,10 +39,10 @@ def load_tokenizer(arguments: ModelArguments, corpus: Corpus) -> PreTrainedToken
 
 def _train_vocabulary(corpus: Corpus, size: int, most_pairs: int, path: Path) -> None:
     count = min(len(corpus), most_pairs)
-    pairs = corpus.read([number * len(corpus) // count for number in range(count)])
+    pairs = corpus.pairs[:count]
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(dict.fromkeys(sentence for pair in pairs for sentence in pair)),
+        sentence_iterator=iter(dict.fromkeys([*pairs["source"], *pairs["target"]])),
         model_writer=model,
         model_type="bpe",  # on a small corpus, the unigram method leaves even common words in pieces
         vocab_size=size,
@@ -57,7 +58,8 @@ def _train_vocabulary(corpus: Corpus, size: int, most_pairs: int, path: Path) ->
     write_atomically(path, model.getvalue())
 
 
-def load_model(arguments: ModelArguments, tokenizer: PreTrainedTokenizerBase) -> PreTrainedModel:
+def load_model(arguments: ModelArguments, tokenizer: PreTrainedTokenizerBase, **options: Any) -> PreTrainedModel:
+    """`options` go to a checkpoint's `from_pretrained`."""
     if arguments.model is None:
         return AutoModelForSeq2SeqLM.from_config(transformer_config(arguments, len(tokenizer)))
     where = {"revision": arguments.revision, "trust_remote_code": False}
@@ -67,7 +69,8 @@ def load_model(arguments: ModelArguments, tokenizer: PreTrainedTokenizerBase) ->
     if arguments.dropout is not None:
         rates = ("dropout_rate", "dropout", "attention_dropout", "activation_dropout")
         config.update({name: arguments.dropout for name in rates if getattr(config, name, 0)})
-    return AutoModelForSeq2SeqLM.from_pretrained(arguments.model, config=config, dtype=torch.float32, **where)
+    options = {"dtype": torch.float32, **options}
+    return AutoModelForSeq2SeqLM.from_pretrained(arguments.model, config=config, **options, **where)
 
 
 def transformer_config(arguments: ModelArguments, vocabulary_size: int) -> MarianConfig:
@@ -89,8 +92,7 @@ def transformer_config(arguments: ModelArguments, vocabulary_size: int) -> Maria
     )
 
 
-def with_lora(model: PreTrainedModel, rank: int) -> Any:
-    from peft import LoraConfig, get_peft_model  # slow to import
-
+def with_lora(model: PreTrainedModel, arguments: ModelArguments) -> PeftModel:
+    rank = arguments.lora_rank
     config = LoraConfig(task_type="SEQ_2_SEQ_LM", r=rank, lora_alpha=2 * rank, target_modules="all-linear")
-    return get_peft_model(model, config)
+    return get_peft_model(model, config, revision=arguments.revision)

@@ -9,7 +9,7 @@ from typing import Any
 
 import datasets
 
-from .records import Numbered, read_records
+from .records import read_records
 
 _USUAL_COLUMNS = (
     ("reference", "paraphrases"),
@@ -21,7 +21,11 @@ _USUAL_COLUMNS = (
 )
 _ROWS_TO_FIND_COLUMNS = 20
 _LABEL_COLUMNS = ("label", "is_duplicate")
-_LABELS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
+_LABEL = re.compile(
+    r"(?P<yes>1|1\.0|true|yes|positive)|0|0\.0|false|no|negative|different"
+    r"|(?P<denied>no[tn]?[-_ ]?)?(?P<named>paraphrase|duplicate|equivalent)s?"
+)
+MANNERS = ("close", "free")
 _HUB_SET = re.compile(r"([\w.-]+/[\w.-]+)(?::([\w.-]+))?")
 _FILE_ENDING = re.compile(r"\.(tsv|txt|csv|jsonl?|zip|gz|parquet)$", re.IGNORECASE)
 _NOT_TEXT = re.compile("[\0\ufffd\ud800-\udfff]")
@@ -30,8 +34,9 @@ _NOT_TEXT = re.compile("[\0\ufffd\ud800-\udfff]")
 def load_pairs(source: str | Path, columns: Sequence[str] | None = None) -> datasets.IterableDataset:
     """Stream a file, or the training split of a Hub set named `owner/name` or `owner/name:config`.
 
-    Each row has a `sentence`, its `paraphrases` (none if the source labels the pair 0), a `score` or None, and its
-    `line`. A malformed row has no sentence, and its `problem` says why.
+    Each row has a `sentence`, its `paraphrases` (none if the source labels the pair 0), a `score` or None, its
+    `manner` ("close" unless a column of that name says "free") and its `line`.
+    A malformed row has no sentence, and its `problem` says why.
 
     Example:
         next(iter(load_pairs("parabank2.zip")))["paraphrases"]
@@ -41,17 +46,8 @@ def load_pairs(source: str | Path, columns: Sequence[str] | None = None) -> data
     return datasets.IterableDataset.from_generator(lambda: _rows(str(source), columns))
 
 
-def _records(source: str) -> Iterator[Numbered]:
-    if Path(source).is_file():
-        if not source.endswith(".parquet"):
-            return read_records(Path(source))
-        return enumerate(datasets.IterableDataset.from_parquet(source), 1)
-    name, _, config = (source, "", "") if Path(source).is_dir() else source.partition(":")
-    return enumerate(datasets.load_dataset(name, config or None, split="train", streaming=True), 1)
-
-
 def _rows(source: str, columns: Sequence[str] | None) -> Iterator[dict[str, Any]]:
-    records = _records(source)
+    records = read_records(source)
     head = list(islice(records, _ROWS_TO_FIND_COLUMNS))
     names = dict.fromkeys(name for _, record in head if not isinstance(record, str) for name in record)
     chosen = _choose_columns(source, list(names), columns) if names else columns or _USUAL_COLUMNS[0]
@@ -59,7 +55,7 @@ def _rows(source: str, columns: Sequence[str] | None) -> Iterator[dict[str, Any]
         if not isinstance(record, str):
             record = _row(record, *chosen)
         if isinstance(record, str):
-            yield {"line": line, "sentence": None, "paraphrases": [], "score": None, "problem": record}
+            yield {"line": line, "sentence": None, "paraphrases": [], "score": None, "manner": None, "problem": record}
         else:
             yield {"line": line, **record, "problem": None}
 
@@ -85,9 +81,13 @@ def _row(record: Mapping[str, Any], source_column: str, target_column: str) -> d
     if any(map(_NOT_TEXT.search, [sentence, *paraphrases])):
         return "it holds bytes that are not text"
     label = next((record[name] for name in _LABEL_COLUMNS if name in record), 1)
-    is_paraphrase = _LABELS.get(str(label).strip().lower())
-    if is_paraphrase is None:
-        return f"the label must be 0 or 1, got {str(label)[:30]!r}"
+    meaning = _LABEL.fullmatch(str(label).strip().lower())
+    if meaning is None:
+        return f"the label must be 0, 1, paraphrase or not_paraphrase, got {str(label)[:30]!r}"
+    is_paraphrase = meaning["yes"] or (meaning["named"] and not meaning["denied"])
+    manner = record.get("manner") or MANNERS[0]
+    if manner not in MANNERS:
+        return f"the manner must be {' or '.join(MANNERS)}, got {str(manner)[:30]!r}"
     try:
         score = None if record.get("score") is None else float(record["score"])
     except (TypeError, ValueError):
@@ -95,4 +95,4 @@ def _row(record: Mapping[str, Any], source_column: str, target_column: str) -> d
     if score is not None and math.isnan(score):
         return f"the score must be a number, got {str(record['score'])[:30]!r}"
     kept = [text for text in dict.fromkeys(paraphrases) if text and is_paraphrase]
-    return {"sentence": sentence, "paraphrases": kept, "score": score}
+    return {"sentence": sentence, "paraphrases": kept, "score": score, "manner": manner}

@@ -1,100 +1,109 @@
-"""Stream the records of a ParaBank 2, TSV, CSV or JSON Lines file, each with its line number."""
+"""Stream the records of a file, a folder or a Hub set through `datasets`, each with its line or row number."""
 
-import codecs
-import csv
+import glob
 import gzip
-import io
 import json
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from paralsw.text.encodings import HEAD_BYTES, stream_encoding
+import datasets
+import fsspec
+
+from paralsw.files.decoding import stream_encoding
 
 # A record, or the reason why its line is not one.
 Numbered = tuple[int, dict[str, Any] | str]
 
 _SUFFIXES = (".tsv", ".txt", ".csv", ".jsonl", ".json")
 _LINES_TO_TELL_FORMAT = 20
+_MOST_CSV_COLUMNS = 64
+_CHUNK_CHARACTERS = 1 << 20
 
 
-def _read_as_windows_1252(error: Any) -> tuple[str, int]:
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("windows-1252", _read_as_windows_1252)
-
-
-def read_records(path: Path) -> Iterator[Numbered]:
-    """A ParaBank 2 record has `score`, `reference` and a list of `paraphrases`; others have the file's columns."""
-    try:
-        with _open_text(path) as (name, file):
-            if name.endswith((".jsonl", ".json")):
-                yield from _json_lines(file)
-            else:
-                yield from _csv(file) if name.endswith(".csv") else _tsv(file)
-    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise ValueError(f"{path} is damaged or cut short: {error}") from None
-
-
-@contextmanager
-def _open_text(path: Path) -> Iterator[tuple[str, IO[str]]]:
-    name = path.name.lower()
-    with ExitStack() as stack:
-        file: Any
-        if name.endswith(".zip"):
-            archive = stack.enter_context(zipfile.ZipFile(path))
-            tables = [member for member in archive.infolist() if member.filename.lower().endswith(_SUFFIXES)]
-            if not tables:
-                raise ValueError(f"{path} holds no TSV, CSV or JSON Lines file.")
-            largest = max(tables, key=lambda member: member.file_size)
-            name, file = largest.filename.lower(), archive.open(largest)
-        elif name.endswith(".gz"):
-            name, file = name.removesuffix(".gz"), stack.enter_context(gzip.open(path))
-        else:
-            file = stack.enter_context(path.open("rb"))
-        encoding = stream_encoding(file.peek(HEAD_BYTES)) or "utf-8"
-        yield name, stack.enter_context(io.TextIOWrapper(file, encoding, errors="windows-1252"))
-
-
-def _json_lines(lines: Iterable[str]) -> Iterator[Numbered]:
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError):
-                record = None
-            yield number, record if isinstance(record, dict) else "not a JSON object"
-
-
-def _csv(file: IO[str]) -> Iterator[Numbered]:
-    first = file.readline()
-    reader = csv.reader(chain([first], file), delimiter=max(",;\t", key=first.count), strict=True)
-    header = None
-    while True:
-        number = reader.line_num + 1
+def read_records(source: str) -> Iterator[Numbered]:
+    """A ParaBank 2 record has `score`, `reference` and a list of `paraphrases`; others have the source's columns."""
+    path = Path(source)
+    if not path.is_file():
+        yield from _named_labels(_dataset(source))
+    elif path.suffix.lower() == ".parquet":
+        yield from _named_labels(_stream("parquet", str(path)))
+    else:
         try:
-            fields = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            yield number, f"{error} (lines {number} to {reader.line_num} are left out)"
-            continue
-        if not any(fields):
-            continue
-        if header is None:
-            header = fields
-        else:
-            yield number, _by_header(header, fields)
+            yield from _text_records(path)
+        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise ValueError(f"{path} is damaged or cut short: {error}") from None
 
 
-def _tsv(lines: Iterable[str]) -> Iterator[Numbered]:
-    """Splits at tabs alone: a quotation mark is text."""
-    rows = ((number, line.rstrip("\n").split("\t")) for number, line in enumerate(lines, 1) if line.strip())
+def _stream(builder: str, location: str, **options: Any) -> datasets.IterableDataset:
+    return datasets.load_dataset(builder, data_files=glob.escape(location), split="train", streaming=True, **options)
+
+
+def _dataset(source: str) -> datasets.IterableDataset:
+    if any((Path(source) / name).is_file() for name in ("state.json", "dataset_dict.json")):
+        saved = datasets.load_from_disk(source)
+        return (saved["train"] if isinstance(saved, datasets.DatasetDict) else saved).to_iterable_dataset()
+    name, _, config = (source, "", "") if Path(source).is_dir() else source.partition(":")
+    return datasets.load_dataset(name, config or None, split="train", streaming=True)
+
+
+def _named_labels(rows: datasets.IterableDataset) -> Iterator[Numbered]:
+    """A class is given by its name: in some sets, 0 is the paraphrase."""
+    classes = {name: kind for name, kind in (rows.features or {}).items() if isinstance(kind, datasets.ClassLabel)}
+    for number, row in enumerate(rows, 1):
+        names = {name: kind.names[row[name]] for name, kind in classes.items() if row[name] not in (None, -1)}
+        yield number, row | names
+
+
+def _text_records(path: Path) -> Iterator[Numbered]:
+    name, location = path.name.lower().removesuffix(".gz"), str(path.resolve())
+    if name.endswith(".zip"):
+        name = _largest_table(path)
+        location = f"zip://{name}::{location}"
+    with fsspec.open(location, compression="gzip" if path.suffix.lower() == ".gz" else None, expand=False) as file:
+        # Lines with stray bytes are reported as malformed, and do not cost the user the rest.
+        options = {"encoding": stream_encoding(file) or "utf_8", "encoding_errors": "replace"}
+    if name.lower().endswith(".csv"):
+        return _table(_csv_rows(location, **options))
+    rows = _stream("text", location, chunksize=_CHUNK_CHARACTERS, **options)
+    texts = (text for batch in rows.iter(1000) for text in batch["text"])
+    lines = ((number, line) for number, line in enumerate(texts, 1) if line.strip())
+    if name.lower().endswith((".jsonl", ".json")):
+        return ((number, _json_object(line)) for number, line in lines)
+    return _table((number, line.split("\t")) for number, line in lines)  # a quotation mark is text
+
+
+def _largest_table(path: Path) -> str:
+    with zipfile.ZipFile(path) as archive:
+        tables = [member for member in archive.infolist() if member.filename.lower().endswith(_SUFFIXES)]
+    if not tables:
+        raise ValueError(f"{path} holds no TSV, CSV or JSON Lines file.")
+    return max(tables, key=lambda member: member.file_size).filename
+
+
+def _csv_rows(location: str, **options: Any) -> Iterator[tuple[int, list[str]]]:
+    # With more columns than any row fills, a ragged row is read too, and can be reported by its number.
+    columns = {str(number): datasets.Value("string") for number in range(_MOST_CSV_COLUMNS)}
+    options |= {"sep": None, "engine": "python", "keep_default_na": False, "skip_blank_lines": False}
+    rows = _stream("csv", location, header=None, names=list(columns), features=datasets.Features(columns), **options)
+    for number, row in enumerate(rows, 1):
+        if any(fields := [field for field in row.values() if field is not None]):
+            yield number, fields
+
+
+def _json_object(line: str) -> dict[str, Any] | str:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    return record if isinstance(record, dict) else "not a JSON object"
+
+
+def _table(numbered: Iterable[tuple[int, list[str]]]) -> Iterator[Numbered]:
+    rows = iter(numbered)
     head = list(islice(rows, _LINES_TO_TELL_FORMAT))
     if not head:
         return

@@ -2,25 +2,30 @@
 
 import json
 import os
+import shutil
 import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import torch
 from huggingface_hub import HfApi
+from peft import get_peft_model_state_dict, set_peft_model_state_dict
+from peft.helpers import disable_input_dtype_casting
 from transformers import DataCollatorForSeq2Seq, PreTrainedModel, set_seed
 from transformers.trainer import TRAINER_STATE_NAME
 
-from paralsw.documents.files import staged_folder, write_atomically
-from paralsw.pipelines.base import SAVED_FORMAT, SETTINGS_ATTRIBUTE
+from paralsw.files.outputs import staged_folder, write_atomically
+from paralsw.pipelines.base import SAVED_FORMAT
 from paralsw.pipelines.hub import upload
 from paralsw.pipelines.substitution import default_prompt
+from paralsw.substitution.loading import SETTINGS_ATTRIBUTE
 from paralsw.substitution.presets import load_preset, set_option
 
 from .arguments import Settings
 from .card import SHOWN_SETTINGS, model_card, pairs_per_step
 from .corpus import Corpus, data_recipe, prepare_corpus
-from .examples import PairEncoder, ShuffledPairs
+from .examples import EpochOrder, PairEncoder
 from .models import load_model, load_tokenizer, with_lora
 from .validation import SubstitutionTrainer, validation_items
 
@@ -47,7 +52,9 @@ def train(settings: Settings) -> None:
     if training.process_index == 0:
         _report(corpus, checkpoint)
     trainer = _build_trainer(settings, corpus, tokenizer)
-    trainer.train(resume_from_checkpoint=checkpoint)
+    # Autocast would only round an adapter's widened input back again.
+    with disable_input_dtype_casting(trainer.model, active=training.bf16):
+        trainer.train(resume_from_checkpoint=checkpoint)
     if trainer.is_world_process_zero():
         _finish(settings, corpus, trainer, repository if push else None)
 
@@ -80,9 +87,8 @@ def _claim_folder(settings: Settings, data: dict[str, Any], output: Path, resumi
     if earlier is not None and (resuming or (output / "config.json").exists()):
         changed = next(name for name in recipe if recipe[name] != earlier.get(name))
         raise ValueError(f"{output} holds a run with another --{changed}: choose another --output_dir.")
-    record.parent.mkdir(parents=True, exist_ok=True)
-    for stale in record.parent.iterdir():
-        stale.unlink()
+    shutil.rmtree(record.parent, ignore_errors=True)
+    record.parent.mkdir(parents=True)
     write_atomically(record, json.dumps(recipe).encode())
 
 
@@ -97,34 +103,40 @@ def _report(corpus: Corpus, checkpoint: str | None) -> None:
     print("\n".join([*lines, *([f"Resuming from {checkpoint}."] if checkpoint else [])]), file=sys.stderr)
 
 
-def _attach_decoding(model: PreTrainedModel, settings: Settings) -> str:
-    """Put the prompt and the decoding settings into the model's config, and return the prompt."""
+def _attach_decoding(model: PreTrainedModel, settings: Settings) -> dict[str, str]:
+    """Put the prompts and the decoding settings into the model's config, and return each manner's prompt."""
     preset, run = load_preset("paraphraser"), settings.run
     set_option(preset, "branches", run.branches)
     set_option(preset, "look_ahead", run.look_ahead)
     set_option(preset, "restrict", None if run.restrict == "none" else run.restrict)
     prompt = default_prompt(model) if settings.model.prompt is None else settings.model.prompt
-    setattr(model.config, SETTINGS_ATTRIBUTE, {"format": SAVED_FORMAT, "prompt": prompt, "preset": preset})
-    return prompt
+    free_prompt = prompt if settings.model.free_prompt is None else settings.model.free_prompt
+    saved = {"format": SAVED_FORMAT, "prompt": prompt, "free_prompt": free_prompt, "preset": preset}
+    setattr(model.config, SETTINGS_ATTRIBUTE, saved)
+    return {"close": prompt, "free": free_prompt}
 
 
 def _build_trainer(settings: Settings, corpus: Corpus, tokenizer: Any) -> SubstitutionTrainer:
     training = settings.training
     set_seed(training.seed)
-    model = load_model(settings.model, tokenizer)
+    options: dict[str, Any] = {}
+    if settings.model.lora_rank and training.bf16:  # frozen weights need not be rounded again at every step
+        options["dtype"] = torch.bfloat16
+    if training.device.type == "cpu":  # on sentences, the fused kernel's backward pass is several times slower
+        options["attn_implementation"] = "eager"
+    model = load_model(settings.model, tokenizer, **options)
     encode = PairEncoder(tokenizer, _attach_decoding(model, settings))
     training.train_sampling_strategy = "sequential"
-    pairs = ShuffledPairs(
-        corpus,
+    pairs = EpochOrder(
+        corpus.pairs,
         encode,
-        settings.data.both_directions,
         settings.run.group_by_length,
         batch_size=training.train_batch_size * training.world_size,
         seed=training.seed if training.data_seed is None else training.data_seed,
     )
     return SubstitutionTrainer(
         items=validation_items(settings.run, corpus.validation),
-        model=with_lora(model, settings.model.lora_rank) if settings.model.lora_rank else model,
+        model=with_lora(model, settings.model) if settings.model.lora_rank else model,
         args=training,
         train_dataset=pairs,
         eval_dataset=[encode(pair) for pair in corpus.validation],
@@ -134,13 +146,22 @@ def _build_trainer(settings: Settings, corpus: Corpus, tokenizer: Any) -> Substi
     )
 
 
+def _adapted_in_float32(settings: Settings, trainer: SubstitutionTrainer) -> Any:
+    """The trained adapters on a base that training has not rounded."""
+    base = load_model(settings.model, trainer.processing_class)
+    _attach_decoding(base, settings)
+    model = with_lora(base, settings.model)
+    set_peft_model_state_dict(model, get_peft_model_state_dict(trainer.model))
+    return model.merge_and_unload() if settings.model.merge else model
+
+
 def _finish(settings: Settings, corpus: Corpus, trainer: SubstitutionTrainer, repository: str | None) -> None:
     output = Path(settings.training.output_dir)
-    # Merged, a LoRA model loads without peft and runs no slower than its base.
-    model = trainer.model.merge_and_unload() if settings.model.lora_rank else trainer.model
+    model = _adapted_in_float32(settings, trainer) if settings.model.lora_rank else trainer.model
     model.config.use_cache = True  # the Trainer turns it off
     with staged_folder(output) as staging:
         model.save_pretrained(staging)
+        model.config.save_pretrained(staging)  # PEFT writes none, and it holds our settings
         trainer.processing_class.save_pretrained(staging)
         model_card(settings, corpus, trainer.state, model, len(trainer.items)).save(staging / "README.md")
         files = [path.name for path in staging.iterdir()]

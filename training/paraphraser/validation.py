@@ -21,7 +21,7 @@ def validation_items(arguments: RunArguments, pairs: Sequence[Pair]) -> list[Ite
     if arguments.benchmarks:
         items = load_benchmark("ls07", "trial", arguments.benchmarks).to_list()
     else:
-        items = [item for pair in pairs for item in swapped_words(*pair)]
+        items = [item for pair in pairs for item in swapped_words(pair["source"], pair["target"])]
     if not items:
         raise ValueError("No held-out pair swaps one word for another, so P@1 has no items: pass --benchmarks.")
     return items[: arguments.validation_items]
@@ -45,7 +45,8 @@ class SubstitutionTrainer(Seq2SeqTrainer):
 
     def evaluation_loop(self, *args: Any, metric_key_prefix: str = "eval", **kwargs: Any) -> Any:
         output = super().evaluation_loop(*args, metric_key_prefix=metric_key_prefix, **kwargs)
-        output.metrics[f"{metric_key_prefix}_p_at_1"] = self._p_at_1()
+        with self.accelerator.autocast():
+            output.metrics[f"{metric_key_prefix}_p_at_1"] = self._p_at_1()
         return output
 
     def _p_at_1(self) -> float:
@@ -54,6 +55,6 @@ class SubstitutionTrainer(Seq2SeqTrainer):
         own = list(self.items[self.args.process_index :: self.args.world_size])
         hits = [
             any(not {best["lemma"], best["substitute"].lower()}.isdisjoint(item["gold"]) for best in results)
-            for item, results in zip(own, pipe(own, top_k=1), strict=True)
+            for item, results in zip(own, pipe(own, top_k=1, batch_size=8), strict=True)
         ]
         return 100 * sum(gather_object(hits)) / len(self.items)
