@@ -17,6 +17,7 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from paralsw.batching import batches
 from paralsw.defaults import GATE_MODEL
+from paralsw.digests import file_digest
 from paralsw.substitution.checkpoints import Checkpoint
 from paralsw.substitution.in_place import Collocation
 from paralsw.substitution.slots import Candidate, Slot
@@ -47,7 +48,7 @@ class Store:
         self.database.execute("REPLACE INTO entries VALUES (?, ?)", [self._digest(key), json.dumps(value)])
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=24)
 def _shared_memo(left: str, word: str, right: str) -> dict:
     """Lets several runs over one item in a row share their model passes."""
     return {}
@@ -89,11 +90,11 @@ class CachedPart:
 
 def cache_parts(pipe: Any, store: Store) -> None:
     """Put the model-backed parts of a substitution pipeline behind the store."""
-    retrained = [path.stat().st_mtime_ns for path in sorted(Path(pipe.model.name_or_path).glob("*.safetensors"))]
-    paraphraser = [pipe.model.name_or_path, pipe.checkpoints.prompt, *retrained]
+    weights = [file_digest(path) for path in sorted(Path(pipe.model.name_or_path).glob("*.safetensors"))]
+    paraphraser = [weights or pipe.model.name_or_path, pipe.checkpoints.prompt]
     for name, settings in pipe.preset["parts"].items():
         if settings["type"] not in UNCACHED_TYPES:
-            key = [settings, None if "model" in settings else paraphraser]
+            key = [settings, None if "model" in settings else paraphraser, str(pipe.model.dtype)]
             pipe.substituter.parts[name] = CachedPart(pipe.substituter.parts[name], key, store)
 
 

@@ -3,6 +3,7 @@
 import argparse
 import json
 import multiprocessing
+import os
 import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -15,11 +16,13 @@ from tqdm import tqdm
 
 import paralsw  # noqa: F401
 from paralsw.defaults import PARAPHRASER
+from paralsw.substitution.loading import AutoParaphraser, load_tokenizer
 
 from .benchmarks import load_benchmark
 from .cache import Store, cache_parts
 
-SUBSAMPLE = 50  # items of each test split for slow rows and ablations
+# Worker processes inherit the precision through the environment.
+_DTYPE_VARIABLE = "PARALSW_EVALUATION_DTYPE"
 
 Item = dict[str, Any]
 T = TypeVar("T")
@@ -29,11 +32,19 @@ transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 
+def _use_dtype(name: str) -> str:
+    os.environ[_DTYPE_VARIABLE] = name
+    return name
+
+
 def common_arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds ls07/, coinco/ and swords/")
     parser.add_argument("--cache", type=Path, default=Path(".cache/features.sqlite"))
     parser.add_argument("--jobs", type=int, default=2, help="processes, with one thread each")
+    parser.add_argument(
+        "--dtype", type=_use_dtype, choices=["float32", "bfloat16", "float16"], help="of the substitution models"
+    )
     return parser
 
 
@@ -45,8 +56,7 @@ def sample(name: str, split: str, data: Path, size: int | None = None) -> list[I
 
 
 def load_pipeline(task: str = "lexical-substitution", **options: Any) -> Any:
-    model, revision = PARAPHRASER
-    return transformers.pipeline(task, **{"model": model, "revision": revision, **options})
+    return transformers.pipeline(task, **{"model": PARAPHRASER[0], **options})
 
 
 def cached_pipeline(
@@ -66,9 +76,9 @@ def _cached_pipeline(cache_file: Path, task: str, paraphraser: str | None, optio
 
 @cache
 def _paraphraser(name: str | None) -> tuple[Any, Any]:
-    model, revision = (name, None) if name else PARAPHRASER
-    classes = (transformers.AutoModelForSeq2SeqLM, transformers.AutoTokenizer)
-    return tuple(auto_class.from_pretrained(model, revision=revision) for auto_class in classes)
+    dtype = getattr(torch, os.environ.get(_DTYPE_VARIABLE, "float32"))
+    model = AutoParaphraser.from_pretrained(name or PARAPHRASER[0], dtype=dtype)
+    return model, load_tokenizer(model)
 
 
 def parallel_map(function: Callable[[T], U], items: Sequence[T], jobs: int, label: str) -> Iterator[U]:
@@ -77,6 +87,6 @@ def parallel_map(function: Callable[[T], U], items: Sequence[T], jobs: int, labe
         yield from tqdm(map(function, items), label, len(items), mininterval=10)
         return
     with multiprocessing.get_context("spawn").Pool(jobs, torch.set_num_threads, [1]) as pool:
-        yield from tqdm(pool.imap(function, items, chunksize=4), label, len(items), mininterval=10)
+        yield from tqdm(pool.imap(function, items, chunksize=2), label, len(items), mininterval=10)
         pool.close()
         pool.join()

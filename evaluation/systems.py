@@ -1,11 +1,21 @@
 """The systems that the tables compare, each a preset for the public pipelines."""
 
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from paralsw.batching import batches
 from paralsw.substitution.presets import Preset, load_preset, set_option
 
-from .running import Item, cached_pipeline
+from .running import Item, cached_pipeline, parallel_map
 
+# `suggest` or `rank`, with all but the items given.
+System = Callable[[Sequence[Item]], list[Any]]
+
+_ITEMS_AT_ONCE = 8
 PAPER_TERMS = {"prediction": "prediction.", "BARTScore": "bartscore.", "similarity": "similarity."}
 
 
@@ -44,18 +54,42 @@ def request(item: Item, gold_pos: bool = True) -> Item:
 
 
 def suggest(
-    preset: Preset, item: Item, cache_file: Path, gold_pos: bool = True, paraphraser: str | None = None
-) -> dict[str, float]:
-    """The suggested lemmas with their scores, best first."""
-    scores: dict[str, float] = {}
+    preset: Preset | None,
+    items: Sequence[Item],
+    cache_file: Path,
+    gold_pos: bool = True,
+    paraphraser: str | None = None,
+) -> list[dict[str, float]]:
+    """Each item's suggested lemmas with their scores, best first. Without a preset, the model's own is used."""
     pipe = cached_pipeline(cache_file, paraphraser=paraphraser, preset=preset)
-    for result in pipe(request(item, gold_pos), top_k=None):
-        scores.setdefault(result["lemma"], result["score"])
-    return scores
+    suggestions: list[dict[str, float]] = [{} for _ in items]
+    answers = pipe([request(item, gold_pos) for item in items], top_k=None, batch_size=len(items))
+    for scores, results in zip(suggestions, answers, strict=True):
+        for result in results:
+            scores.setdefault(result["lemma"], result["score"])
+    return suggestions
 
 
-def rank(preset: Preset, item: Item, cache_file: Path) -> list[str]:
-    """The item's own candidates, best first. GAP drops phrases and hyphenated words, so they are not scored."""
-    words = [word for word in item["candidates"] if word and " " not in word and "-" not in word]
-    pipe = cached_pipeline(cache_file, "substitute-ranking", preset=preset)
-    return [result["candidate"] for result in pipe(request(item), candidates=words)]
+def rank(
+    preset: Preset | None, items: Sequence[Item], cache_file: Path, paraphraser: str | None = None
+) -> list[list[str]]:
+    """Each item's own candidates, best first. GAP drops phrases and hyphenated words, so they are not scored."""
+    pipe = cached_pipeline(cache_file, "substitute-ranking", paraphraser, preset=preset)
+    requests = [
+        request(item) | {"candidates": [word for word in item["candidates"] if word and not {" ", "-"} & set(word)]}
+        for item in items
+    ]
+    return [[result["candidate"] for result in results] for results in pipe(requests, batch_size=len(items))]
+
+
+def _answer(items: Sequence[Item], systems: Mapping[str, System]) -> dict[str, list[Any]]:
+    return {name: system(items) for name, system in systems.items()}
+
+
+def answers_of(systems: Mapping[str, System], items: Sequence[Item], jobs: int, label: str) -> dict[str, list[Any]]:
+    """Each system's answer for each item. They take a few items at a time in turn, and so share model passes."""
+    order = sorted(range(len(items)), key=lambda number: (items[number]["text"], items[number]["start"]))
+    groups = list(batches([items[number] for number in order], _ITEMS_AT_ONCE))
+    done = list(parallel_map(partial(_answer, systems=systems), groups, jobs, label))
+    answers = {name: [answer for group in done for answer in group[name]] for name in systems}
+    return {name: [own[place] for place in np.argsort(order)] for name, own in answers.items()}

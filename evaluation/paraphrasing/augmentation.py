@@ -12,10 +12,10 @@ from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from paralsw.pipelines.substitution import default_prompt
-from paralsw.search.draft_rules import write_drafts
 from paralsw.search.options import METHODS
 from paralsw.search.pairs import Pair, as_tsv, inverted_pair
 from paralsw.substitution.checkpoints import Checkpoint
+from paralsw.substitution.rewording import reword
 
 from ..cache import Store
 from ..reporting import mean, print_table
@@ -55,7 +55,7 @@ def test_cells(folder: Path, examples: Sequence[Example]) -> list[str]:
     model = AutoModelForSeq2SeqLM.from_pretrained(folder).eval()
     checkpoint = Checkpoint(model, AutoTokenizer.from_pretrained(folder))
     sources = [example.source for example in examples]
-    outputs = [write_drafts(checkpoint, default_prompt(model), source, BEAMS)[0] for source in sources]
+    outputs = [[*reword(checkpoint, default_prompt(model), [source], BEAMS)[0], source][0] for source in sources]
     references = [example.references for example in examples]
     changed = mean(map(words_changed, sources, outputs))
     return [*reference_cells(outputs, references, bert_scores(outputs, references)), changed]

@@ -10,11 +10,11 @@ from tqdm import tqdm
 from transformers import AutoModelForSequenceClassification
 
 from paralsw.search.criteria import DEFAULT_WEIGHTS
-from paralsw.search.draft_rules import write_drafts
 from paralsw.search.entailment import Entailment
 from paralsw.search.finalists import Checks
 from paralsw.search.options import DEFAULT_EVALUATIONS
 from paralsw.search.sentences import read_sentences
+from paralsw.substitution.rewording import reword
 from paralsw.text.edits import Edit, apply_edits
 
 from ..cache import Store
@@ -56,7 +56,7 @@ class Run:
         outputs = self._kept(["search", source], lambda: self._search(source))
         chain = self._kept(["chain", source, outputs["PTS"]], lambda: self._cgmh(source, outputs["PTS"]))
         paraphraser = self.pipe.checkpoint, self.pipe.checkpoints.prompt
-        beam = self._kept(["beam", source], lambda: write_drafts(*paraphraser, source, BEAMS)[0])
+        beam = self._kept(["beam", source], lambda: [*reword(*paraphraser, [source], BEAMS)[0], source][0])
         return {"Copy": source, "Seq2Seq": beam, "CGMH": chain, **outputs}
 
     def _search(self, source: str) -> dict[str, str]:

@@ -1,13 +1,12 @@
-"""The ablations of the paper's Tables 2 and 3, and the attention hook and the look-ahead, on the shared subsample."""
+"""The ablations of the paper's Tables 2 and 3, and the attention hook and the look-ahead."""
 
 from functools import partial
-from pathlib import Path
 
 from paralsw.substitution.presets import Preset
 
 from ..reporting import COLUMNS, gap_cell, generation_cells, p_at_1_gain, print_table
-from ..running import SUBSAMPLE, Item, common_arguments, parallel_map, sample
-from ..systems import PAPER_TERMS, paper_with, paraphraser_alone, rank, suggest
+from ..running import common_arguments, sample
+from ..systems import PAPER_TERMS, answers_of, paper_with, paraphraser_alone, rank, suggest
 
 
 def ranking_variants() -> dict[str, Preset]:
@@ -25,20 +24,18 @@ def decoding_variants() -> dict[str, Preset]:
     }
 
 
-def run(item: Item, cache_file: Path) -> dict[str, list[str]]:
-    variants = {**ranking_variants(), **decoding_variants()}
-    guesses = {name: list(suggest(preset, item, cache_file)) for name, preset in variants.items()}
-    return guesses | {f"{name} ranking": rank(preset, item, cache_file) for name, preset in ranking_variants().items()}
-
-
 def main() -> None:
     parser = common_arguments(__doc__)
-    parser.add_argument("--subsample", type=int, default=SUBSAMPLE, help="items of each benchmark")
+    parser.add_argument("--items", type=int, default=300, help="of each benchmark")
+    parser.add_argument("--gap", action="store_true", help="also rank each item's given candidates")
     arguments = parser.parse_args()
+    variants = {**ranking_variants(), **decoding_variants()}
+    systems = {name: partial(suggest, preset, cache_file=arguments.cache) for name, preset in variants.items()}
+    for name, preset in ranking_variants().items() if arguments.gap else ():
+        systems[f"{name} ranking"] = partial(rank, preset, cache_file=arguments.cache)  # type: ignore[arg-type]
     for benchmark in ("ls07", "coinco"):
-        items = sample(benchmark, "test", arguments.data, arguments.subsample)
-        answers = list(parallel_map(partial(run, cache_file=arguments.cache), items, arguments.jobs, benchmark))
-        columns = {name: [answer[name] for answer in answers] for name in answers[0]}
+        items = sample(benchmark, "test", arguments.data, arguments.items)
+        columns = answers_of(systems, items, arguments.jobs, benchmark)
         rows = []
         for first, *others in (ranking_variants(), decoding_variants()):
             for name in (first, *others):

@@ -5,29 +5,18 @@ import multiprocessing
 import resource
 import sys
 import time
+from collections.abc import Iterable
 from functools import partial
-from pathlib import Path
+from typing import Any
 
 from ..reporting import COLUMNS, gap_cell, generation_cells, p_at_1_gain, print_table
-from ..running import SUBSAMPLE, Item, common_arguments, load_pipeline, parallel_map, sample
-from ..systems import named, rank, request, suggest
+from ..running import Item, common_arguments, load_pipeline, sample
+from ..systems import answers_of, named, rank, request, suggest
 
-QUICK_SYSTEMS = ("default", "fast", "ConCat")
+QUICK_SYSTEMS = ("default", "fast", "paraphraser", "ConCat")
+BASELINE = "fast"
 SLOW_SYSTEM = "paper"
 _WARM_UP = 4
-
-
-def run(numbered: tuple[int, Item], gap_items: int, slow_items: int, cache_file: Path) -> dict[str, list[str]]:
-    """Everything for one item, so that the systems share its model passes."""
-    number, item = numbered
-    answers = {}
-    for name in (*QUICK_SYSTEMS, *([SLOW_SYSTEM] if number < slow_items else [])):
-        answers[name] = list(suggest(named(name), item, cache_file))
-        if number < gap_items:
-            answers[f"{name} ranking"] = rank(named(name), item, cache_file)
-    for name in QUICK_SYSTEMS[:2]:
-        answers[f"{name}, inferred POS"] = list(suggest(named(name), item, cache_file, gold_pos=False))
-    return answers
 
 
 def measure_cost(name: str, items: list[Item]) -> tuple[float, float]:
@@ -55,30 +44,35 @@ def report_costs(items: list[Item]) -> None:
 
 
 def report_accuracy(benchmark: str, items: list[Item], arguments: argparse.Namespace) -> None:
-    gap_items = max(arguments.gap_items, arguments.subsample)
-    work = partial(run, gap_items=gap_items, slow_items=arguments.subsample, cache_file=arguments.cache)
-    answers = list(parallel_map(work, list(enumerate(items)), arguments.jobs, benchmark))
+    def answers(task: Any, names: Iterable[str], size: int, **options: Any) -> dict[str, list[Any]]:
+        systems = {name: partial(task, named(name), cache_file=arguments.cache, **options) for name in names}
+        return answers_of(systems, items[:size], arguments.jobs, benchmark) if systems and size else {}
 
-    def row(name: str, size: int) -> list[object]:
-        guesses, baseline = ([answer[key] for answer in answers[:size]] for key in (name, "ConCat"))
-        ranked = [answer[key] for answer in answers[:size] if (key := f"{name} ranking") in answer]
-        gap = gap_cell(ranked, items[: len(ranked)]) if ranked else ""
-        gain = p_at_1_gain(guesses, baseline, items[:size]) if name != "ConCat" else ""
-        return [name, len(guesses), *generation_cells(guesses, items[:size]), gap, gain]
-
-    rows = [row(name, len(items)) for name in (*QUICK_SYSTEMS, "default, inferred POS", "fast, inferred POS")]
-    rows += [row(name, arguments.subsample) for name in (*QUICK_SYSTEMS, SLOW_SYSTEM) if arguments.subsample]
-    header = ["System", "Items", *COLUMNS.values(), "GAP", "P@1 over ConCat"]
-    print_table(f"{benchmark} test (GAP on at most the first {gap_items} items)", header, rows)
+    quick = [name for name in arguments.systems if name != SLOW_SYSTEM]
+    slow = [name for name in arguments.systems if name == SLOW_SYSTEM]
+    guesses = answers(suggest, quick, len(items)) | answers(suggest, slow, arguments.slow_items)
+    rankings = answers(rank, [name for name in quick if name in arguments.ranked], arguments.gap_items)
+    inferred = answers(suggest, ["default"] if arguments.inferred_pos else [], len(items), gold_pos=False)
+    rows = []
+    for name, own in (guesses | {f"{name}, inferred POS": own for name, own in inferred.items()}).items():
+        scored, baseline = items[: len(own)], guesses.get(BASELINE, [])[: len(own)]
+        gap = gap_cell(rankings[name], items[: arguments.gap_items]) if name in rankings else ""
+        gain = p_at_1_gain(own, baseline, scored) if baseline and name != BASELINE else ""
+        rows.append([name, len(own), *generation_cells(own, scored), gap, gain])
+    header = ["System", "Items", *COLUMNS.values(), "GAP", f"P@1 over {BASELINE}"]
+    print_table(f"{benchmark} test (GAP on at most the first {arguments.gap_items} items)", header, rows)
 
 
 def main() -> None:
     parser = common_arguments(__doc__)
     parser.add_argument("--benchmarks", nargs="*", choices=["LS07", "CoInCo"], default=["LS07", "CoInCo"])
     parser.add_argument("--coinco-items", type=int, default=2000)
-    parser.add_argument("--subsample", type=int, default=SUBSAMPLE, help="items of each benchmark for the slow rows")
-    parser.add_argument("--gap-items", type=int, default=200, help="items of each benchmark to rank")
-    parser.add_argument("--timed-items", type=int, default=20, help="items of each benchmark to time")
+    parser.add_argument("--systems", nargs="+", default=[*QUICK_SYSTEMS, SLOW_SYSTEM])
+    parser.add_argument("--ranked", nargs="*", default=["default"], help="the systems that get a GAP")
+    parser.add_argument("--inferred-pos", action="store_true", help="also run default without the part of speech")
+    parser.add_argument("--slow-items", type=int, default=500, help="items of each benchmark for paper")
+    parser.add_argument("--gap-items", type=int, default=2000, help="items of each benchmark to rank")
+    parser.add_argument("--timed-items", type=int, default=0, help="items of each benchmark to time")
     arguments = parser.parse_args()
     tests = {
         "LS07": sample("ls07", "test", arguments.data),

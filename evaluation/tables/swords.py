@@ -6,8 +6,8 @@ import numpy as np
 
 from ..calibration import fit_calibration, labelled_scores, probability
 from ..reporting import per_item, print_table, resamples, with_interval
-from ..running import Item, common_arguments, parallel_map, sample
-from ..systems import named, suggest
+from ..running import Item, common_arguments, sample
+from ..systems import answers_of, named, suggest
 
 FOLDS = 5
 SETTINGS = ("strict_acceptable", "strict_conceivable", "lenient_acceptable", "lenient_conceivable")
@@ -69,8 +69,8 @@ def main() -> None:
     folds = np.arange(len(items)) % FOLDS
     f_table, calibration_table = [], []
     for name in ("default", "fast"):
-        work = partial(suggest, named(name), cache_file=arguments.cache)
-        suggestions = list(parallel_map(work, items, arguments.jobs, name))
+        system = partial(suggest, named(name), cache_file=arguments.cache)
+        suggestions = answers_of({name: system}, items, arguments.jobs, name)[name]
         f_table += f_rows(name, suggestions, items, folds)
         calibration_table.append(calibration_row(name, suggestions, items, folds))
     print_table(
