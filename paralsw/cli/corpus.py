@@ -18,6 +18,7 @@ from . import embed, extract, jobs, paraphrase, substitute
 from .common import STANDARD_STREAM, load_pipeline
 from .schemes import keyed_options
 
+NOT_ALL_MARKED = 1
 _KINDS = "a folder of documents, a JSON Lines, CSV, TSV or Parquet file, a saved dataset, or a dataset's Hub id"
 _OUTPUTS = "a .jsonl, .csv, .tsv or .parquet file, or a new folder for a dataset (default: standard output)"
 _JOB_FLAGS = ("text_column", "id_column", "split", "subset", "restart", "keep_edits")
@@ -91,10 +92,15 @@ def _run(command: str, name: str, arguments: argparse.Namespace) -> int:
     summary = jobs.run_job(task, source, arguments, writer)
     if not Team.launched().leads:
         return 0
-    jobs.report(summary, source, {"embed": "marked", "extract": "read"}.get(command, "done"))
+    jobs.report(summary, {"embed": "marked", "extract": "read"}.get(command, "done"))
     if arguments.json and summary.output:
         print(as_json(asdict(summary)))
     jobs.require_a_result(summary)
+    if command == "embed" and summary.failed:
+        if not summary.error_file:
+            column = summary.renamed.get("marked", "marked")
+            print(f"Rows that failed keep their unmarked text, and {column!r} is false for them.", file=sys.stderr)
+        return NOT_ALL_MARKED
     if command != "extract":
         return 0
     correction = f"; p-values are corrected for {summary.texts:,}" if arguments.scheme == "keyed" else ""

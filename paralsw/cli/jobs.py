@@ -7,17 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from .. import corpus
-from ..corpus.folders import Folder
 from ..corpus.json_lines import as_json
 from ..corpus.outputs import Writer
 from ..corpus.rows import TEXT_COLUMN, Outcome, Source
-from ..corpus.streams import create_text, table_suffix
 from ..corpus.tasks import Deferred, Task
 from ..corpus.team import Team
-from ..files.outputs import check_outputs
+from ..files.streams import create_text
 from .common import STANDARD_STREAM, printable
 
 _NAME_LENGTH = 200
+_PASSED_OVER_SHOWN = 5
 
 
 def add_job_options(parser: argparse.ArgumentParser, description: str) -> Any:
@@ -47,15 +46,12 @@ def deferred(load: Callable[[argparse.Namespace], Any], arguments: argparse.Name
 
 def run_job(task: Task, source: Source, arguments: argparse.Namespace, writer: Writer | None = None) -> corpus.Summary:
     output = None if arguments.output == STANDARD_STREAM else arguments.output
-    if output is not None and Path(output).is_file() and table_suffix(output):
-        check_outputs(
-            {"the output": output}, [*(getattr(arguments, "rules", None) or []), getattr(arguments, "key", None)]
-        )
+    inputs = [arguments.model, getattr(arguments, "key", None), *(getattr(arguments, "rules", None) or [])]
     options = {"id_column": arguments.id_column, "restart": bool(arguments.restart), "writer": writer}
-    return corpus.run(task, source, output, progress=True, **options)
+    return corpus.run(task, source, output, progress=True, inputs=inputs, **options)
 
 
-def report(summary: corpus.Summary, source: Source, done: str) -> None:
+def report(summary: corpus.Summary, done: str) -> None:
     """`done` says what became of the rows that did not fail."""
     lines = []
     for kind, entries, count in (
@@ -66,8 +62,10 @@ def report(summary: corpus.Summary, source: Source, done: str) -> None:
         if count > len(entries):
             lines.append(f"... and {count - len(entries):,} more rows with {kind}s.")
     lines += [f"The input has a column {old!r}, so the new one is {new!r}." for old, new in summary.renamed.items()]
-    if isinstance(source, Folder) and source.other_files:
-        lines.append(f"Files that are not documents, and were passed over: {source.other_files:,}.")
+    if summary.passed_over:
+        more = len(summary.passed_over) - _PASSED_OVER_SHOWN
+        shown = "; ".join(summary.passed_over[:_PASSED_OVER_SHOWN]) + f"; and {more:,} more" * (more > 0)
+        lines.append(f"Passed over: {printable(shown)}.")
     if summary.error_file:
         lines.append(f"Documents that failed are left out, and listed in {summary.error_file}.")
     counts = f"{summary.rows - summary.failed:,} of {summary.rows:,} {done}"
@@ -101,16 +99,20 @@ def write_verdicts(path: Path, outcomes: Iterable[Outcome]) -> None:
             file.write(f"{_row_name(outcome.number, outcome.name)}: {printable(_verdict(outcome))}\n")
 
 
+def _mark(found: dict[str, Any]) -> str:
+    if found["message"] is not None:
+        return f"marked with the message {found['message']!r}"
+    return "marked" if found["id"] is None else f"marked with id {found['id']}"
+
+
 def _verdict(outcome: Outcome) -> str:
     found = outcome.result
     if outcome.error:
         return f"not read. {outcome.error}"
     if not found["detected"]:
         verdict = "too short to tell" if found.get("too_short") else "no mark found"
-    elif found["message"] is not None:
-        verdict = f"marked with the message {found['message']!r}"
     else:
-        verdict = "marked" if found["id"] is None else f"marked with id {found['id']}"
+        verdict = ", and ".join(map(_mark, [found, *found.get("others", [])]))
     if "p_value" not in found:
         return verdict
     return f"{verdict} (p = {found['p_value']:.1g}, corrected {found['corrected_p_value']:.1g})"

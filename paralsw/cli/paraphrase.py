@@ -1,21 +1,25 @@
 """`paralsw paraphrase`, `augment` and `index-rules`."""
 
 import argparse
-import gzip
 import io
+import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..corpus.rows import Outcome, Texts
-from ..corpus.streams import create_text
+from ..corpus.delimited import holds_bare_lines
+from ..corpus.json_lines import as_json
+from ..corpus.rows import Outcome, Source, Texts, match_column
+from ..corpus.sources import DELIMITED_SUFFIXES, is_corpus
 from ..corpus.tasks import Paraphrase
 from ..corpus.team import Team
-from ..files.decoding import MAX_BYTES, decode
 from ..files.outputs import check_outputs, write_atomically
+from ..files.streams import TextStream, create_text, encoding_fault
+from ..files.tables import table_suffix
 from ..search.criteria import NAMED_WEIGHTS, collapse
 from ..search.options import BUILT_IN_RULES, DEFAULT_EVALUATIONS, METHODS, SearchOptions
-from ..search.pairs import as_json_lines, as_tsv, inverted_pair
+from ..search.pairs import SOURCE_LABEL, Pair, inverted_pair, tsv_line
 from . import jobs
 from .common import (
     STANDARD_STREAM,
@@ -39,7 +43,7 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("file", metavar="FILE", help="one sentence a line, gzipped or not; or - for standard input")
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a .tsv or .jsonl file, or - for TSV")
     _add_search_options(parser, top_k=1)
-    jobs.add_job_options(parser, "With --text-column, FILE is a corpus, as for `paralsw paraphrase --input`.")
+    jobs.add_job_options(parser, "FILE may also be a corpus, as for `paralsw paraphrase --input`.")
     parser.set_defaults(run=augment)
 
     summary = "Compile PPDB or a plain rule file to an index that --rules opens at once."
@@ -89,7 +93,7 @@ def paraphrase(arguments: argparse.Namespace) -> int:
     sentence_spans(text)  # refuses an overlong text before the models load
     if arguments.plot:
         check_plotting(arguments.plot.suffix[1:].lower())
-        check_outputs({"the plot": arguments.plot}, arguments.rules or [])
+        check_outputs({"the plot": arguments.plot}, [arguments.model, STANDARD_STREAM, *(arguments.rules or [])])
     exploration = _load(arguments).explore(text, **options, **call_options(arguments))
     results = exploration.paraphrases(arguments.top_k)
     if arguments.plot:
@@ -109,41 +113,50 @@ def augment(arguments: argparse.Namespace) -> int:
         check_outputs({"the pairs": output}, [arguments.file, *(arguments.rules or [])])
         if Path(output).suffix.lower() not in (".tsv", ".jsonl"):
             raise ValueError(f"The output's name must end in .tsv or .jsonl, got {Path(output).name}.")
-    source = (
-        jobs.open_source(arguments.file, arguments) if arguments.text_column else Texts(_read_lines(arguments.file))
-    )
+    source = _augmented_source(arguments)
+    label = match_column(SOURCE_LABEL, source.columns) or match_column("label", source.columns)
     counts = {"lines": 0, "pairs": 0}
 
     def write_pairs(path: Path, outcomes: Iterable[Outcome]) -> None:
         is_json = path.suffix.lower() == ".jsonl"
         with create_text(path) as file:
-            file.write("" if is_json else as_tsv([]))
+            file.write("" if is_json else tsv_line([*Pair._fields, *([SOURCE_LABEL] if label else [])]))
             for outcome in (outcome for outcome in outcomes if not outcome.error):
-                line = outcome.row.read(source.text_column).text
-                pairs = [inverted_pair(line, result["paraphrase"]) for result in outcome.result["paraphrases"]]
-                file.write(as_json_lines(pairs) if is_json else as_tsv(pairs, header=False))
-                counts.update(lines=counts["lines"] + 1, pairs=counts["pairs"] + len(pairs))
+                line, results = outcome.row.read(source.text_column).text, outcome.result["paraphrases"]
+                kept = {SOURCE_LABEL: json.loads(as_json(outcome.row.fields.get(label)))} if label else {}
+                for pair in (inverted_pair(line, result["paraphrase"])._asdict() | kept for result in results):
+                    file.write(json.dumps(pair) + "\n" if is_json else tsv_line(pair.values()))
+                counts.update(lines=counts["lines"] + 1, pairs=counts["pairs"] + len(results))
 
     summary = jobs.run_job(task, source, arguments, write_pairs)
     if Team.launched().leads:
-        jobs.report(summary, source, f"lines gave {counts['pairs']:,} pairs")
+        jobs.report(summary, f"lines gave {counts['pairs']:,} pairs")
         jobs.require_a_result(summary)
         if arguments.json:
             print_json({**counts, "failed": summary.failed, "path": str(Path(output))})
     return 0
 
 
+def _augmented_source(arguments: argparse.Namespace) -> Source:
+    name = arguments.file
+    is_table = os.path.exists(name) and is_corpus(name)
+    if is_table and table_suffix(name) in DELIMITED_SUFFIXES:
+        is_table = not holds_bare_lines(Path(name))
+    if is_table or arguments.text_column:
+        return jobs.open_source(name, arguments)
+    return Texts(_read_lines(name), None if name == STANDARD_STREAM else Path(name))
+
+
 def _read_lines(name: str) -> list[str]:
     """The distinct lines, all checked against the limits before any is searched."""
     from ..search.sentences import sentence_spans
 
-    if name.lower().endswith(".gz"):
-        with gzip.open(name) as file:
-            text = decode(file.read(MAX_BYTES + 1), name)[0]
-    else:
-        text = read_text(name)
-    lines = [collapse(line) for line in io.StringIO(text, newline=None)]
+    # A pipe can be read only once.
+    is_file = name != STANDARD_STREAM and os.path.isfile(name)
+    lines = list(map(collapse, TextStream(Path(name)) if is_file else io.StringIO(read_text(name), newline=None)))
     for number, line in enumerate(lines, 1):
+        if fault := encoding_fault(line, number):
+            raise ValueError(f"{name}: {fault}")
         try:
             sentence_spans(line)
         except ValueError as error:
@@ -156,7 +169,6 @@ def _read_lines(name: str) -> list[str]:
 def index_rules(arguments: argparse.Namespace) -> int:
     from ..search.rule_index import compile_index
 
-    check_outputs({"the index": arguments.output}, [arguments.file])
     count = compile_index(arguments.file, arguments.output)
     if arguments.json:
         print_json({"rules": count, "path": str(arguments.output)})

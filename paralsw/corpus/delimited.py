@@ -1,110 +1,91 @@
-"""CSV and TSV as spreadsheets save them. Every cell stays a string, so leading zeros survive."""
+"""CSV and TSV files as corpora and as outputs."""
 
 import csv
-import re
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ..text.checks import MAX_CHARACTERS
+from ..files.decoding import WINDOWS
+from ..files.streams import TextStream, create_text, encoding_fault
+from ..files.tables import Record, Table, guarded, is_below_titles, table_suffix, unguarded, usual_delimiter
 from .json_lines import as_json, plain
 from .layout import Layout
-from .rows import Outcome, Row, Source, match_column
-from .streams import TextFile, create_text, table_suffix
+from .rows import TEXT_COLUMN, Outcome, Row, Source, match_column
 
-_DELIMITERS = ",;\t|"
-_NO_DELIMITER = "\x1f"
-_HEADER_WITHIN = 20  # lines: a title may stand above it
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_ROWS_FOR_COLUMNS = 20
+
+
+@dataclass
+class DelimitedRow(Row):
+    """`cells` are as the file has them, and `fields` are without the apostrophe that guards a formula."""
+
+    cells: Sequence[str] = ()
 
 
 class Delimited(Source):
-    """The header is the first line that names the text column, and the delimiter is the one that makes it do so."""
+    """The header is the first row that names the text column."""
 
     def __init__(self, path: Path, text_column: str):
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
-        self.path, self.name, self.file = path, str(path), TextFile(path)
-        head = list(islice(self.file.lines(), _HEADER_WITHIN))
-        if not "".join(head).strip():
-            raise ValueError(f"{path} is empty.")
-        delimiters = sorted(_DELIMITERS, key=lambda delimiter: delimiter != usual_delimiter(path))
-        readings = [(at, delimiter) for at in range(len(head)) for delimiter in delimiters]
-        cells = {(at, delimiter): next(csv.reader(head[at:], delimiter=delimiter)) for at, delimiter in readings}
-        filled = {reading: sum(map(bool, cells[reading])) for reading in readings}
-        naming = [
-            (at, delimiter)
-            for at, delimiter in readings
-            if match_column(text_column, _unique(cells[at, delimiter]))
-            and all(filled[above, delimiter] < filled[at, delimiter] for above in range(at))  # else it is data
-        ]
-        at, self.delimiter = min(naming or readings, key=lambda reading: (reading[0], -len(cells[reading])))
-        self.preamble, self.header = head[:at], cells[at, self.delimiter]
-        self.columns = _unique(self.header)
-        self.line_end = "\r\n" if head[at].endswith("\r\n") else "\n"
+        self.path, self.name, self.file = path, str(path), TextStream(path)
+        self.table = Table(self.file, self.name, partial(_names_column, text_column))
+        if self.table.header is None:
+            first = list(islice((record for record in self.table if record.filled), _ROWS_FOR_COLUMNS))
+            if not first:
+                raise ValueError(f"{path} is empty.")
+            widest = max(first, key=lambda record: record.filled)
+            self.columns = _column_names(widest)
+            self.find(text_column)
+            raise ValueError(f"{path}: line {widest.line} looks like the header; delete the lines above it.")
+        self.header = self.table.header
+        self.columns = _column_names(self.header)
+        *self.preamble, first_line = islice(self.file, self.header.line)
+        self.line_end = "\r\n" if first_line.endswith("\r\n") else "\n"
+        self.passed_over = [f"line {title.line}, above the header" for title in self.table.titles]
 
     def __iter__(self) -> Iterator[Row]:
-        lines = islice(enumerate(self.file.lines(), 1), len(self.preamble), None)
         width = len(self.columns)
-        # A single column does not show its delimiter, and Excel quotes no comma where that is a semicolon.
-        for number, line, cells in islice(_records(lines, self.delimiter if width > 1 else _NO_DELIMITER), 1, None):
-            if cells is None and self.delimiter == "\t" and line.count("\t") == width - 1:
-                cells = line.split("\t")  # much TSV has no quoting: its quotation marks are text
-            if cells is None:
-                fields = dict(zip(self.columns, line.split(self.delimiter), strict=False))
-                yield Row(fields, f"Line {number} has a quotation mark that is not closed or not doubled.")
-            elif any(map(str.strip, cells)) or line == '""':
-                error = f"Line {number} has {len(cells)} cells, and the header has {width}."
-                yield Row(dict(zip(self.columns, cells, strict=False)), error if any(cells[width:]) else None)
+        for record in self.table:
+            if record.filled or record.text == '""':
+                fields = dict(zip(self.columns, map(unguarded, record.cells), strict=False))
+                unread = record.text if any(record.cells[width:]) else None
+                yield DelimitedRow(fields, _fault(record, width), unread, record.cells[:width])
 
 
-def _records(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[tuple[int, str, list[str] | None]]:
-    """Each record's first line and its number, and its cells, or None if its quotes are wrong.
-
-    A stray quote would swallow the lines after it, so those are read again.
-    """
-    taken: list[tuple[int, str]] = []
-    again: deque[tuple[int, str]] = deque()
-
-    def take() -> str | None:
-        numbered = again.popleft() if again else next(lines, None)
-        if numbered is None:
-            return None
-        taken.append(numbered)
-        return numbered[1]
-
-    while True:
-        taken.clear()
-        try:
-            cells: list[str] | None = next(csv.reader(iter(take, None), delimiter=delimiter, strict=True))
-        except StopIteration:
-            return
-        except csv.Error:
-            cells = None
-            again.extendleft(reversed(taken[1:]))
-        yield taken[0][0], taken[0][1].rstrip("\r\n"), cells
+def holds_bare_lines(path: Path) -> bool:
+    """Whether a file that is named like a table has neither a header nor columns."""
+    table = Table(TextStream(path), str(path), partial(_names_column, TEXT_COLUMN))
+    return table.header is None and table.delimiter is None
 
 
-def _unique(header: list[str]) -> list[str]:
+def _names_column(name: str, records: list[Record], at: int) -> bool:
+    return match_column(name, _column_names(records[at])) is not None and is_below_titles(records, at)
+
+
+def _column_names(header: Record) -> list[str]:
     names: dict[str, None] = {}
-    for place, name in enumerate(header, 1):
+    for place, name in enumerate(map(unguarded, header.cells), 1):
         while name in names:
             name = f"{name}.{place}"
         names[name] = None
     return list(names)
 
 
-def usual_delimiter(path: Path) -> str:
-    return "\t" if table_suffix(path) == ".tsv" else ","
+def _fault(record: Record, width: int) -> str | None:
+    if record.stray_quote:
+        return f"Line {record.line} has a quotation mark that is not closed or not doubled."
+    if any(record.cells[width:]):
+        return f"Line {record.line} has {len(record.cells)} cells, and the header has {width}."
+    return encoding_fault(record.text, record.line)
 
 
 def as_cell(value: Any) -> str:
-    """An apostrophe stops a spreadsheet from running a text as a formula. Numbers need none."""
     if value is None:
         return ""
     text = value if isinstance(value, str) else as_json(value) if _is_json(value) else plain(value)
-    return "'" + text if isinstance(value, str | bytes) and _FORMULA.match(text) else text
+    return guarded(text) if isinstance(value, str | bytes) else text
 
 
 def _is_json(value: Any) -> bool:
@@ -112,25 +93,40 @@ def _is_json(value: Any) -> bool:
 
 
 def write_delimited(layout: Layout, path: Path, outcomes: Iterable[Outcome]) -> None:
-    """Cells that come from such a file are copied as they are, and in its style."""
+    """From CSV to CSV, and from TSV to TSV, the cells are copied as they are, and in the input's style."""
     source = layout.source
     encoding, delimiter, line_end, preamble = "utf-8", usual_delimiter(path), "\n", []
-    header, copy = [as_cell(name) for name in source.columns], as_cell
+    header, is_copy = [as_cell(name) for name in source.columns], False
     if isinstance(source, Delimited):
         # Results may not fit Windows-1252, and Excel knows UTF-8 by its byte order mark.
-        encoding = "utf-8-sig" if source.file.encoding == "cp1252" else source.file.encoding
-        header, line_end, copy = source.header, source.line_end, lambda value: value or ""
-        if table_suffix(path) == table_suffix(source.name):
-            delimiter, preamble = source.delimiter, source.preamble
+        encoding = "utf-8-sig" if source.file.encoding in WINDOWS else source.file.encoding
+        header, line_end = [guarded(unguarded(cell)) for cell in source.header.cells], source.line_end
+        if is_copy := table_suffix(path) == table_suffix(source.name):
+            header, preamble = source.header.cells, source.preamble
+            delimiter = source.table.delimiter or delimiter
+    cells_of = _copied_cells if is_copy else _new_cells
     with create_text(path, encoding) as file:
         file.writelines(preamble)
         writer = csv.writer(_LineEnds(file, line_end), delimiter=delimiter)
         writer.writerow([*header, *layout.shapes])
         for outcome in outcomes:
-            cells = {name: copy(outcome.row.fields.get(name)) for name in source.columns}
-            if (text := layout.new_text(outcome)) is not None:
-                cells[source.text_column] = as_cell(text)
-            writer.writerow([*cells.values(), *map(as_cell, layout.cells(outcome).values())])
+            own = cells_of(source, outcome.row, layout.new_text(outcome))
+            writer.writerow([*own, *map(as_cell, layout.cells(outcome).values())])
+
+
+def _new_cells(source: Source, row: Row, text: str | None) -> list[str]:
+    changed = {} if text is None else {source.text_column: text}
+    return [as_cell(changed.get(name, row.fields.get(name))) for name in source.columns]
+
+
+def _copied_cells(source: Source, row: Row, text: str | None) -> list[str]:
+    assert isinstance(row, DelimitedRow)
+    cells = [*row.cells, *[""] * (len(source.columns) - len(row.cells))]
+    if text is not None:
+        at = source.columns.index(source.text_column)
+        # A text that begins with a dash or a bullet was no formula in the input, and keeps its opening.
+        cells[at] = "'" * (cells[at] != row.fields[source.text_column] or text.lstrip().startswith("=")) + text
+    return cells
 
 
 class _LineEnds:

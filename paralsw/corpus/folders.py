@@ -1,6 +1,6 @@
 """A folder of documents, and its marked mirror."""
 
-import os
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,36 +43,55 @@ class DocumentRow(Row):
 
 
 class Folder(Source):
-    """Its documents at any depth, in the order of their paths. Links to folders are not followed."""
+    """Its documents at any depth, linked folders included, in the order of their paths."""
 
     def __init__(self, path: Path):
-        self.path, self.name, self.columns = path, str(path), [PATH_COLUMN]
-        files = sorted(_files(path))
-        self.documents = [name for name in files if Path(name).suffix.lower() in FORMATS]
-        self.other_files = len(files) - len(self.documents)
-        self._root = path
+        self.path, self.root, self.name, self.columns = path, path, str(path), [PATH_COLUMN]
+        entries = sorted(_entries(path), key=lambda entry: entry[0])
+        self.documents = [name for name, reason in entries if reason is None]
+        self.passed_over = [f"{name} ({reason})" for name, reason in entries if reason]
         if not self.documents:
-            raise ValueError(f"{path} holds no documents: no .txt, .md, .html, .docx or .pdf file.")
+            raise ValueError(f"{path} holds no documents: no file's name ends in {', '.join(FORMATS)}.")
 
     def __iter__(self) -> Iterator[Row]:
-        return (DocumentRow({PATH_COLUMN: name}, file=self._root / name) for name in self.documents)
+        return (DocumentRow({PATH_COLUMN: name}, file=self.root / name) for name in self.documents)
 
 
-def _files(root: Path) -> Iterator[str]:
-    def refuse(error: OSError) -> None:
-        raise error
-
-    for folder, subfolders, names in os.walk(root, onerror=refuse):
-        subfolders[:] = [name for name in subfolders if not name.startswith(_NOT_DOCUMENTS)]
-        paths = (Path(folder, name) for name in names if not name.startswith(_NOT_DOCUMENTS))
-        yield from (path.relative_to(root).as_posix() for path in paths if path.is_file())
+def _entries(root: Path) -> Iterator[tuple[str, str | None]]:
+    """Each path in the folder, with the reason why it is passed over, or None for a document."""
+    top = root.resolve()
+    # Linked folders wait until last, so that a folder that is also linked to is read under its own name.
+    folders, seen = deque([root]), set[Path]()
+    while folders:
+        folder = folders.popleft()
+        place = folder.resolve()
+        if place in seen or place in top.parents:
+            yield folder.relative_to(root).as_posix(), "a link to a folder that is read already, or holds this one"
+            continue
+        seen.add(place)
+        for path in sorted(folder.iterdir()):
+            name = path.relative_to(root).as_posix()
+            if path.name.startswith(_NOT_DOCUMENTS):
+                yield name, "hidden"
+            elif path.is_dir():
+                (folders.append if path.is_symlink() else folders.appendleft)(path)
+            elif path.suffix.lower() in FORMATS and (path.is_file() or not path.exists()):
+                yield name, None  # a broken link becomes a row that fails
+            else:
+                yield name, "not a document" if path.exists() else "a broken link"
 
 
 def write_mirror(layout: Layout, folder: Path, outcomes: Iterable[Outcome]) -> None:
-    """A document that failed is left out, so that it cannot be handed on as if it were marked."""
+    """A document that failed is left out, so that it cannot be handed on as if it were marked.
+
+    No document or subfolder is more open than its original.
+    """
+    assert isinstance(layout.source, Folder)
+    root = layout.source.root
     folder.mkdir()
     for outcome in outcomes:
         if (data := layout.new_text(outcome)) is not None:
-            path = folder / outcome.row.fields[PATH_COLUMN]
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, data)
+            name = Path(outcome.row.fields[PATH_COLUMN])
+            for parent in reversed(name.parents[:-1]):
+                (folder / parent).mkdir(mode=0o700 | (root / parent).stat().st_mode & 0o077, exist_ok=True)
+            write_atomically(folder / name, data, original=root / name)

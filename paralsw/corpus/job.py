@@ -10,19 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
+from ..files.outputs import put_in_place
+from ..files.streams import create_text
 from .journal import SUFFIX, Journal
 from .json_lines import as_json
 from .layout import Layout
-from .outputs import Writer, check_job_output, choose_writer, is_mirror, publish
+from .outputs import ERRORS_SUFFIX, Writer, beside, check_job_output, choose_writer, is_mirror, publish
 from .rows import TEXT_COLUMN, Outcome, Source
 from .sources import open_source
 from .steps import Steps
-from .streams import create_text, table_suffix
 from .summary import Progress, Summary, error_entry
 from .tasks import Task
 from .team import Team
-
-ERRORS_SUFFIX = ".paralsw-errors.jsonl"
 
 
 def run(
@@ -36,6 +35,7 @@ def run(
     progress: bool = False,
     shard: bool = True,
     writer: Writer | None = None,
+    inputs: Iterable[str | Path | None] = (),
 ) -> Summary:
     """Write the corpus's rows with the task's results. The same call resumes a job that was stopped.
 
@@ -46,6 +46,7 @@ def run(
         restart: Discard an unfinished job that has this output.
         shard: Under a launcher, share the work. Every process must then make this call.
         writer: Writes the outcomes to a path, in place of the format that the output's name gives.
+        inputs: Further files that the job reads, and that the output must not replace.
     """
     source = corpus if isinstance(corpus, Source) else open_source(corpus, text_column)
     team = Team.launched() if shard else Team()
@@ -55,7 +56,8 @@ def run(
         if output is None:
             path, folder = None, Path(stack.enter_context(tempfile.TemporaryDirectory()), "job")
         else:
-            path, folder = Path(output), _beside(Path(output), SUFFIX)
+            path, folder = Path(output), beside(Path(output), SUFFIX)
+            check_job_output(Layout(source, task), path, inputs)
         job = _Job(Steps(source, task, id_column), path, Journal(folder), team, writer)
         if team.size > 1:
             _ = task.pipe  # `pipeline()` ignores its device once the processes are connected
@@ -67,18 +69,16 @@ def run(
         return team.together(lambda: job.finish() if team.leads else job.summary)[0]
 
 
-def _beside(output: Path, suffix: str) -> Path:
-    return Path(f"{output.resolve()}{suffix}")
-
-
 class _Job:
     def __init__(self, steps: Steps, output: Path | None, journal: Journal, team: Team, writer: Writer | None):
         self.steps, self.output, self.journal, self.team = steps, output, journal, team
-        layout = Layout(steps.source, steps.task)
+        self.layout = layout = Layout(steps.source, steps.task)
         self.write, self.is_mirror = writer or choose_writer(layout, output), is_mirror(layout)
-        if output is not None:
-            check_job_output(output, steps.source, is_folder=self.is_mirror or not table_suffix(output))
-        self.summary = Summary(str(output) if output else None, renamed={} if writer else layout.renamed)
+        self.summary = Summary(
+            str(output) if output else None,
+            renamed={} if writer else layout.renamed,
+            passed_over=list(steps.source.passed_over),
+        )
         self._share: list[tuple[int, int]] = []  # the number and size of each of this process's steps
         self.settings = self._survey()
 
@@ -127,12 +127,12 @@ class _Job:
         outcomes = self.summary.count(self._outcomes())
         self.write(staged, _listing_errors(outcomes, errors) if self.is_mirror else outcomes)
         if self.output and self.is_mirror:
-            error_file = _beside(self.output, ERRORS_SUFFIX)
+            error_file = beside(self.output, ERRORS_SUFFIX)
             error_file.unlink(missing_ok=True)
             if self.summary.failed:
-                publish(errors, error_file)
+                put_in_place(errors, error_file, private=True)
                 self.summary.error_file = str(error_file)
-        publish(staged, self.output)
+        publish(self.layout, staged, self.output)
         self.journal.clear()
         return self.summary
 

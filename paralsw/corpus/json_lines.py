@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..files.streams import TextStream, create_text, encoding_fault
 from .layout import Layout
 from .rows import Outcome, Row, Source
-from .streams import TextFile, create_text
 
 _DECODER = json.JSONDecoder()
+_ARRAY = re.compile(r"\s*\[\s*(?:\{|\Z)")
 _PUNCTUATION = re.compile(r"\s*[{:,]\s*")
 
 
@@ -23,30 +24,33 @@ class JsonRow(Row):
 
 class JsonLines(Source):
     def __init__(self, path: Path):
-        self.path, self.name, self._file = path, str(path), TextFile(path)
+        self.path, self.name, self._file = path, str(path), TextStream(path)
+        if _ARRAY.match(next((line for line in self._file if line.strip()), "")):
+            raise ValueError(f"{path} is one JSON array, and a corpus has one object on each line: see `jq -c .[]`.")
         self.columns = list(dict.fromkeys(name for row in self for name in row.fields))
         if not self.columns:
             raise ValueError(f"{path} holds no rows: JSON Lines has one whole object on each line.")
 
     def __iter__(self) -> Iterator[Row]:
-        for number, padded in enumerate(self._file.lines(), 1):
+        for number, padded in enumerate(self._file, 1):
             if line := padded.strip().lstrip("\ufeff"):  # files that were joined have byte order marks inside
                 yield _parse(line, number)
 
 
 def _parse(line: str, number: int) -> JsonRow:
+    if fault := encoding_fault(line, number):
+        return JsonRow({}, fault, line)
     try:
-        line.encode()
         fields = json.loads(line)
-    except UnicodeEncodeError:
-        return JsonRow({}, f"Line {number} has bytes that are not text.")
     except json.JSONDecodeError as error:
-        return JsonRow({}, f"Line {number} is not JSON: {error.msg.removesuffix(' at')} at column {error.colno}.")
+        cause = f"is not JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
     except (ValueError, RecursionError):
-        return JsonRow({}, f"Line {number} is nested too deeply, or has a number that is too long.")
-    if not isinstance(fields, dict):
-        return JsonRow({}, f"Line {number} is not a JSON object.")
-    return JsonRow(fields, line=line)
+        cause = "is nested too deeply, or has a number that is too long"
+    else:
+        if isinstance(fields, dict):
+            return JsonRow(fields, line=line)
+        cause = "is not a JSON object"
+    return JsonRow({}, f"Line {number} {cause}.", line)
 
 
 def plain(value: Any) -> str:

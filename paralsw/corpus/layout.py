@@ -7,11 +7,11 @@ from .rows import Outcome, Source
 from .tasks import Task
 
 # A row's own id is another thing.
-_COLUMN_NAMES = {"id": "mark_id", "message": "mark_message"}
+_COLUMN_NAMES = {"id": "mark_id", "message": "mark_message", "others": "other_marks"}
 
 
 class Layout:
-    """The source's columns, and then one for each result and one for the error.
+    """The source's columns, and then one for each result, one that says if a row was marked, and one for the error.
 
     Attributes:
         names: The column of each result.
@@ -21,14 +21,17 @@ class Layout:
 
     def __init__(self, source: Source, task: Task):
         self.source, self.rewrites = source, task.rewrites
-        shapes = {**task.shapes, "error": str}
+        shapes = {**task.shapes, **({"marked": bool} if task.rewrites else {}), "error": str}
         usual = {field: _COLUMN_NAMES.get(field, field) for field in shapes}
         self.names = {field: unused_name(name, source.columns) for field, name in usual.items()}
         self.shapes = {self.names[field]: shape for field, shape in shapes.items()}
         self.renamed = {usual[field]: name for field, name in self.names.items() if name != usual[field]}
 
     def cells(self, outcome: Outcome) -> dict[str, Any]:
-        values = {**outcome.result, "error": outcome.error}
+        error = outcome.error
+        if error and outcome.row.unread:  # so that the output still has it
+            error += " It reads: " + outcome.row.unread.encode(errors="backslashreplace").decode()
+        values = {**outcome.result, "marked": error is None, "error": error}
         return {name: values.get(field) for field, name in self.names.items()}
 
     def new_text(self, outcome: Outcome) -> Any:

@@ -1,6 +1,5 @@
 """Choose how an output is written, and put it in place in one step."""
 
-import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable
@@ -8,16 +7,17 @@ from functools import partial
 from pathlib import Path
 
 from ..extras import require
-from ..files.outputs import check_destination
+from ..files.outputs import check_outputs, put_in_place
+from ..files.tables import table_suffix
 from .delimited import write_delimited
 from .folders import Folder, write_mirror
 from .json_lines import write_json_lines
 from .layout import Layout
-from .rows import Outcome, Source
+from .rows import Outcome
 from .sources import DELIMITED_SUFFIXES, JSON_SUFFIXES, TABLE_SUFFIXES, arrow_formats
-from .streams import table_suffix
 
 Writer = Callable[[Path, Iterable[Outcome]], None]
+ERRORS_SUFFIX = ".paralsw-errors.jsonl"
 
 
 def is_mirror(layout: Layout) -> bool:
@@ -43,27 +43,27 @@ def choose_writer(layout: Layout, output: Path | None) -> Writer:
     raise ValueError(f"The output's name must end in {', '.join(TABLE_SUFFIXES)}, or have no suffix for a dataset.")
 
 
-def check_job_output(output: Path, source: Source, is_folder: bool) -> None:
-    if source.path is not None:
-        if output.exists() and output.samefile(source.path):
-            raise ValueError(f"{output} is the input; write to another place.")
-        if is_folder and output.resolve().is_relative_to(source.path.resolve()):
-            raise ValueError(f"{output} is inside the input folder; write to another place.")
-    check_destination(output, is_folder)
+def beside(output: Path, suffix: str) -> Path:
+    return Path(f"{output.resolve()}{suffix}")
 
 
-def publish(staged: Path, output: Path | None) -> None:
+def check_job_output(layout: Layout, output: Path, inputs: Iterable[str | Path | None]) -> None:
+    """`inputs` are the files that the job reads besides its corpus."""
+    source = layout.source
+    if is_mirror(layout) or not table_suffix(output):
+        errors = beside(output, ERRORS_SUFFIX) if is_mirror(layout) else None
+        check_outputs({"the list of errors": errors}, [source.path, *inputs], folder=output)
+    else:
+        # A table of results may lie among a folder's documents, and be written again.
+        read = [source.root / name for name in source.documents] if isinstance(source, Folder) else [source.path]
+        check_outputs({"the output": output}, [*read, *inputs])
+
+
+def publish(layout: Layout, staged: Path, output: Path | None) -> None:
     if output is None:
         with staged.open("rb") as file:
             shutil.copyfileobj(file, sys.stdout.buffer)
         sys.stdout.flush()
-        return
-    for path in filter(Path.is_file, [staged, *staged.rglob("*")]):
-        with path.open("rb+") as file:
-            os.fsync(file.fileno())
-    output = output.resolve()
-    if output.exists():
-        shutil.copymode(output, staged)
-    if output.is_dir():
-        output.rmdir()  # it is empty, and Windows would not replace it
-    staged.replace(output)
+    else:
+        undoes_marks = "edits" in layout.names and not is_mirror(layout)
+        put_in_place(staged, output, private=undoes_marks, original=layout.source.path)

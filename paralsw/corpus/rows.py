@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..documents import Document
+from ..files.streams import TextStream, encoding_fault
 from ..text.checks import check_text
 from ..text.edits import Edit, apply_edits
 from ..text.words import Span
@@ -29,10 +30,11 @@ class _Cell(Document):
 
 @dataclass
 class Row:
-    """`error` is set where the source could not read it."""
+    """`error` is set where the source could not read it, and `unread` is its line if `fields` lack some of that."""
 
     fields: Mapping[str, Any]
     error: str | None = None
+    unread: str | None = None
 
     def glance(self, column: str) -> str:
         """What is cheap to get, and changes when the text does. Raises if the row plainly has no text."""
@@ -51,12 +53,17 @@ class Row:
 
 
 class Source:
-    """Rows that can be read again from the start, in the same order, without being held in memory."""
+    """Rows that can be read again from the start, in the same order, without being held in memory.
+
+    Attributes:
+        passed_over: The files or lines that give no row, each with the reason.
+    """
 
     name: str
     columns: list[str]
     path: Path | None = None
     text_column = TEXT_COLUMN
+    passed_over: Sequence[str] = ()
 
     def __iter__(self) -> Iterator[Row]:
         raise NotImplementedError
@@ -71,11 +78,23 @@ class Source:
 class Texts(Source):
     """Texts that are in memory already."""
 
-    def __init__(self, texts: Sequence[str], name: str = "The list"):
-        self.texts, self.name, self.columns = texts, name, [TEXT_COLUMN]
+    def __init__(self, texts: Sequence[str], path: Path | None = None):
+        self.texts, self.path, self.name, self.columns = texts, path, str(path or "The list"), [TEXT_COLUMN]
 
     def __iter__(self) -> Iterator[Row]:
         return (Row({TEXT_COLUMN: text}) for text in self.texts)
+
+
+class Lines(Source):
+    """One text on each line that is not blank."""
+
+    def __init__(self, path: Path):
+        self.path, self.name, self.columns, self._file = path, str(path), [TEXT_COLUMN], TextStream(path)
+
+    def __iter__(self) -> Iterator[Row]:
+        for number, line in enumerate(self._file, 1):
+            if line.strip():
+                yield Row({TEXT_COLUMN: line.rstrip("\r\n")}, encoding_fault(line, number))
 
 
 @dataclass(frozen=True)

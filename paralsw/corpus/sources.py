@@ -8,11 +8,12 @@ from types import ModuleType
 from typing import Any
 
 from ..extras import require
+from ..files.streams import TextStream
+from ..files.tables import table_suffix
 from .delimited import Delimited
 from .folders import Folder
 from .json_lines import JsonLines
-from .rows import TEXT_COLUMN, Source, Texts
-from .streams import Lines, table_suffix
+from .rows import TEXT_COLUMN, Lines, Source, Texts
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 DELIMITED_SUFFIXES = (".csv", ".tsv")
@@ -79,6 +80,7 @@ def _table(path: Path, text_column: str) -> Source:
         return arrow_formats().open_parquet(path)
     if suffix == ".txt":
         return Lines(path)
+    TextStream(path)  # it names a workbook or a key for what it is
     raise ValueError(f"{path} is not a corpus: name a folder, or a file that ends in {', '.join(TABLE_SUFFIXES)}.")
 
 

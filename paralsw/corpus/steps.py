@@ -19,7 +19,8 @@ from .tasks import Embed, Item, Task
 _LEAST_ROWS = 16
 _CHARACTERS_PER_ROW = 1000
 _WHOLE_NUMBERS = ("id", "start", "end")
-_WHOLE_NUMBER = re.compile(r"\s*(\d{1,20})(\.0*)?\s*")
+_WHOLE_NUMBER = re.compile(r"\s*(\d{1,20})(\.0*|,0+)?\s*")
+_THOUSANDS = re.compile(r"\s*\d+(?:[.,'’\s]\d{2,3})*[.,'’\s]\d{3}(?:[.,]0+)?\s*")
 _DEVICE_FAILURE = re.compile("memory|CUDA|CUBLAS|cuDNN|MPS")
 
 Record = dict[str, Any]  # a row's "result" or its "error", and its "warnings"
@@ -104,6 +105,11 @@ class Steps:
 def _option(option: str, value: Any) -> Any:
     """A CSV file has only strings, and pandas turns whole numbers into floats where one is missing."""
     if option in _WHOLE_NUMBERS:
+        if isinstance(value, str) and _THOUSANDS.fullmatch(value[:40]):
+            raise ValueError(
+                f"The {option} {value[:40]!r} is ambiguous: a point or a comma may mark thousands or decimals. "
+                "Save the column as plain digits, such as 1000."
+            )
         if not (match := _WHOLE_NUMBER.fullmatch(str(value))):
             raise ValueError(f"The {option} must be a whole number of 0 or more, got {str(value)[:40]!r}.")
         return int(match[1])

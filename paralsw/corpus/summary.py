@@ -24,6 +24,7 @@ class Summary:
         errors, warnings: The first few, each with its `row` number and `name`.
         renamed: The result columns whose usual name the input has, and their names in the output.
         error_file: Where a mirrored folder's errors are listed, if it has any.
+        passed_over: The files or lines of the input that gave no row, each with the reason.
     """
 
     output: str | None
@@ -37,6 +38,7 @@ class Summary:
     errors: list[dict[str, Any]] = field(default_factory=list)
     renamed: dict[str, str] = field(default_factory=dict)
     error_file: str | None = None
+    passed_over: list[str] = field(default_factory=list)
 
     def count(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
         for outcome in outcomes:

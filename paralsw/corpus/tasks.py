@@ -15,6 +15,7 @@ from ..watermark.significance import check_alpha
 
 Item = dict[str, Any]
 _SUBSTITUTE = {"substitute": str, "lemma": str, "score": float}
+_OTHER_MARK = {"id": int, "message": str, "start": int, "end": int}
 _PLACE = ("target", "start", "end")
 
 
@@ -160,6 +161,7 @@ class Extract(Task):
         "start": int,
         "end": int,
         "too_short": bool,
+        "others": [_OTHER_MARK],
     }
 
     def __init__(self, key: Key, alpha: float = DEFAULT_ALPHA):
@@ -168,6 +170,10 @@ class Extract(Task):
     def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
         found = (detect(item["text"], self.options["key"], self.options["alpha"] / self.texts) for item in items)
         return [self._result({**asdict(f), "corrected_p_value": min(1.0, f.p_value * self.texts)}) for f in found]
+
+    def _result(self, output: Any) -> dict[str, Any]:
+        others = [{name: other[name] for name in _OTHER_MARK} for other in output["others"]]
+        return {**super()._result(output), "others": others}
 
 
 class ExtractExchange(Task):

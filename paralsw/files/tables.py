@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"
-_HEAD_LINES, _HEAD_LINE_CHARACTERS = 50, 100_000
+_HEAD_LINES, _HEAD_CHARACTERS = 50, 200_000
 # Far above the limit for a text, so that an overlong cell ends where it should. It bounds what a stray quote takes in.
 _CELL_CHARACTERS = 200_000_000
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]')
@@ -61,7 +61,7 @@ class Table:
 
     def __init__(self, lines: Iterable[str], name: str, is_header: Callable[[list[Record], int], bool]):
         self._lines = lines
-        head = [line[:_HEAD_LINE_CHARACTERS] for line in islice(lines, _HEAD_LINES)]
+        head = list(_head(lines))
         declared = _DECLARED_DELIMITER.match(head[0]) if head else None
         self._first = int(bool(declared))
         marks = [declared[1]] if declared else sorted(DELIMITERS, key=lambda mark: mark != usual_delimiter(name))
@@ -94,6 +94,14 @@ class Table:
     def _records(self) -> Iterator[Record]:
         width = len(self.header.cells) if self.header else None
         return read_records(self._lines, self.delimiter, width, self._spaced, self._first)
+
+
+def _head(lines: Iterable[str]) -> Iterator[str]:
+    room = _HEAD_CHARACTERS
+    for line in islice(lines, _HEAD_LINES):
+        yield line[:room]
+        if (room := room - len(line)) <= 0:
+            return
 
 
 def is_below_titles(records: list[Record], at: int) -> bool:

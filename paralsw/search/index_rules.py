@@ -15,6 +15,8 @@ from .sentences import Sentence
 _PER_PHRASE = 8
 # Files score on scales of their own, so only the order of a phrase's paraphrases is used.
 _BEST_CONFIDENCE, _CONFIDENCE_STEP = 0.92, 0.01
+# What PPDB's tokeniser leaves of can't, won't, shan't, ain't, gonna, wanna, gotta, lemme and gimme.
+_HALF_WORDS = frozenset("ca wo sha ai n't gon wan na ta lem gim".split())
 
 
 class IndexRules:
@@ -34,8 +36,16 @@ class IndexRules:
                 ]
 
 
+def _has_half_a_word(side: str, other: str) -> bool:
+    """Not where both sides have the word, or it abbreviates the other, as "ai" does "artificial intelligence"."""
+    words = other.split()
+    return bool(_HALF_WORDS.intersection(side.split()) - {*words, "".join(word[0] for word in words)})
+
+
 def _can_stand_for(phrase: str, new: str) -> bool:
     """Tables learnt from translations also pair a word with its own forms, and with its opposites."""
+    if _has_half_a_word(new, phrase) or _has_half_a_word(phrase, new):
+        return False
     if not is_wording(new) or not all_lemmas(phrase).isdisjoint(all_lemmas(new)):
         return False
     return not any(

@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..files.tables import is_formula
 from .criteria import collapse
+
+SOURCE_LABEL = "source_label"  # training reads `label` as saying whether the pair are paraphrases
 
 
 class Pair(NamedTuple):
@@ -18,11 +21,11 @@ def inverted_pair(source: str, paraphrase: str) -> Pair:
     return Pair(collapse(paraphrase), collapse(source))
 
 
-def as_json_lines(pairs: Iterable[Pair]) -> str:
-    return "".join(json.dumps(pair._asdict()) + "\n" for pair in pairs)
+def as_tsv(pairs: Iterable[Pair]) -> str:
+    return "".join(map(tsv_line, [Pair._fields, *pairs]))
 
 
-def as_tsv(pairs: Iterable[Pair], header: bool = True) -> str:
-    rows = [*([Pair._fields] if header else []), *(map(str, pair) for pair in pairs)]
-    # A leading space stops a spreadsheet from reading a cell as a formula.
-    return "".join("\t".join(" " * cell.startswith(tuple("=+-@")) + cell for cell in row) + "\n" for row in rows)
+def tsv_line(values: Iterable[Any]) -> str:
+    """TSV without quoting, as training reads it. A leading space stops a spreadsheet from running a formula."""
+    texts = ("" if value is None else value if isinstance(value, str) else json.dumps(value) for value in values)
+    return "\t".join(" " * is_formula(cell) + cell for cell in map(collapse, texts)) + "\n"

@@ -1,14 +1,13 @@
 """Read PPDB 2.0 and plain rule files, gzipped or not, one line at a time."""
 
-import gzip
-import io
 import math
 import re
-import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-from ..text.encodings import HEAD_BYTES, stream_encoding
+from ..files.streams import TextStream, encoding_fault
+from ..files.tables import Record, Table, read_records, table_suffix
 
 Entry = tuple[str, str, float]  # phrase, paraphrase, score
 
@@ -18,18 +17,28 @@ _MAX_LINE_CHARACTERS = 100_000
 _NOT_PARAPHRASES = ("Independent", "Exclusion")
 _PPDB_SCORE = re.compile(r"(?:^| )PPDB2\.0Score=(\S+)")
 _SYMBOL = re.compile(r"\[[^\s\[\]]+,\d+\]")
+_HEADER = re.compile(
+    r"(?i)(?:(?:phrase|word|term|original),(?:paraphrase|synonym|replacement|substitute)"
+    r"|source,target|old,new|from,to|find,replace|[^,]*,[^,]*(?=,score))(?:,[a-z ]*)*"
+)
+_DECIMAL_COMMA = re.compile(r"(?<=\b0),|,(?!\d{3}\b)")  # 1,000 could be either
 _NUMBER = re.compile(r"-?\d*\.\d+|-?\d+")
 
 
 def read_rule_file(path: Path) -> Iterator[Entry]:
-    """The entries in lower case. The first line sets the format: PPDB, columns between tabs, or a word list."""
-    parse = None
-    for number, line in enumerate(_lines(path), 1):
-        if not line.strip() or line.startswith("# "):
+    """The entries in lower case. The first line sets the format: PPDB, columns, or a word list."""
+    file, parse = TextStream(path), None
+    table = Table(file, path.name, _is_header)
+    for number, line in enumerate(file, 1):
+        if len(line) >= _MAX_LINE_CHARACTERS or "\0" in line:
+            raise ValueError(f"{path} is not a rule file: it holds binary data or an overlong line.")
+        if not line.strip(" \t\r\n,;") or line.startswith("# ") or (table.header and number <= table.header.line):
             continue
-        parse = parse or (_ppdb if " ||| " in line else _columns if "\t" in line else _word_list)
+        if fault := encoding_fault(line, number):
+            raise ValueError(f"{path}: {fault}")
+        parse = parse or _parser(line, table, path)
         try:
-            entries = parse(line.strip())
+            entries = parse(line.strip(" \r\n"))
         except ValueError as error:
             raise ValueError(f"{path}, line {number}: {error}; got {line.strip()[:60]!r}.") from None
         for *sides, score in entries:
@@ -38,24 +47,24 @@ def read_rule_file(path: Path) -> Iterator[Entry]:
                 yield " ".join(phrase), " ".join(paraphrase), float(score)
 
 
-def _lines(path: Path) -> Iterator[str]:
-    with path.open("rb") as file:
-        stream = io.BufferedReader(gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(b"\x1f\x8b") else file
-        try:
-            text = io.TextIOWrapper(stream, stream_encoding(stream.peek(HEAD_BYTES)) or "utf-8")
-            while line := text.readline(_MAX_LINE_CHARACTERS):
-                if len(line) == _MAX_LINE_CHARACTERS or "\0" in line:
-                    raise ValueError(f"{path} is not a rule file: it holds binary data or an overlong line.")
-                yield line
-        except UnicodeDecodeError:
-            raise ValueError(f"{path} is not a rule file in UTF-8.") from None
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            raise ValueError(f"{path} is a damaged or incomplete gzip file.") from None
+def _is_header(records: list[Record], at: int) -> bool:
+    headings = ",".join(cell.strip() for cell in records[at].cells)
+    return all(record.is_remark for record in records[:at]) and bool(_HEADER.fullmatch(headings))
+
+
+def _parser(first_line: str, table: Table, path: Path) -> Callable[[str], list[Entry]]:
+    if " ||| " in first_line:
+        return _ppdb
+    if "\t" in first_line:
+        return partial(_columns, "\t")
+    if table.header or table_suffix(path) == ".csv":
+        return partial(_columns, table.delimiter or ",")
+    return _word_list
 
 
 def _score(text: str) -> float:
     try:
-        if math.isfinite(score := float(text)):
+        if math.isfinite(score := float(_DECIMAL_COMMA.sub(".", text))):
             return score
     except ValueError:
         pass
@@ -78,10 +87,10 @@ def _ppdb(line: str) -> list[Entry]:
     return [] if any(map(_SYMBOL.search, sides)) else [(*sides, _score(score[1]) if score else 0.0)]
 
 
-def _columns(line: str) -> list[Entry]:
-    fields = line.split("\t")
+def _columns(delimiter: str, line: str) -> list[Entry]:
+    fields = next(read_records([line.strip(delimiter)], delimiter)).cells
     if len(fields) not in (2, 3):
-        raise ValueError("expected a phrase, its paraphrase and perhaps a score, with tabs between")
+        raise ValueError("expected a phrase, its paraphrase and perhaps a score, each in a column of its own")
     return [(fields[0], fields[1], _score(fields[2]) if fields[2:] else 0.0)]
 
 

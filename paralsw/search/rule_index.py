@@ -3,13 +3,13 @@
 import hashlib
 import json
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 from huggingface_hub import cached_assets_path
 
+from ..files.outputs import check_outputs, staged_file
 from .rule_files import read_rule_file
 
 FORMAT = 1
@@ -18,10 +18,8 @@ _APPLICATION_ID = int.from_bytes(b"plsw", "big")
 
 def compile_index(source: Path, index: Path) -> int:
     """Write the rules of a file as an index, and count them. A repeated rule keeps its best score."""
-    if index.exists() and index.samefile(source):
-        raise ValueError(f"{index} is the rule file itself; choose another name for the index.")
-    with tempfile.TemporaryDirectory(dir=index.parent, prefix=".paralsw-") as folder:
-        staging = Path(folder) / "index"
+    check_outputs({"the index": index}, [source])
+    with staged_file(index, original=source) as staging:
         with closing(sqlite3.connect(staging)) as database:
             database.executescript(
                 f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
@@ -38,7 +36,6 @@ def compile_index(source: Path, index: Path) -> int:
             database.commit()
         if not count:
             raise ValueError(f"{source} holds no usable rule.")
-        staging.replace(index)
     return count
 
 
@@ -50,7 +47,9 @@ class RuleIndex:
         with self.path.open("rb") as file:
             if file.read(16) != b"SQLite format 3\0":
                 self.path = _cached_index(self.path)
-        self._database = sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True, check_same_thread=False)
+        # By its path, since SQLite refuses the URI of a file on a Windows share.
+        self._database = sqlite3.connect(self.path, check_same_thread=False)
+        self._ask("PRAGMA query_only = ON")
         ((application, version),) = self._ask("SELECT * FROM pragma_application_id, pragma_user_version")
         if application != _APPLICATION_ID:
             raise ValueError(f"{path} is a database, but not a paralsw rule index.")

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -21,10 +22,11 @@ def test_embed_then_extract(open_gate, tiny, passage, keyfile, write_rows, read_
     buyers = [(passage, "007"), ("It is 4 or 5.", 8), (passage, 9.0), (passage, None), (passage, "x")]
     write_rows("in.jsonl", [{"id": f"r{n}", "text": text, "buyer": buyer} for n, (text, buyer) in enumerate(buyers)])
     options = ["--key", keyfile, "--model", tiny("t5"), "--strength", "strong", "--mark-id-column", "buyer"]
-    assert main(["embed", "in.jsonl", "-o", "marked.jsonl", *options, "--json"]) == 0
+    assert main(["embed", "in.jsonl", "-o", "marked.jsonl", *options, "--json"]) == 1
     out, err = capsys.readouterr()
     assert json.loads(out)["failed"] == 3 and "Row 2 (r1): The text is too short" in err and "2 of 5 marked" in err
-    assert list(read_rows("marked.jsonl")[0]) == ["id", "text", "buyer", "error"]
+    assert list(read_rows("marked.jsonl")[0]) == ["id", "text", "buyer", "marked", "error"]
+    assert [row["marked"] for row in read_rows("marked.jsonl")] == [True, False, True, False, False]
     assert main(["extract", "marked.jsonl", "--key", keyfile, "-o", "found.parquet"]) == 0
     found = pq.read_table("found.parquet").to_pydict()
     assert found["mark_id"] == [7, None, 9, None, None] and found["id"] == ["r0", "r1", "r2", "r3", "r4"]
@@ -106,6 +108,29 @@ def test_paraphrase_and_augment(searcher, write_rows, read_rows):
     assert read_rows("pairs.jsonl") == [{"sentence1": best["paraphrase"], "sentence2": text, "label": 1}]
 
 
+@pytest.mark.parametrize("options", [[], ["--text-column", "text"]])
+def test_augment_keeps_the_label_of_the_source(searcher, read_rows, options):
+    searcher.save_pretrained("model")
+    Path("in.csv").write_text('Label,text\n"a\tb",The road is quiet.\n-1,The box is big.\n')
+    for name in ("pairs.jsonl", "pairs.tsv"):
+        assert main(["augment", "in.csv", "-o", name, "--model", "model", *options]) == 0
+    assert [(row["label"], row["source_label"]) for row in read_rows("pairs.jsonl")] == [(1, "a\tb"), (1, "-1")]
+    cells = [line.split("\t")[2:] for line in Path("pairs.tsv").read_text().splitlines()]
+    assert cells == [["label", "source_label"], ["1", "a b"], ["1", "-1"]]
+
+
+def test_every_mark_in_a_row_is_reported(key, keyfile, write_rows, read_rows, monkeypatch, capsys):
+    found = detect(MARKED.read_text(encoding="utf-8"), key)
+    other = replace(found, id=8, message=None)
+    monkeypatch.setattr("paralsw.corpus.tasks.detect", lambda *_: replace(found, others=[other]))
+    write_rows("in.jsonl", [{"text": "Two marks."}])
+    assert [main(["extract", "in.jsonl", "--key", keyfile, *output]) for output in ([], ["-o", "o.jsonl"])] == [0, 0]
+    assert ", and marked with id 8 (" in capsys.readouterr().out
+    assert read_rows("o.jsonl")[0]["other_marks"] == [
+        {"id": 8, "message": None, "start": found.start, "end": found.end}
+    ]
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [
@@ -121,7 +146,10 @@ def test_paraphrase_and_augment(searcher, write_rows, read_rows):
         ("extract in.csv --key k.json --split test", "no splits"),
         ("extract gone.csv --key k.json", "No such file"),
         ("extract header.csv --key k.json", "holds no rows"),
-        ("extract k.json --key k.json", "one whole object on each line"),
+        ("extract k.json --key k.json", "is a paralsw key"),
+        ("extract array.json --key k.json", "one JSON array"),
+        ("substitute --input book.xlsx", "Excel workbook"),
+        ("extract book.csv --key k.json", "Excel workbook"),
         ("extract bad.parquet --key k.json", "not a Parquet file"),
         ("extract cut.csv.gz --key k.json", "damaged"),
         ("extract . --key k.json", "holds no documents"),
@@ -134,6 +162,8 @@ def test_paraphrase_and_augment(searcher, write_rows, read_rows):
 def test_mistakes_are_named_before_any_model_loads(keyfile, monkeypatch, capsys, command, message):
     monkeypatch.setattr("paralsw.cli.embed.load_pipeline", lambda *_, **__: pytest.fail("A model was loaded."))
     files = {"in.csv": b"text\nbig\n", "header.csv": b"text\n", "bad.parquet": b"text", "cut.csv.gz": b"\x1f\x8b"}
+    files |= {"array.json": b'[{"text": "a"},\n{"text": "b"}\n]'}
+    files |= dict.fromkeys(["book.xlsx", "book.csv"], b"PK\3\4 xl/workbook.xml")
     files |= {"page": b"Words.", "k.json": Path(keyfile).read_bytes()}
     for name, data in files.items():
         Path(name).write_bytes(data)

@@ -43,7 +43,9 @@ def test_resuming_does_only_what_is_left(stopped, key, keyfile, read_rows):
     assert Path("out.jsonl").read_text() == "earlier"
     assert corpus.run(stopped.task(key=key, id=7), "in.jsonl", "out.jsonl").resumed == 32
     assert stopped.seen == [row["text"] for row in ROWS[32:]]
-    assert read_rows("out.jsonl") == [{"id": n, "text": f"large {n}", "error": None} for n in range(50)]
+    assert read_rows("out.jsonl") == [
+        {"id": n, "text": f"large {n}", "marked": True, "error": None} for n in range(50)
+    ]
     assert sorted(os.listdir()) == ["in.jsonl", "out.jsonl"]
 
 

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paralsw.search import rule_index
+from paralsw.search.index_rules import _can_stand_for
 from paralsw.search.rule_files import read_rule_file
 from paralsw.search.rule_index import RuleIndex, compile_index
 
@@ -59,6 +60,30 @@ def test_columns_round_trip(index_cache, entries):
     assert list(read_rule_file(path)) == [entry for entry in entries if entry[0] != entry[1]]
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'set out,"well, café",0.5\r\n,,\r\n'),
+        ("a.csv", "Phrase;Paraphrase;Score\nset out;well, café;0,5\n"),
+        ("a.txt", 'From\tTo\tWeight\nset out\t"well, café"\t0.5\t\n'),
+    ],
+)
+def test_columns_as_a_spreadsheet_saves_them(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content.encode("cp1252"))
+    assert list(read_rule_file(tmp_path / name)) == [("set out", "well, café", 0.5)]
+
+
+def test_half_a_contraction_is_no_word():
+    halves = [("could", "ca"), ("cannot", "ca n't"), ("shall", "wo"), ("going to", "gon na"), ("ai", "is")]
+    words = [("artificial intelligence", "ai"), ("ai tool", "ai program")]
+    assert [pair for pair in halves + words if _can_stand_for(*pair)] == words
+
+
+def test_an_index_on_a_windows_share_opens(monkeypatch):
+    monkeypatch.setattr(Path, "as_uri", lambda path: f"file://server{path}")
+    assert list(RuleIndex(VECTOR).paraphrases("big")) == ["huge", "large"]
+
+
 def test_word_lists(tmp_path):
     (tmp_path / "words").write_text("# a comment\nBig large huge\nsmall tiny 0.5\nalone\n")
     assert list(read_rule_file(tmp_path / "words")) == [
@@ -81,11 +106,12 @@ def test_the_published_tables(data_dir):
         (b"a\tb\nc d\n", "line 2: expected a phrase"),
         (b"[X] ||| a ||| b\n", "line 1: expected PPDB's"),
         (gzip.compress(PPDB.encode())[:-20], "damaged or incomplete"),
-        (b"caf\xe9\tbar\n", "UTF-8"),
+        (b"caf\xc3\xa9\tbar\ncaf\xe9\tinn\n", "Line 2 has bytes"),
+        (VECTOR.with_name("key-1.json").read_bytes(), "is a paralsw key"),
         (b"a" * 200_000, "overlong line"),
         (b"", "no usable rule"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_leaves_no_index(tmp_path, data, message):
     (tmp_path / "bad").write_bytes(data)
