@@ -74,7 +74,7 @@ paraphraser: $(INSTALLED)
 	$(BIN)/python -m training.ship_paraphraser runs/paraphraser
 
 # Smaller runs, to set beside the one above.
-CURVE := $(addprefix runs/sources-,750-no-coinco 3000-no-coinco 3000)
+CURVE := $(addprefix runs/sources-,750-no-coinco 750 3000-no-coinco)
 runs/sources-%/config.json: | $(INSTALLED)
 	$(BIN)/python -m training.rewordings.pairs $(@D).jsonl --data $(DATA) \
 		--sources $(subst -no-coinco, --without-coinco,$*)

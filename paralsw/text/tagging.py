@@ -118,11 +118,8 @@ def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Seq
     known = {option: sum(uses(lemma, option) for lemma in lemmas_of(form, option)) for option in PARTS_OF_SPEECH}
     is_known = any(known.values())
     votes = _votes(form, peers)
-    if (
-        pos is None
-        and form in _UNLISTED_ADVERBS
-        and not "".join(tags[len(before) + len(own) :]).startswith(("N", "AJ"))
-    ):
+    after = tags[len(before) + len(own) :]
+    if pos is None and form in _UNLISTED_ADVERBS and not (after and after[0].startswith(("N", "AJ"))):
         pos = "ADV"
     pos = pos or (OTHER if " " in form and form in CONNECTIVES else _choose_pos(seen, known, votes))
     if pos == OTHER:
@@ -137,7 +134,7 @@ def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Seq
     in_name = _may_be_in_name(left, word, right, seen, pos, is_known)
     is_content = seen.startswith(_CONTENT_TAGS) and is_known and not in_name and form not in _NEVER_CONTENT
     is_proper = in_name and (not is_known or (seen == "NP0" and bool(_MID_SENTENCE.search(left))))
-    before_clause = pos == OTHER and _is_clause(tags[len(before) + len(own) :])
+    before_clause = pos == OTHER and _is_clause(after)
     return Analysis(pos, tag, lemma, is_proper, is_content, before_clause)
 
 
