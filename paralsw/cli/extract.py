@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any
 
 from ..documents import Document
+from ..documents.detection import detect_in_parts
 from ..documents.marks import read_exchange_mark
-from ..watermark.keyed.detection import detect
-from .common import call_options, load_pipeline, print_json, read_document
+from .common import call_options, load_pipeline, print_json, printable, read_document
 from .reports import add_report_option, check_with_report, write_report
 from .schemes import add_scheme_command, keyed_options
 from .verdicts import exchange_report, exchange_verdict, keyed_report, keyed_verdict
@@ -26,10 +26,7 @@ def extract(arguments: argparse.Namespace) -> int:
     document, options = read_document(arguments.file), keyed_options(arguments)
     check_with_report(arguments.report, {}, [arguments.file, arguments.key, arguments.model])
     if arguments.scheme == "keyed":
-        found = detect(document.text, **options)
-        result, verdict = asdict(found), keyed_verdict(found, document)
-        if arguments.report:
-            write_report(arguments.report, keyed_report(found, document, options["key"]))
+        result, verdict = _extract_keyed(document, arguments, options)
     else:
         result = _extract_exchange(document, arguments)
         verdict = exchange_verdict(result)
@@ -38,6 +35,20 @@ def extract(arguments: argparse.Namespace) -> int:
     else:
         print(verdict)
     return 0 if result["detected"] else NO_MARK
+
+
+def _extract_keyed(
+    document: Document, arguments: argparse.Namespace, options: dict[str, Any]
+) -> tuple[dict[str, Any], str]:
+    findings, results, lines = detect_in_parts(document, **options), [], []
+    for found, part in findings:
+        is_aside = found.detected and part is not document
+        results.append(asdict(found) | ({"part": part.name} if is_aside else {}))
+        lines += [printable(f"In {part.name}:")] * is_aside + [keyed_verdict(found, part)]
+    if arguments.report:
+        write_report(arguments.report, keyed_report(*findings[0], options["key"]))
+    results[0]["others"] += results[1:]
+    return results[0], "\n".join(lines)
 
 
 def _extract_exchange(document: Document, arguments: argparse.Namespace) -> dict[str, Any]:

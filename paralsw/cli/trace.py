@@ -44,7 +44,7 @@ def trace(arguments: argparse.Namespace) -> int:
     recorded = {name for plan in plans.values() for name in plan.recipients}
     names, reading = read_list(arguments, recorded) if arguments.recipients else (None, [])
     check_with_report(arguments.report, {}, [arguments.file, arguments.key, arguments.recipients, *plans])
-    leak = read_document(arguments.file).text
+    leak = read_document(arguments.file).whole_text
     found = trace_among(plans, leak, key, names, arguments.alpha)
     if arguments.report:
         write_report(arguments.report, trace_page(f"Trace of {Path(arguments.file).name}", found, leak))

@@ -49,7 +49,7 @@ class TracingTab:
     def trace(self, text: str, file: Document | None, plan: Plan | None, key: Key | None) -> Changes:
         if not (text or "").strip():
             return {self.verdict: _HINT}
-        leak = TextInput.document(text, file).text
+        leak = TextInput.document(text, file).whole_text
         found = _with_copies(plan).trace(leak, own_key(key))
         names = " and ".join(match.recipient for match in found.matches)
         headline = f"From the copy for {names}" if names else _HEADLINES[found.verdict]

@@ -2,10 +2,10 @@
 
 import copy
 import io
-import shutil
+import struct
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 MAX_MEMBERS = 10_000
@@ -13,6 +13,8 @@ MAX_UNPACKED_BYTES = 500_000_000
 MAX_XML_BYTES = 100_000_000  # of the members that are read, together
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _ENCRYPTED = 0x1
+_ZIP64_FIELD, _PLAIN_VERSION = 1, 20
+Packed = tuple[zipfile.ZipInfo, bytes]  # a member's entry in the directory, and its header and data
 
 
 class Archive:
@@ -51,23 +53,40 @@ class Archive:
         with self._reporting_damage(), self._zip.open(member) as file:
             return file.read(member.file_size + 1)  # without a size, a member that lies about its own is unpacked
 
-    def without(self, paths: Collection[str]) -> bytes:
-        """An archive of the other members, to which `completed` adds. So pictures are packed once for all copies."""
-        buffer = io.BytesIO()
+    def unpacked(self) -> Iterator[tuple[str, bytes]]:
+        for path, member in self.members.items():
+            with self._reporting_damage(), self._zip.open(member) as file:
+                yield path, file.read(member.file_size + 1)
+
+    def packed(self, path: str, data: bytes) -> Packed:
+        """A member keeps its date and attributes, so a copy shows neither when it was made nor what changed."""
+        original, buffer = self.members[path], io.BytesIO()
+        member = copy.copy(original)
+        member.extra, member.extract_version = _without_zip64(member.extra), _PLAIN_VERSION
         with self._reporting_damage(), zipfile.ZipFile(buffer, "w") as archive:
+            archive.writestr(member, data)
+            member.external_attr = original.external_attr
+            return member, buffer.getvalue()
+
+    def assembled(self, members: Mapping[str, Packed]) -> bytes:
+        """The archive again, with its members in their order, both in the file and in its directory."""
+        buffer, entries = io.BytesIO(), {}
+        for path in sorted(self.members, key=lambda path: self.members[path].header_offset):
+            entries[path] = copy.copy(members[path][0])
+            entries[path].header_offset = buffer.tell()
+            buffer.write(members[path][1])
+        with zipfile.ZipFile(buffer, "w") as archive:
             archive.comment = self._zip.comment
-            for path, member in self.members.items():
-                if path not in paths:
-                    with self._zip.open(member) as source, archive.open(copy.copy(member), "w") as target:
-                        shutil.copyfileobj(source, target)
+            archive.filelist += [entries[path] for path in self.members]
         return buffer.getvalue()
 
-    def completed(self, others: bytes, parts: Mapping[str, bytes]) -> bytes:
-        """Members keep their order and their dates, so a copy does not show when it was made."""
-        buffer = io.BytesIO(others)
-        with zipfile.ZipFile(buffer, "a") as archive:
-            for path, data in parts.items():
-                archive.writestr(copy.copy(self.members[path]), data)
-            order = {name: number for number, name in enumerate(self._zip.namelist())}
-            archive.infolist().sort(key=lambda member: order[member.filename])
-        return buffer.getvalue()
+
+def _without_zip64(extra: bytes) -> bytes:
+    """That field holds the member's old sizes and place, and nothing within the limits needs it."""
+    kept, position = [], 0
+    while position + 4 <= len(extra):
+        kind, size = struct.unpack_from("<HH", extra, position)
+        if kind != _ZIP64_FIELD:
+            kept.append(extra[position : position + 4 + size])
+        position += 4 + size
+    return b"".join(kept)

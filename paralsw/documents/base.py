@@ -1,7 +1,10 @@
 """What every format offers: its prose as one string, and the file again with that prose edited."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import PurePath
 from typing import ClassVar
 
@@ -9,8 +12,9 @@ from ..text.checks import MAX_CHARACTERS
 from ..text.edits import Edit
 from ..text.language import foreign_spans
 from ..text.words import Span
+from .asides import Aside, Echo, find_echoes
 
-MAX_DEPTH = 1000  # of elements in HTML and XML
+_FEWEST_MARKED_WORDS = 50
 _SMALL_LETTERS = re.compile("[a-z]+")
 
 
@@ -22,17 +26,19 @@ class Document:
             quotation starts with ">".
         locked: The (start, end) spans of `text` that must not change. Pass them as `protect`.
         warnings: Sentences for the user about parts that are left alone or could not be read.
+        asides: The text that the file holds besides, such as comments, headers and metadata.
         suffix: What the name of a file in this format ends with, such as ".docx".
     """
 
     kind: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]]  # the first is the usual one
 
-    def __init__(self, data: bytes, name: str):
-        self.name = name
+    def __init__(self, data: bytes, name: str, as_first_released: bool = False):
+        self.name, self._data, self._as_first_released = name, data, as_first_released
         own = PurePath(name).suffix
         self.suffix = own if own.lower() in self.suffixes else self.suffixes[0]
         self.warnings: list[str] = []
+        self.asides: list[Aside] = []
         self.text, locked = self._read(data)
         if len(self.text) > MAX_CHARACTERS:
             raise ValueError(f"{name} holds more than the limit of {MAX_CHARACTERS:,} characters.")
@@ -40,9 +46,28 @@ class Document:
         self.locked = merged([*locked, *foreign])
         if foreign:
             self.warnings.append(_not_english(name, self.text, foreign))
+        self._echoes = [echo for echo in find_echoes(self.text, self.asides) if not self._is_locked(echo)]
+        self._settle_echoes()
+
+    def _is_locked(self, echo: Echo) -> bool:
+        return all(self._locks(*word) for word in echo.words)
+
+    def _locks(self, start: int, end: int) -> bool:
+        nearest = bisect_right(self.locked, (end, 0)) - 1
+        return nearest >= 0 and self.locked[nearest][1] > start
+
+    def _settle_echoes(self) -> None:
+        """A passage that an aside repeats changes in both places or in neither, or a copy would hold two wordings."""
+        passages: dict[tuple[str, bool], list[str]] = defaultdict(list)
+        for echo in self._echoes:
+            passages[echo.aside.kind, echo.aside.start is not None].append(self.text[slice(*echo.span)])
+        self.warnings += [repeated(self.name, f"its {kind}", own, both) for (kind, both), own in passages.items()]
+        if not self._as_first_released:
+            self.locked = merged([*self.locked, *(echo.span for echo in self._echoes if echo.aside.start is None)])
+        self._echoes = [echo for echo in self._echoes if echo.aside.start is not None]
 
     def _read(self, data: bytes) -> tuple[str, list[Span]]:
-        """The text, and its locked spans."""
+        """The text, and its locked spans. This also gathers `asides` and `warnings`."""
         raise NotImplementedError
 
     def check_writable(self) -> None:
@@ -51,6 +76,37 @@ class Document:
     def with_edits(self, edits: Iterable[Edit]) -> bytes:
         """The file's bytes after `edits`, whose offsets are into `text`. The document itself stays as it is."""
         raise NotImplementedError
+
+    def copy_with(self, edits: Iterable[Edit]) -> bytes:
+        """The same for a recipient's copy, in which the layout is mended too, so that it does not show the edits."""
+        return self.with_edits(edits)
+
+    def is_copy(self, data: bytes, edits: Sequence[Edit]) -> bool:
+        """Whether `data` is the copy with these edits, as this release or an earlier one wrote it."""
+        return data == self.copy_with(edits)
+
+    @cached_property
+    def first_reading(self) -> "Document":
+        """The file as the first release read it. Plans and exchange marks from then depend on its text and locks."""
+        try:
+            return type(self)(self._data, self.name, as_first_released=True)
+        except ValueError:  # that release refused it
+            return self
+
+    @property
+    def whole_text(self) -> str:
+        """`text` and then the asides: everything in which a leak could lie."""
+        return "\n\n".join([self.text, *(aside.readable for aside in self.asides)])[:MAX_CHARACTERS]
+
+    @cached_property
+    def parts(self) -> list["Document"]:
+        """Where to look for a mark: in this document, and then in each kind of aside that is long enough for one."""
+        kinds: dict[str, list[str]] = defaultdict(list)
+        for aside in self.asides:
+            kinds[aside.kind].append(aside.readable)
+        texts = {f"the {kind} of {self.name}": "\n\n".join(own)[:MAX_CHARACTERS] for kind, own in kinds.items()}
+        long = {name: text for name, text in texts.items() if len(text.split()) >= _FEWEST_MARKED_WORDS}
+        return [self, *(_Asides(text.encode(errors="replace"), name) for name, text in long.items())]
 
     @property
     def exchange_text(self) -> str:
@@ -65,7 +121,18 @@ class Document:
     @property
     def exchange_readings(self) -> list[str]:
         """The texts in which to look for an exchange mark, the likeliest first."""
-        return [self.exchange_text]
+        readings = (own for part in self.parts for own in part._exchange_readings())
+        return list(dict.fromkeys(readings))
+
+    def _exchange_readings(self) -> list[str]:
+        return [self.exchange_text, self.first_reading.exchange_text]
+
+
+class _Asides(Document):
+    kind, suffixes = "text", (".txt",)
+
+    def _read(self, data: bytes) -> tuple[str, list[Span]]:
+        return data.decode(), []
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
@@ -79,8 +146,23 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return result
 
 
-def too_deep(name: str, limit: int = MAX_DEPTH) -> ValueError:
+def lies_in(spans: list[Span], offset: int) -> bool:
+    """`spans` are in order and do not overlap."""
+    nearest = bisect_right(spans, offset, key=lambda span: span[0]) - 1
+    return nearest >= 0 and offset < spans[nearest][1]
+
+
+def too_deep(name: str, limit: int) -> ValueError:
     return ValueError(f"{name} is nested more deeply than the limit of {limit:,} levels.")
+
+
+def repeated(name: str, where: str, passages: list[str], both_change: bool) -> str:
+    words, opening = sum(len(passage.split()) for passage in passages), " ".join(passages[0].split()[:6])
+    outcome = "Edits are made in both places" if both_change else "They are left alone"
+    return (
+        f"{name} repeats {words:,} {'word' if words == 1 else 'words'} of its text in {where}, starting at "
+        f"{opening[:60]!r}. {outcome}, so that no copy holds two wordings."
+    )
 
 
 def _not_english(name: str, text: str, spans: list[Span]) -> str:

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from tqdm.auto import tqdm
@@ -48,7 +49,7 @@ def write_copies(
     """
     names, folder, recorded = tidy_names(recipients), Path(folder), set(plan.recipients)
     new = [name for name in names if name not in recorded]
-    _check_fit(plan, document)
+    document = _reading_for(plan, document)
     paths = copy_paths(plan, names, document.suffix, folder, {"the plan": plan_path})
     missing = _missing(plan, document, paths, key)
     if folder.exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
@@ -69,7 +70,7 @@ def write_copies(
         remove_leftovers(folder)
         shown = tqdm(missing, desc="Writing", unit="copy", leave=False, disable=not progress)
         for name, edits in zip(shown, plan.edits_for(missing, key, document.text), strict=True):
-            write_atomically(paths[name], document.with_edits(edits), private, document.name)
+            write_atomically(paths[name], document.copy_with(edits), private, document.name)
     return paths
 
 
@@ -95,7 +96,7 @@ def _missing(plan: Plan, document: Document, paths: dict[str, Path], key: Key) -
     """Those who have no file yet. The others' files must be their copies."""
     present = {name: path for name, path in paths.items() if os.path.lexists(path)}
     for path, edits in zip(present.values(), plan.edits_for(list(present), key, document.text), strict=True):
-        if not path.is_file() or path.read_bytes() != document.with_edits(edits):
+        if not path.is_file() or not document.is_copy(path.read_bytes(), edits):
             raise FileExistsError(f"{path} exists and is not this copy; move it, or name another folder.")
     return [name for name in paths if name not in present]
 
@@ -113,6 +114,18 @@ def _check_distinct(plan: Plan, new: list[str], key: Key) -> None:
                 f"{owner!r} and {name!r} would get the same copy, since the plan has few sites for so many "
                 f"recipients. Spell {name!r} another way, or make a plan with more sites."
             )
+
+
+def _reading_for(plan: Plan, document: Document) -> Document:
+    """A plan from the first release may fit only the text and locks that it read in the file."""
+    try:
+        _check_fit(plan, document)
+    except ValueError:
+        with suppress(ValueError):
+            _check_fit(plan, document.first_reading)
+            return document.first_reading
+        raise
+    return document
 
 
 def _check_fit(plan: Plan, document: Document) -> None:

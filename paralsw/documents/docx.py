@@ -1,25 +1,29 @@
 """Word documents. New words are spliced into the XML, and every other byte of every part stays as it was."""
 
-import codecs
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from html import escape
 from urllib.parse import unquote
 
+from ..files.decoding import decode
+from ..files.kinds import refuse_other_kinds
 from ..text.edits import Edit, apply_edits
 from ..text.words import Span
-from .archive import Archive
-from .base import Document
-from .prose import Prose
+from .archive import MAX_XML_BYTES, Archive, Packed
+from .asides import Aside
+from .base import Document, repeated
+from .prose import Block, Prose
+from .word_asides import ASIDE_PARTS, WordAside
+from .word_bookmarks import Bookmarks
+from .word_first_reading import FirstStyles, FirstWordText
+from .word_splicing import Rewrite, spliced
 from .word_styles import Styles
 from .word_text import WordText
 from .word_xml import XmlReader
 
-_UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_DECLARATION = re.compile(r"\A\ufeff(?:<\?xml[^>]*>)?")
+_DECLARATION = re.compile(r"(?:<\?xml[^>]*>)?")
 _WORD_DOCUMENT = re.compile(rb"<(?:\w+:)?document[\s>]")
 
 
@@ -29,83 +33,125 @@ class _Relationships(XmlReader):
     def __init__(self, archive: Archive, part: str):
         super().__init__(archive.name)
         self.folder, name = posixpath.split(part)
-        self.targets: dict[str, str] = {}
+        self.all: list[tuple[str, str]] = []
         if (path := posixpath.join(self.folder, "_rels", f"{name}.rels")) in archive.members:
             self.read(archive.read(path))
+        self.targets = dict(self.all)
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag == "Relationship" and attributes.get("TargetMode") != "External":
             path = posixpath.normpath(posixpath.join(self.folder, unquote(attributes.get("Target", ""))))
-            self.targets[attributes.get("Type", "").rpartition("/")[2]] = path.lstrip("/").lower()
+            self.all.append((attributes.get("Type", "").rpartition("/")[2], path.lstrip("/").lower()))
 
 
 class _Part:
     """`xml` is in UTF-8, whatever the file has."""
 
-    def __init__(self, data: bytes):
-        self.xml, self._encoding, self._declaration = data, _UTF16.get(data[:2]), ""
-        if self._encoding:
-            text = data.decode(self._encoding, errors="replace")
-            body = _DECLARATION.sub("", text)
-            self.xml, self._declaration = body.encode(), text[: len(text) - len(body)]
+    def __init__(self, archive: Archive, path: str):
+        self.xml, self._encoding, self._declaration = archive.read(path), "", ""
+        if self.xml.startswith((b"\xff\xfe", b"\xfe\xff")):
+            text, self._encoding, _ = decode(self.xml, archive.name, limit=MAX_XML_BYTES)
+            declaration = _DECLARATION.findall(text[:200])[0]
+            self.xml, self._declaration = text.removeprefix(declaration).encode(), "\ufeff" + declaration
 
     def stored(self, xml: bytes) -> bytes:
         return (self._declaration + xml.decode()).encode(self._encoding) if self._encoding else xml
 
 
 class Docx(Document):
-    """The body, then footnotes and endnotes. Headers, footers and comments are neither read nor changed."""
+    """The body, then footnotes and endnotes. The other parts are asides, which never change."""
 
     kind = "DOCX"
     suffixes = (".docx", ".docm", ".dotx", ".dotm")
 
     def _read(self, data: bytes) -> tuple[str, list[Span]]:
         self._archive = archive = Archive(data, self.name)
-        if "content.xml" in archive.members:
-            raise ValueError(f"{self.name} is an OpenDocument file, which paralsw cannot read; save it as DOCX.")
-        package = _Relationships(archive, "").targets
-        main = package.get("officeDocument", "word/document.xml")
-        body = _Part(archive.read(main)) if package or main in archive.members else None
+        package = _Relationships(archive, "")
+        main = package.targets.get("officeDocument", "word/document.xml")
+        body = _Part(archive, main) if package.targets or main in archive.members else None
         if not body or not _WORD_DOCUMENT.search(body.xml, 0, 4096):
+            if not main.startswith("word/") or not body:
+                refuse_other_kinds(data, self.name)
             raise ValueError(f"{self.name} is an archive, but not a Word document.")
-        related = {
-            kind: path for kind, path in _Relationships(archive, main).targets.items() if path in archive.members
-        }
-        styles = Styles(self.name)
+        relationships = _Relationships(archive, main)
+        related = {kind: path for kind, path in relationships.targets.items() if path in archive.members}
+        styles = (FirstStyles if self._as_first_released else Styles)(self.name)
         if "styles" in related:
             styles.read(archive.read(related["styles"]))
         notes = [related[kind] for kind in ("footnotes", "endnotes") if kind in related]
-        self._parts = {main: body} | {path: _Part(archive.read(path)) for path in notes}
-        reader = WordText(self.name, styles)
+        self._parts = {main: body} | {path: _Part(archive, path) for path in notes}
+        reader = (FirstWordText if self._as_first_released else WordText)(self.name, styles)
         for part in self._parts.values():
             reader.read(part.xml)
         if reader.has_embedded_text:
             self.warnings.append(f"{self.name} embeds another file, which was not read; save it again from Word.")
-        if "origin" in package:
+        if "origin" in package.targets:
             self.warnings.append(f"{self.name} is digitally signed, and any change breaks the signature.")
+        if not self._as_first_released:
+            bookmarks = Bookmarks(self.name)
+            self._read_asides([*relationships.all, *package.all], bookmarks)
+            self.asides += [Aside("deleted or hidden text", text) for text in reader.unseen]
+            self._lock_bookmarks(bookmarks, reader.blocks)
         self._prose, self._twins = Prose(reader.blocks), reader.twins
         return self._prose.text, self._prose.locked
 
+    def _read_asides(self, related: list[tuple[str, str]], bookmarks: Bookmarks) -> None:
+        kinds = {path: ASIDE_PARTS[kind] for kind, path in related if kind in ASIDE_PARTS}
+        for path in filter(self._archive.members.__contains__, kinds):
+            reader = WordAside(self.name)
+            try:
+                xml = _Part(self._archive, path).xml
+                reader.read(xml)
+                bookmarks.read(xml)
+            except ValueError as error:
+                self.warnings.append(f"Its {kinds[path]} were not read: {error}")
+            self.asides += [Aside(kinds[path], text) for text in reader.texts]
+
+    def _lock_bookmarks(self, bookmarks: Bookmarks, blocks: list[Block]) -> None:
+        origin = 0
+        for part in self._parts.values():
+            bookmarks.read(part.xml, origin)
+            origin += len(part.xml)
+        if passages := bookmarks.lock_repeated(blocks):
+            self.warnings.append(repeated(self.name, "cross-reference fields", passages, both_change=False))
+
     @cached_property
-    def _other_members(self) -> bytes:
-        return self._archive.without(self._parts)
+    def _other_members(self) -> dict[str, Packed]:
+        """Pictures are packed once for all copies."""
+        members = self._archive.unpacked()
+        return {path: self._archive.packed(path, data) for path, data in members if path not in self._parts}
 
     def check_writable(self) -> None:
         self._other_members  # noqa: B018 (unpacking them finds any damage)
 
     def with_edits(self, edits: Iterable[Edit]) -> bytes:
+        parts = {path: self._archive.packed(path, xml) for path, xml in self._edited_parts(edits, tidy=True).items()}
+        return self._archive.assembled(self._other_members | parts)
+
+    def is_copy(self, data: bytes, edits: Sequence[Edit]) -> bool:
+        """The first release left empty runs, and wrote the members in another order."""
+        if data == self.with_edits(edits):
+            return True
+        try:
+            members = dict(Archive(data, self.name).unpacked())
+        except ValueError:
+            return False
+        original = dict(self._archive.unpacked())
+        return any(members == original | self._edited_parts(edits, tidy) for tidy in (False, True))
+
+    def _edited_parts(self, edits: Iterable[Edit], tidy: bool) -> dict[str, bytes]:
         rewrites = [(place, _spelt(text, within)) for text, place, within in self._prose.changes(edits)]
-        rewrites += [(self._twins[place], new) for place, new in rewrites if place in self._twins]
+        rewrites += [(twin, new) for place, new in rewrites for twin in self._twins.get(place, [])]
         written, origin = {}, 0
         for path, part in self._parts.items():
-            own = [
+            own: list[Rewrite] = [
                 ((start - origin, end - origin), new.encode())
                 for (start, end), new in rewrites
                 if origin <= start < origin + len(part.xml)
             ]
-            written[path] = part.stored(_splice(part.xml, sorted([*own, *_keep_spaces(part.xml, sorted(own))])))
+            written[path] = part.stored(spliced(part.xml, sorted(own), tidy))
             origin += len(part.xml)
-        return self._archive.completed(self._other_members, written)
+        return written
 
 
 def _spelt(text: str, edits: list[Edit]) -> str:
@@ -113,25 +159,3 @@ def _spelt(text: str, edits: list[Edit]) -> str:
     if len(text) == 1:
         return escape(apply_edits(text, edits), quote=False)
     return apply_edits(text, [{**edit, "new": escape(edit["new"], quote=False)} for edit in edits])
-
-
-def _splice(xml: bytes, rewrites: Iterable[tuple[Span, bytes]]) -> bytes:
-    pieces, position = [], 0
-    for (start, end), new in rewrites:
-        pieces += [xml[position:start], new]
-        position = end
-    return b"".join([*pieces, xml[position:]])
-
-
-def _keep_spaces(xml: bytes, rewrites: list[tuple[Span, bytes]]) -> Iterable[tuple[Span, bytes]]:
-    """Word drops a space at either end of a text element, unless an attribute tells it not to."""
-    elements: dict[Span, list[tuple[Span, bytes]]] = defaultdict(list)
-    first = last = 0
-    for (start, end), new in rewrites:
-        if start >= last:
-            first, last = xml.find(b">", xml.rfind(b"<", 0, start)) + 1, xml.find(b"<", end)
-        elements[first, last].append(((start - first, end - first), new))
-    for (first, last), within in elements.items():
-        content, tag = _splice(xml[first:last], within), xml[xml.rfind(b"<", 0, first) : first]
-        if content != content.strip(b" ") and b"xml:space" not in tag and not tag.startswith((b"<!", b"<?")):
-            yield (first - 1, first - 1), b' xml:space="preserve"'

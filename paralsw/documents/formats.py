@@ -4,20 +4,21 @@ import os
 import re
 from pathlib import PurePath
 
+from ..files.kinds import refuse_other_kinds
 from .base import Document
 from .docx import Docx
 from .html import Html
+from .mail import Mail, is_mail
 from .markdown import Markdown
 from .pdf import Pdf
 from .plain import PlainText
 
 MAX_FILE_BYTES = 200_000_000  # the formats that are stored as text have a lower limit
 FORMATS: dict[str, type[Document]] = {
-    suffix: format for format in (PlainText, Markdown, Html, Docx, Pdf) for suffix in format.suffixes
+    suffix: format for format in (PlainText, Markdown, Html, Docx, Pdf, Mail) for suffix in format.suffixes
 }
 _UNSUPPORTED_SUFFIXES = (".doc", ".rtf", ".odt", ".pages", ".epub")
 _HEAD_BYTES = 8192
-_OLE = bytes.fromhex("d0cf11e0a1b11ae1")
 _HTML_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype\s+html|html[\s>])", re.IGNORECASE)
 _HTML_FRAGMENT = re.compile(r"\s*<(?:p|div|h[1-6]|article|section|main|head|body|meta)[\s>]", re.IGNORECASE)
 _MARKDOWN = re.compile(r"(?:\A|[\r\n])(?:#{1,6} \S|```)|\]\((?:https?:|[\w./#-]{1,200}\))")
@@ -31,7 +32,7 @@ def open_document(data: bytes, name: str) -> Document:
 
 
 def read_document(path: str | os.PathLike[str]) -> Document:
-    """Open a file of plain text, Markdown, HTML, DOCX or PDF.
+    """Open a file of plain text, Markdown, HTML, DOCX, PDF or e-mail.
 
     Example:
         >>> document = paralsw.read_document("report.docx")
@@ -58,18 +59,13 @@ def _format_of(data: bytes, name: str) -> type[Document]:
         return Docx
     if data.startswith(b"%PDF-") or (named is Pdf and b"%PDF-" in data[:_HEAD_BYTES]):
         return Pdf
-    if data.startswith(_OLE):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            raise ValueError(f"{name} is encrypted; save a copy without the password.")
-        raise ValueError(
-            f"{name} is an old Office file (.doc) or an encrypted one; save it as DOCX, with no password."
-        )
-    if data.startswith(b"{\\rtf"):
-        raise ValueError(f"{name} is RTF, which paralsw cannot read; save it as DOCX.")
+    refuse_other_kinds(data, name)
     if named in (Docx, Pdf):
         raise ValueError(f"{name} is damaged or misnamed: it is not a {named.kind} file.")
     if named in (Markdown, Html):
         return named
+    if is_mail(data):
+        return Mail
     # The signs of a format are all ASCII, so this reads them in any of the encodings.
     head = data[:_HEAD_BYTES].replace(b"\0", b"").decode("ascii", errors="ignore")
     if _HTML_PAGE.match(head):

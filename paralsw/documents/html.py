@@ -1,25 +1,35 @@
 """HTML. Python's parser finds the text, and edits are spliced into the source, so no tag is ever rewritten."""
 
+import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from html.parser import HTMLParser
 from typing import ClassVar
 
 from ..files.charsets import codecs_for
+from ..files.decoding import WINDOWS
 from ..text.edits import Edit, apply_edits
 from ..text.words import Span
-from .page import Page
+from .asides import Aside
+from .base import lies_in
+from .page import Page, escaped
 from .plain import TextFile
-from .prose import Prose
+from .prose import NOTATION, Prose
 
 _DECLARED = re.compile(
     rb"""<(?:meta[^<>]{0,200}?charset|\?xml[^<>]{0,200}?encoding)\s*=\s*["']?"""
-    rb"([\w-]{1,30})",
+    rb"(?!utf)([\w-]{1,30})",
     re.IGNORECASE,
 )
+_FIRST_KNOWN_CHARSETS = tuple("iso windows cp koi mac latin shift euc gb big".split())
 _HEAD_BYTES = 8192
 _NEWLINE = re.compile("\n")
+_ATTRIBUTE = re.compile(r"""\s([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_NOT_WORDS = frozenset("class style href src srcset sizes rel d points viewbox transform allow sandbox".split())
+_JSON_STRING = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"?')
+_START_TAG = re.compile(r"<(a|b|em|font|i|mark|small|span|strong|sub|sup|u)(?![^<>]*\b(?:id|name)=)(?:\s[^<>]*)?>\Z")
+_LONGEST_START_TAG = 500
 _LAST_TAG = "<wbr>"  # shows nothing, and makes the parser hand over the text before it
 
 
@@ -28,34 +38,69 @@ class _Tags(HTMLParser):
         super().__init__()
         self.page, self.source, self.origin = page, source, offset
         self.lines = [0, *(match.end() for match in _NEWLINE.finditer(source))]
+        self._script_type: str | None = None
 
     @property
     def position(self) -> int:
         line, column = self.getpos()
         return self.lines[line - 1] + column
 
+    def _place(self, shift: int = 0) -> int | None:
+        return None if self.origin is None else self.origin + self.position + shift
+
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.page.start(tag, dict(attrs))
+        self._script_type = (dict(attrs).get("type") or "").lower() if tag == "script" else None
+        for attribute in _ATTRIBUTE.finditer(self.get_starttag_text() or ""):
+            name, value = attribute[1].lower(), attribute.lastindex or 0
+            if name not in _NOT_WORDS and len(attribute[value].split()) > 1:
+                kind = "metadata" if tag == "meta" else "attributes"
+                place = None if name.startswith("on") else self._place(attribute.start(value))
+                self.page.asides.append(Aside(kind, attribute[value], place, escaped))
 
     def handle_endtag(self, tag: str) -> None:
         self.page.end(tag)
+        self._script_type = None
+
+    def handle_comment(self, data: str) -> None:
+        is_plain = self.source.startswith(f"<!--{data}", self.position)
+        self.page.asides.append(Aside("comments", data, self._place(len("<!--")) if is_plain else None))
+
+    def parse_marked_section(self, i: int, report: int = 1) -> int:
+        try:
+            return super().parse_marked_section(i, report)  # type: ignore[arg-type]
+        except AssertionError:  # a browser takes what it does not know for a comment
+            return self.parse_bogus_comment(i)  # type: ignore[attr-defined]
 
     def handle_data(self, data: str) -> None:
         start = self.position
+        if self._script_type is not None:
+            self.page.asides += self._script(data)
+            return
         if "&" in data or not self.source.startswith(data, start):  # the parser has resolved entities
             end = self.source.find("<", start + 1)
             data = self.source[start : end if end >= 0 else None]
-        self.page.text(data, None if self.origin is None else self.origin + start)
+        self.page.text(data, self._place())
+
+    def _script(self, data: str) -> Iterator[Aside]:
+        """Data can follow an edit. A program might be broken by one."""
+        if "json" not in (self._script_type or ""):
+            yield Aside("scripts", data)
+            return
+        for string in _JSON_STRING.finditer(data):
+            if " " in string[1]:
+                yield Aside("metadata", string[1], self._place(string.start(1)), _in_json)
+
+
+def _in_json(text: str) -> str:
+    return json.dumps(text)[1:-1].replace("<", "\\u003c")
 
 
 def feed_html(page: Page, source: str, offset: int | None) -> bool:
     """Show `source`, which starts at `offset` in the file. False if it ends inside a tag, comment or script."""
     parser = _Tags(page, source, offset)
-    try:
-        # Never closed: on unfinished tags, close() takes quadratic time in older Pythons.
-        parser.feed(source + _LAST_TAG)
-    except AssertionError as error:
-        raise ValueError(f"{page.name} is damaged: its HTML cannot be read ({str(error)[:60]}).") from None
+    # Never closed: on unfinished tags, close() takes quadratic time in older Pythons.
+    parser.feed(source + _LAST_TAG)
     return parser.position >= len(source)
 
 
@@ -66,12 +111,16 @@ class Html(TextFile):
 
     def _legacy_encodings(self, data: bytes) -> Sequence[str]:
         declared = _DECLARED.search(data, 0, _HEAD_BYTES)
-        return codecs_for(declared[1].decode() if declared else "")
+        label = declared[1].decode().lower() if declared else ""
+        return (
+            WINDOWS if self._as_first_released and not label.startswith(_FIRST_KNOWN_CHARSETS) else codecs_for(label)
+        )
 
     def _parse(self) -> tuple[str, list[Span]]:
         page = Page(self.name)
         self._show(page)
-        self._prose = Prose(page.blocks)
+        self._prose, self._flowing = Prose(page.blocks), page.flowing
+        self.asides += page.asides
         return self._prose.text, self._prose.locked
 
     def _show(self, page: Page) -> None:
@@ -87,7 +136,7 @@ class Html(TextFile):
         text = self._special.sub(lambda special: f"&#{ord(special[0])};", text)
         return "".join(c if c.isascii() or c in self._characters else f"&#{ord(c)};" for c in text)
 
-    def source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
+    def _spelt(self, edits: Iterable[Edit]) -> list[Edit]:
         spelt = []
         for text, (start, end), within in self._prose.changes(edits):
             if len(text) == 1:  # the source may spell it as an entity
@@ -97,3 +146,25 @@ class Html(TextFile):
                 for one in within
             ]
         return spelt
+
+    def _tidied(self, edits: list[Edit]) -> list[Edit]:
+        tidied: list[Edit] = []
+        for edit in edits:
+            start, end = edit["start"], edit["end"]
+            if tidied and tidied[-1]["end"] == start and not tidied[-1]["new"] and not edit["new"]:
+                start = tidied.pop()["start"]
+            while not edit["new"] and (
+                tag := _START_TAG.search(self.source, max(0, start - _LONGEST_START_TAG), start)
+            ):
+                if not self.source.startswith(f"</{tag[1]}>", end):
+                    break
+                start, end = tag.start(), end + len(f"</{tag[1]}>")
+            tidied.append(Edit(start=start, end=end, old=self.source[start:end], new=edit["new"]))
+        return tidied
+
+    @cached_property
+    def _notation(self) -> list[Span]:
+        return [match.span() for match in NOTATION.finditer(self.source)]
+
+    def _may_break(self, offset: int) -> bool:
+        return lies_in(self._flowing, offset) and not lies_in(self._notation, offset)

@@ -4,10 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..files.decoding import WINDOWS
-from .base import too_deep
+from ..text.words import Span
+from .asides import Aside
+from .base import lies_in, merged, too_deep
 from .html import Html, feed_html
 from .page import Page
 from .prose import BARRIER, Run
@@ -22,6 +24,11 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*[\r\n]+(?=#|[\w\"'-]+[ \t]*[:=]).{0,20000}?[\r\n](?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.DOTALL
 )
+# A key with its value, which runs on through the indented lines after it.
+_FIELD = re.compile(r"[^\r\n]+(?:[\r\n]+[ \t][^\r\n]*)*")
+_SINGLE_QUOTED = re.compile(r"[^:=]*[:=]\s*'")
+# Two spaces or a backslash make a line break that shows, and a tag at a line's start may begin a block of HTML.
+_HARD_BREAK = re.compile(r"(?<=\\)[\r\n]|  +[\r\n]| +<(?!/?(?:a|b|em|i|span|strong)\b)")
 _NO_MARKUP = re.compile(r"[^\n!&*<\[\\\]_`|~]+")
 
 
@@ -35,6 +42,11 @@ def _prose_rule(state: "StateInline", silent: bool) -> bool:
         token.content, token.meta = match[0], {"offset": state.pos}
     state.pos = match.end()
     return True
+
+
+def _in_single_quotes(text: str) -> str:
+    """YAML would double an apostrophe there, but TOML has no way to write one."""
+    return text.replace("'", "’")
 
 
 @cache
@@ -59,11 +71,19 @@ class Markdown(Html):
         front = _FRONT_MATTER.match(self.source)
         skipped = front.end() if front else 0
         lines = [skipped, *(match.end() for match in _LINE_END.finditer(self.source, skipped)), len(self.source)]
+        for field in _FIELD.finditer(self.source, 0, skipped):
+            escape = _in_single_quotes if _SINGLE_QUOTED.match(field[0]) else str
+            page.asides.append(Aside("front matter", field[0], field.start(), escape))
+        paragraphs: list[Span] = []
+        html_blocks: list[Span] = []
+        definitions: dict[str, Any] = {}
         row: int | None = None  # in a table, how far the row has been read
-        for token in _parser().parse(self.source[skipped:]):
+        for token in _parser().parse(self.source[skipped:], definitions):
             if token.level >= MAX_DEPTH:  # the parser drops what lies deeper
                 raise too_deep(self.name, MAX_DEPTH)
             first, stop = token.map or (0, 0)
+            if token.type == "paragraph_open":
+                paragraphs.append(self._without_last_line_end(lines[first], lines[stop]))
             if token.tag == "tr":
                 row = lines[first] if token.nesting > 0 else None
             if token.type == "inline" and row is not None:
@@ -71,6 +91,7 @@ class Markdown(Html):
             elif token.type == "inline":
                 self._show_inline(page, token, self._locator(token.content, lines[first : stop + 1]))
             elif token.type == "html_block" and token.level == 0:
+                html_blocks.append(self._without_last_line_end(lines[first], lines[stop]))
                 feed_html(page, self.source[lines[first] : lines[stop]], lines[first])
             elif token.type == "html_block":
                 feed_html(page, token.content, None)
@@ -82,6 +103,17 @@ class Markdown(Html):
                 page.end(token.tag)
             else:
                 page.start(token.tag, {})
+        links = [*definitions.get("references", {}).values(), *definitions.get("duplicate_refs", [])]
+        page.asides += [Aside("comments", link["title"]) for link in links if link["title"]]  # as in "[//]: # (note)"
+        self._blocks = merged([*paragraphs, *html_blocks])
+        page.flowing = merged([*paragraphs, *page.flowing])
+
+    def _without_last_line_end(self, start: int, end: int) -> Span:
+        return start, start + len(self.source[start:end].rstrip())
+
+    def _may_break(self, offset: int) -> bool:
+        is_hard = _HARD_BREAK.match(self.source, offset)
+        return lies_in(self._blocks, offset) and super()._may_break(offset) and not is_hard
 
     def _locator(self, content: str, lines: list[int]) -> Callable[[int], int | None]:
         """From offsets in a paragraph's content, which has lost its indents and quote marks, to the source."""
@@ -125,7 +157,9 @@ class Markdown(Html):
             else:
                 # An edit across "**" could leave it empty or beside a space, where it is no longer markup.
                 page.show(BARRIER)
-                if token.type == "html_inline":
+                if token.type == "image":
+                    page.asides.append(Aside("descriptions of pictures", token.content))
+                elif token.type == "html_inline":
                     feed_html(page, token.content, None)
                 elif token.nesting > 0:
                     page.start(token.tag, dict.fromkeys(token.attrs))

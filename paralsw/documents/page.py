@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .base import MAX_DEPTH, too_deep
+from ..text.words import Span
+from .asides import Aside
 from .prose import BARRIER, LINE_BREAK, MONOSPACED_FONT, Block, Run
 
 _EMPTY = frozenset("area base br col embed hr img input link meta param source track wbr".split())
@@ -36,6 +37,11 @@ _SPACE = " \t\r\n\f"
 _PIECE = re.compile(rf"(?P<space>[{_SPACE}]+)|(?P<entity>&#?\w{{1,32}};?)|[^&{_SPACE}]+(?: [^&{_SPACE}]+)*|&")
 
 
+def escaped(text: str) -> str:
+    """As any attribute or element can hold it, in any encoding."""
+    return html.escape(text).encode("ascii", "xmlcharrefreplace").decode()
+
+
 class _Element(NamedTuple):
     tag: str = ""
     block: str = ""  # the tag of the innermost block
@@ -50,6 +56,9 @@ class Page:
     def __init__(self, name: str):
         self.name = name
         self.blocks = [Block()]
+        self.asides: list[Aside] = []
+        self.flowing: list[Span] = []  # of the source: text in which a line break is only a space
+        self._elements: dict[_Element, _Element] = {}  # tags that are never closed share their entries
         self._open, self._counts = [_Element()], Counter[str]()
         self._gap: Run | None = None  # white space, which shows only if more text follows in the block
         self._gap_shows = False  # not at the start of a block, nor after another gap
@@ -68,8 +77,6 @@ class Page:
             self.show(BARRIER)
         if tag in _EMPTY:
             return
-        if len(self._open) > MAX_DEPTH:
-            raise too_deep(self.name)
         outer = self._open[-1]
         hidden = "hidden" in attributes or bool(_HIDDEN.search(attributes.get("style") or ""))
         # A whole page is often hidden until a script has run, or kept from translation.
@@ -84,7 +91,7 @@ class Page:
             locked=outer.locked or kept or tag in _LOCKED or (tag == "a" and "href" in attributes),
             quoted=outer.quoted or tag == "blockquote",
         )
-        self._open.append(element)
+        self._open.append(self._elements.setdefault(element, element))
         self._counts[tag] += 1
         if tag == "q":
             self.show(Run("“"))
@@ -113,9 +120,16 @@ class Page:
 
     def text(self, raw: str, start: int | None, entities: bool = True) -> None:
         """Text as the source spells it from offset `start`. Without a start, it cannot change."""
-        if self._open[-1].code:
+        element = self._open[-1]
+        if element.unseen:
+            if element.tag != "style" and raw.strip():
+                self.asides.append(Aside("title" if element.tag == "title" else "hidden text", raw, start, escaped))
+            return
+        if element.code:
             self.show(Run(html.unescape(raw) if entities else raw))
             return
+        if start is not None:
+            self.flowing.append((start, start + len(raw)))
         for piece in _PIECE.finditer(raw):
             place = None if start is None else (start + piece.start(), start + piece.end())
             if piece["space"]:
@@ -141,8 +155,6 @@ class Page:
 
     def _add_gap(self, space: str, place: tuple[int, int] | None) -> None:
         """Only a lone space can be part of an edit, so the source keeps its lines."""
-        if self._open[-1].unseen:
-            return
         if "\n" in space or "\r" in space or self._gap == LINE_BREAK:
             self._gap = LINE_BREAK
         elif space != " " or self._gap:

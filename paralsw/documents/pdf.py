@@ -1,14 +1,18 @@
 """PDF, which is read but never written. PDFium gives the lines of each page."""
 
+import ctypes
 import re
+import threading
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import NoReturn
+from functools import cached_property
+from typing import Any, NoReturn
 
 from ..text.checks import MAX_CHARACTERS
 from ..text.edits import Edit
 from ..text.words import Span
+from .asides import Aside
 from .base import Document
 from .typeset import running_text
 
@@ -20,6 +24,20 @@ _CHUNK, _DICTIONARY_BYTES = 4096, 2000
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe](?:\r\n)?")  # PDFium's mark for one
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _LEAST_PAGE_CHARACTERS = 20
+_PDFIUM = threading.Lock()  # it allows no calls from two threads at once, even for different files
+
+
+def _comments(page: Any) -> Iterator[str]:
+    from pypdfium2 import raw
+
+    for number in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, number)
+        size = raw.FPDFAnnot_GetStringValue(annotation, b"Contents", None, 0)
+        buffer = ctypes.create_string_buffer(size)
+        raw.FPDFAnnot_GetStringValue(annotation, b"Contents", ctypes.cast(buffer, raw.FPDF_WIDESTRING), size)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if comment := buffer.raw.decode("utf-16-le", "replace").rstrip("\0"):
+            yield comment
 
 
 class Pdf(Document):
@@ -52,12 +70,13 @@ class Pdf(Document):
         import pypdfium2 as pdfium
 
         pages, scanned, characters = [], 0, 0
-        with closing(pdfium.PdfDocument(data)) as pdf:
+        with _PDFIUM, closing(pdfium.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise ValueError(f"{self.name} has more than the limit of {MAX_PAGES:,} pages.")
             for page in pdf:
                 with closing(page), closing(page.get_textpage()) as layer:
                     text = layer.get_text_range()
+                    self.asides += [Aside("comments", comment) for comment in _comments(page)]
                     if len(text.strip()) < _LEAST_PAGE_CHARACTERS:
                         scanned += any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
                 characters += len(text)
@@ -83,6 +102,10 @@ class Pdf(Document):
                         raise ValueError(f"{self.name} unpacks to more than the limit of {limit} MB.")
             except zlib.error:  # packed in another way, or not at all
                 continue
+
+    @cached_property
+    def first_reading(self) -> Document:
+        return self
 
     def check_writable(self) -> NoReturn:
         raise ValueError(f"{self.name} is a PDF, which cannot be marked: mark its source, then export that to PDF.")

@@ -1,10 +1,12 @@
 """Plain text in the encodings that people save it in. Writing it back changes no byte but the edits."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from ..files.decoding import WINDOWS, decode
 from ..text.edits import Edit, apply_edits
 from ..text.words import Span
+from ..text.wrapping import Wrapping
 from .base import Document
 
 
@@ -15,10 +17,9 @@ class TextFile(Document):
         self.source, self._encoding, self._mark = decode(data, self.name, self._legacy_encodings(data))
         return self._parse()
 
-    @property
-    def exchange_readings(self) -> list[str]:
+    def _exchange_readings(self) -> list[str]:
         """The file may also have been marked as one string, markup and all."""
-        return list(dict.fromkeys([self.exchange_text, self.source]))
+        return [*super()._exchange_readings(), self.source]
 
     def _legacy_encodings(self, data: bytes) -> Sequence[str]:
         return WINDOWS
@@ -26,14 +27,54 @@ class TextFile(Document):
     def _parse(self) -> tuple[str, list[Span]]:
         raise NotImplementedError
 
-    def source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
-        """Edits of `text` as edits of `source`."""
+    def _spelt(self, edits: Iterable[Edit]) -> list[Edit]:
+        """Edits of `text` as edits of the same words in `source`."""
         raise NotImplementedError
 
+    def source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
+        """Edits of `text` as edits of `source`, in the asides that repeat those words too."""
+        edits = sorted(edits, key=lambda edit: edit["start"])
+        mirrored = (own for echo in self._echoes for own in echo.mirrored(self.text, edits))
+        return sorted([*self._spelt(edits), *mirrored], key=lambda edit: edit["start"])
+
     def with_edits(self, edits: Iterable[Edit]) -> bytes:
-        source = apply_edits(self.source, self.source_edits(edits))
+        return self._written(self.source_edits(edits))
+
+    def copy_with(self, edits: Iterable[Edit]) -> bytes:
+        spelt = self.source_edits(edits)
+        apply_edits(self.source, spelt)  # refuses edits of another text
+        return self._written(self._wrapping.edits(self._tidied(spelt)))
+
+    def is_copy(self, data: bytes, edits: Sequence[Edit]) -> bool:
+        return data in (self.copy_with(edits), self._written(self._spelt(edits)))
+
+    def _tidied(self, edits: list[Edit]) -> list[Edit]:
+        """Edits of `source`, widened to take away the markup that they leave empty."""
+        return edits
+
+    @cached_property
+    def _wrapping(self) -> Wrapping:
+        return Wrapping(self.source, self._may_break)
+
+    def _may_break(self, offset: int) -> bool:
+        """Whether a space and a line break mean the same at this offset of `source`."""
+        return True
+
+    def _written(self, edits: list[Edit]) -> bytes:
+        """The bytes between edits are the file's own, since some encodings have two spellings for a character."""
+        apply_edits(self.source, edits)  # refuses edits of another text
+        pieces, position, byte = [self._mark], 0, len(self._mark)
+        for edit in sorted(edits, key=lambda edit: edit["start"]):
+            kept = len(self._encoded(self.source[position : edit["start"]]))
+            pieces += [self._data[byte : byte + kept], self._encoded(edit["new"])]
+            position, byte = edit["end"], byte + kept + len(self._encoded(edit["old"]))
+        if byte + len(self._encoded(self.source[position:])) != len(self._data):
+            raise ValueError(f"{self.name} cannot be written again in {self._encoding}; save it as UTF-8.")
+        return b"".join([*pieces, self._data[byte:]])
+
+    def _encoded(self, text: str) -> bytes:
         try:
-            return self._mark + source.encode(self._encoding)
+            return text.encode(self._encoding)
         except UnicodeEncodeError as error:
             letter = error.object[error.start]
             raise ValueError(
@@ -50,5 +91,9 @@ class PlainText(TextFile):
     def _parse(self) -> tuple[str, list[Span]]:
         return self.source, []
 
-    def source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
+    @cached_property
+    def first_reading(self) -> Document:
+        return self
+
+    def _spelt(self, edits: Iterable[Edit]) -> list[Edit]:
         return list(edits)

@@ -44,7 +44,7 @@ _WORD_REACH = 40
 _WORD_AFTER = re.compile(rf"\S{{0,{_WORD_REACH}}}")
 _NEXT_WORD = re.compile(rf" ?\S{{0,{_WORD_REACH}}}")
 # Template fields, formulas, wiki links and footnote labels look like prose to a parser.
-_NOTATION = re.compile(
+NOTATION = re.compile(
     r"\{\{[^{}]{0,500}\}\}|\{%[^{}]{0,500}%\}|\$\$[^$]{1,2000}\$\$|\$[^\s$][^$\n]{0,200}(?<!\s)\$(?!\d)"
     r"|\[\[[^\[\]\n]{1,200}\]\]|\[[\^@!][^\[\]\n]{1,200}\]|^(?::::|!!!).*",
     re.MULTILINE,
@@ -69,7 +69,7 @@ class Prose:
             pieces.append(run.text)
             position += len(run.text)
         self.text = "".join(pieces)
-        locked += [match.span() for match in _NOTATION.finditer(self.text)]
+        locked += [match.span() for match in NOTATION.finditer(self.text)]
         self.locked = merged([*locked, *map(self._word_at, barriers)])
 
     def _word_at(self, offset: int) -> Span:

@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from statistics import median
 
+from ..text.hyphens import is_compound
+
 _EDGE_LINES = 4  # the most that a header and a footer take at one end of a page's text
 _NEARBY = (-2, -1, 1, 2)  # left and right pages may have different heads, and each chapter its own
 _NUMBER = r"(?:\d{1,5}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3}))"
@@ -15,8 +17,6 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 _BROKEN = re.compile(r"\b([^\W\d_]{1,40})([-\u2010\u00ad])\n([^\W\d_]{1,40})")
 _SENTENCE_END = re.compile(r"[.!?:][\"”’')]*\Z")
 _SHORT_LINE = 0.75
-# Zipf frequencies. A spelling that is uncommon, and far rarer than its halves, is a slip: "wellknown".
-_COMMON, _FAR_RARER = 3.3, 1.5
 
 
 def running_text(pages: list[str]) -> str:
@@ -58,20 +58,7 @@ def _rejoined(text: str) -> str:
 
     def join(match: re.Match[str]) -> str:
         left, hyphen, right = match.groups()
-        keep = hyphen != "\u00ad" and _is_compound(left, right, spellings)
+        keep = hyphen != "\u00ad" and is_compound(left, right, spellings)
         return left + "-" * keep + right
 
     return _BROKEN.sub(join, text)
-
-
-def _is_compound(left: str, right: str, spellings: Counter[str]) -> bool:
-    """Tell "well-known" from "sub-stitute": by the document's own spelling, or else by that of English."""
-    from wordfreq import zipf_frequency
-
-    solid, hyphenated = spellings[(left + right).lower()], spellings[f"{left}-{right}".lower()]
-    if solid != hyphenated:
-        return hyphenated > solid
-    if right[0].isupper() and not right.isupper():
-        return True
-    whole, halves = zipf_frequency(left + right, "en"), min(zipf_frequency(half, "en") for half in (left, right))
-    return whole < _COMMON and halves - whole >= _FAR_RARER

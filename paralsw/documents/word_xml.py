@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from xml.parsers import expat
 
-from .base import MAX_DEPTH, too_deep
+from .base import too_deep
 
+MAX_DEPTH = 1000
 _PREFIXES = {
     "http://schemas.openxmlformats.org/wordprocessingml/2006/main": "w:",
     "http://purl.oclc.org/ooxml/wordprocessingml/main": "w:",
@@ -28,12 +29,14 @@ class XmlReader:
     def __init__(self, name: str):
         self.name = name
         self.path: list[str] = []
+        self.namespaces: dict[str, str] = {}  # by prefix
 
     def read(self, xml: bytes) -> None:
         self.parser = expat.ParserCreate(namespace_separator=" ")
         self.parser.StartElementHandler = self._start
         self.parser.EndElementHandler = self._end
         self.parser.CharacterDataHandler = self.characters
+        self.parser.StartNamespaceDeclHandler = self.namespaces.__setitem__
         self.parser.StartDoctypeDeclHandler = self._refuse_dtd
         try:
             self.parser.Parse(xml, True)
@@ -48,7 +51,7 @@ class XmlReader:
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         self.path.append(_short(name))
         if len(self.path) > MAX_DEPTH:
-            raise too_deep(self.name)
+            raise too_deep(self.name, MAX_DEPTH)
         self.start(self.path[-1], attributes and {_short(key): value for key, value in attributes.items()})
 
     def _end(self, _name: str) -> None:

@@ -39,7 +39,7 @@ def unzipped(data):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def _relationships(targets):
+def relationships(targets):
     rows = (f'<Relationship Id="{kind}" Type="{_RELATIONSHIP}/{kind}" Target="{to}"/>' for kind, to in targets.items())
     return f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{"".join(rows)}</Relationships>'
 
@@ -47,9 +47,9 @@ def _relationships(targets):
 def docx(body, **parts):
     """`parts` are the contents of styles, footnotes, comments and so on."""
     members = {
-        "_rels/.rels": _relationships({"officeDocument": "word/document.xml"}),
+        "_rels/.rels": relationships({"officeDocument": "word/document.xml"}),
         "word/document.xml": f'<?xml version="1.0"?>\r\n<w:document {NAMESPACES}><w:body>{body}</w:body></w:document>',
-        "word/_rels/document.xml.rels": _relationships({kind: f"{kind}.xml" for kind in parts}),
+        "word/_rels/document.xml.rels": relationships({kind: f"{kind}.xml" for kind in parts}),
         **{f"word/{kind}.xml": f"<w:{kind} {NAMESPACES}>{xml}</w:{kind}>" for kind, xml in parts.items()},
         "word/media/image1.png": bytes(range(256)),
     }

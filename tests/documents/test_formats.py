@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from paralsw.documents import open_document
 from paralsw.documents.formats import check_output_name
-from tests.documents.samples import docx, paragraph, pdf, unzipped, zipped
+from tests.documents.samples import docx, paragraph, pdf, relationships, unzipped, zipped
 
 DOCX, PDF = docx(paragraph("Some text."), styles=""), pdf([["Some text."]])
 OLE = bytes.fromhex("d0cf11e0a1b11ae1")
@@ -54,7 +54,14 @@ BAD_FILES = [
     ("a.docx", OLE + "EncryptedPackage".encode("utf-16-le"), "is encrypted"),
     ("a.doc", b"{\\rtf1 Some text.}", "is RTF"),
     ("a.odt", zipped({"content.xml": ""}), "OpenDocument"),
-    ("a.zip", zipped({"a.txt": ""}), "not a Word document"),
+    ("a.zip", zipped({"a.txt": ""}), "a ZIP archive.*unpack it"),
+    (
+        "a.xlsx",
+        zipped({"_rels/.rels": relationships({"officeDocument": "xl/workbook.xml"}), "xl/workbook.xml": ""}),
+        "an Excel workbook.*as CSV",
+    ),
+    ("a.docx", b"\xff\xd8\xff\xe1", "is a picture"),
+    ("a.msg", OLE + "__substg1".encode("utf-16-le"), "Outlook message.*.eml"),
     ("a.xlsx", with_body("<workbook/>"), "not a Word document"),
     ("a.docx", b"", "damaged or misnamed"),
     ("a.docx", DOCX[:-30], "damaged or incomplete"),
@@ -67,7 +74,6 @@ BAD_FILES = [
     ("a.docx", with_directory_field(b"word/media/image1.png", 24, struct.pack("<I", 10**9)), "limit of 500 MB"),
     ("a.docx", with_directory_field(b"word/media/image1.png", 16, b"1234"), "damaged or incomplete"),
     ("a.docx", zipped(dict.fromkeys(map(str, range(10_001)), "")), "limit of 10,000 files"),
-    ("a.html", b"<div>" * 1001, "limit of 1,000 levels"),
     ("a.md", b">" * 51 + b" deep", "limit of 50 levels"),
     ("a.pdf", PDF[:60], "damaged or incomplete"),
     ("a.pdf", pdf([["Some text."]], LOCKED_PDF), "is encrypted"),

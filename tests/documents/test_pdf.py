@@ -1,3 +1,6 @@
+import threading
+
+import pypdfium2
 import pytest
 
 from paralsw.documents import open_document
@@ -49,3 +52,26 @@ def test_a_scan_says_so():
 def test_a_pdf_is_never_written():
     with pytest.raises(ValueError, match="mark its source"):
         open_document(pdf([["Some text."]]), "a.pdf").with_edits([])
+
+
+def test_two_threads_never_call_pdfium_at_once(monkeypatch):
+    second_began, second_ended, load = threading.Event(), threading.Event(), pypdfium2.PdfDocument
+    data, overlapped = pdf([["Some text."]]), []
+
+    def read_second():
+        second_began.set()
+        open_document(data, "b.pdf")
+        second_ended.set()
+
+    def load_while_another_tries(data):
+        if not second_began.is_set():
+            second.start()
+            second_began.wait()
+            overlapped.append(second_ended.wait(0.3))
+        return load(data)
+
+    second = threading.Thread(target=read_second)
+    monkeypatch.setattr(pypdfium2, "PdfDocument", load_while_another_tries)
+    open_document(data, "a.pdf")
+    second.join()
+    assert overlapped == [False] and second_ended.is_set()

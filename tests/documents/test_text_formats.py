@@ -158,12 +158,26 @@ def test_the_encoding_and_the_spacing_survive(name, mark, encoding):
 @pytest.mark.parametrize(
     ("declared", "encoding", "word"),
     [("iso-8859-2", "iso8859-2", "Łódź"), ("ISO-8859-1", "cp1252", "“é”"), ("Shift_JIS", "sjis", "東京")]
+    + [("shift_jis", "cp932", "①"), ("x-sjis", "cp932", "髙"), ("gb2312", "gbk", "镕"), ("euc-kr", "cp949", "똠")]
     + [("windows-1252", "utf-8", "é"), ("utf-16", "utf-8", "é"), ("iso-nonsense", "cp1252", "é")],
 )
 def test_a_declared_charset(declared, encoding, word):
     source = f'<meta http-equiv="Content-Type" content="text/html; charset={declared}"><p>{word} is big'
     assert open_document(source.encode(encoding), "a.html").text == f"{word} is big"
     assert replaced(source.encode(encoding), "a.html", "big", "old") == source.replace("big", "old").encode(encoding)
+
+
+def test_a_character_with_two_spellings_keeps_its_own():
+    source = b"<meta charset=shift_jis>\xfb\xfc\xee\xe0 is big"
+    assert replaced(source, "a.html", "big", "old") == source.replace(b"big", b"old")
+
+
+@pytest.mark.parametrize("line", ["<font size=2>A big dog<br>", "<div><b>A big dog", "<span><i>A big dog <![odd[]]>"])
+@pytest.mark.parametrize("name", ["a.html", "a.md"])
+def test_tags_that_are_never_closed(line, name):
+    source = f"{line}\n".encode() * 1100
+    assert open_document(source, name).text.count("A big dog") == 1100
+    assert replaced(source, name, "big", "old") == source.replace(b"big", b"old")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,108 @@
+"""E-mail, which is read but never written: the bodies of a message, and the documents attached to it."""
+
+import codecs
+import email
+import email.policy
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from email.errors import MessageError
+from email.message import EmailMessage
+from functools import cached_property
+from typing import NoReturn, cast
+
+from ..files.charsets import codecs_for
+from ..files.decoding import WINDOWS, decode
+from ..text.checks import MAX_CHARACTERS
+from ..text.edits import Edit
+from ..text.words import Span
+from .base import Document
+from .html import Html
+from .plain import PlainText
+
+MAX_PARTS = 1000
+_HEAD_BYTES = 1 << 18
+_HEADERS = re.compile(rb"\s*(?:From [^\r\n]*(?:\r?\n|\r))?((?:(?:[!-9;-~]+:|[ \t]+\S)[^\r\n]*(?:\r?\n|\r))+)")
+_MIME = re.compile(
+    rb"^content-(?:transfer-encoding:\s*(?:base64|quoted-printable)|type:\s*(?:multipart/|message/|text/html))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NEXT_MESSAGE = re.compile(rb"^(?=From \S+ +\w{3} \w{3} )", re.MULTILINE)  # in a mailbox
+
+
+def is_mail(data: bytes) -> bool:
+    """Only a message that has to be unpacked counts. Any other is plain text as it stands."""
+    head = data[:_HEAD_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    headers = _HEADERS.match(head)
+    return bool(headers and _MIME.search(data if _NEXT_MESSAGE.match(head) else headers[1].replace(b"\r", b"\n")))
+
+
+class Mail(Document):
+    kind = "e-mail"
+    suffixes = (".eml", ".mbox", ".mht", ".mhtml")
+
+    def _read(self, data: bytes) -> tuple[str, list[Span]]:
+        if b"\0" in data[:4]:  # an editor has saved it again
+            data = decode(data, self.name).text.encode()
+        data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+        self._contents: list[Document] = []
+        try:
+            for document in self._documents(_NEXT_MESSAGE.split(data) if _NEXT_MESSAGE.match(data) else [data]):
+                self._contents.append(document)
+                self.warnings += document.warnings
+                self.asides += document.asides
+                if sum(len(own.text) for own in self._contents) > MAX_CHARACTERS:
+                    break  # it is refused for its length
+        except (RecursionError, MessageError, IndexError, AttributeError):  # the header parser raises the last two
+            raise ValueError(f"{self.name} is damaged: it cannot be read as an e-mail.") from None
+        # A message often says the same in plain text and in HTML.
+        texts = {"".join(own.text.split()): own.text for own in self._contents if own.text.strip()}
+        if not texts:
+            raise ValueError(" ".join([f"{self.name} holds no text that can be read.", *self.warnings[:3]]))
+        return "\n\n".join(texts.values()), []
+
+    def _documents(self, messages: list[bytes]) -> Iterator[Document]:
+        parsed = (email.message_from_bytes(message, policy=email.policy.default) for message in messages)
+        for number, part in enumerate(part for message in parsed for part in message.walk()):
+            if number >= MAX_PARTS:
+                raise ValueError(f"{self.name} has more than the limit of {MAX_PARTS:,} parts.")
+            try:
+                if not part.is_multipart():
+                    yield self._document(cast(EmailMessage, part))
+            except ValueError as error:
+                self.warnings.append(f"Not read: {error}")
+
+    def _document(self, part: EmailMessage) -> Document:
+        from .formats import open_document  # which imports this module
+
+        data, attached = cast(bytes, part.get_payload(decode=True)), part.get_filename()
+        name = f"{self.name}: {attached}" if attached else f"the body of {self.name}"
+        charset = part.get_content_charset() or ""
+        # An attachment's label is only the mailer's guess, unless it names an encoding that bytes do not show.
+        if codecs_for(charset) != WINDOWS or (not attached and charset.startswith("utf-")):
+            with suppress(LookupError):
+                data = data.decode(codecs_for(charset)[-1] if charset[:3] != "utf" else charset, "replace").encode()
+        if str(part.get_param("delsp")).lower() == "yes":
+            data = re.sub(rb" \r?\n", b"", data)
+        if attached or part.get_content_maintype() != "text":
+            return open_document(data, name if attached else f"{self.name}: a part of type {part.get_content_type()}")
+        return (Html if part.get_content_subtype() == "html" else PlainText)(data, name)
+
+    @cached_property
+    def parts(self) -> list[Document]:
+        return [part for document in self._contents for part in document.parts]
+
+    @cached_property
+    def first_reading(self) -> Document:
+        """It was plain text then."""
+        with suppress(ValueError):
+            return PlainText(self._data, self.name)
+        return self
+
+    def check_writable(self) -> NoReturn:
+        raise ValueError(
+            f"{self.name} is an e-mail, which cannot be marked: mark its text or attachment, then send it."
+        )
+
+    def with_edits(self, edits: Iterable[Edit]) -> bytes:
+        self.check_writable()
