@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from .folders import DocumentRow, Folder
@@ -19,8 +20,9 @@ from .tasks import Embed, Item, Task
 _LEAST_ROWS = 16
 _CHARACTERS_PER_ROW = 1000
 _WHOLE_NUMBERS = ("id", "start", "end")
-_WHOLE_NUMBER = re.compile(r"\s*(\d{1,20})(\.0*|,0+)?\s*")
-_THOUSANDS = re.compile(r"\s*\d+(?:[.,'’\s]\d{2,3})*[.,'’\s]\d{3}(?:[.,]0+)?\s*")
+_NUMBER = re.compile(r"\d{1,20}(?:[.,]\d*)?(?:[eE]\+?\d\d?)?")
+_THOUSANDS = re.compile(r"\d+(?:[.,'’\s]\d{2,3})*[.,'’\s]\d{3}(?:[.,]0+)?")
+_AS_DIGITS = "Save the column as plain digits, such as 1000."
 _DEVICE_FAILURE = re.compile("memory|CUDA|CUBLAS|cuDNN|MPS")
 
 Record = dict[str, Any]  # a row's "result" or its "error", and its "warnings"
@@ -103,17 +105,25 @@ class Steps:
 
 
 def _option(option: str, value: Any) -> Any:
-    """A CSV file has only strings, and pandas turns whole numbers into floats where one is missing."""
     if option in _WHOLE_NUMBERS:
-        if isinstance(value, str) and _THOUSANDS.fullmatch(value[:40]):
-            raise ValueError(
-                f"The {option} {value[:40]!r} is ambiguous: a point or a comma may mark thousands or decimals. "
-                "Save the column as plain digits, such as 1000."
-            )
-        if not (match := _WHOLE_NUMBER.fullmatch(str(value))):
-            raise ValueError(f"The {option} must be a whole number of 0 or more, got {str(value)[:40]!r}.")
-        return int(match[1])
+        return _whole_number(option, value)
     return str(value) if type(value) is int else value
+
+
+def _whole_number(option: str, value: Any) -> int:
+    """A CSV file has only strings, and pandas turns whole numbers into floats where one is missing."""
+    text = str(value).strip()[:40]
+    if isinstance(value, str) and _THOUSANDS.fullmatch(text):
+        raise ValueError(
+            f"The {option} {text!r} is ambiguous: a point or a comma may mark thousands or decimals. {_AS_DIGITS}"
+        )
+    if _NUMBER.fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        if number.as_tuple().exponent > 0:  # type: ignore[operator]
+            raise ValueError(f"The {option} {text!r} may have been rounded by a spreadsheet. {_AS_DIGITS}")
+        if number == int(number):
+            return int(number)
+    raise ValueError(f"The {option} must be a whole number of 0 or more, got {text!r}.")
 
 
 def _failure(error: Exception) -> Record:

@@ -25,6 +25,7 @@ _KINDS = {
     "e-mail": f"(?:recipient|work|primary|{_PEOPLE})?e?mails?(?:add?ress(?:e|es)?)?",
     "person": f"(?:{_PEOPLE})s?|(?:recipient|distribution|mailing|{_PEOPLE})s?list|list(?:of.*)?",
     "body": f"(?:{_BODIES})s?(?:names?)?",
+    "number": f"(?:recipient|{_PEOPLE}|{_BODIES})?(?:id|no|nr|number|code)",
 }
 # These are headings wherever they stand. The others can be data too, as in "Cy Orr,Email".
 _SURE = ("recipient", "given", "family", "name", "person's name")

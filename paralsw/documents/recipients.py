@@ -25,6 +25,7 @@ _SECRET = re.compile(r'"secret"\s*:|^==== paralsw keeps', re.MULTILINE)
 _TOTAL = re.compile(
     r"(?i)(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt|count)\b[\W\d]*|\(?\d+ (?:row|record)s?\)?"
 )
+_TITLE = re.compile(r"(?i)\b(?:report|list|recipients|export(?:ed)?|draft|q[1-4]|\d{4})\b")
 _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!)")
 _SUFFIX = re.compile(r"(?i)(?:jr|sr|i{2,3}|ph\.?d|md|esq|inc|ltd|ll[cp]|)\.?")
 _ADDRESS = r"[^\s@<>,;\"]{1,200}@[^\s@<>,;\"]{1,200}"
@@ -176,12 +177,16 @@ class _Reading:
     def _check_first_row(self) -> None:
         """With no header that is certain, the first row may still be one."""
         first, *others = [_cell(row, (self.columns or [0])[0]) for row in self.rows]
-        if first in self.recorded or any(map(headings.is_group, others)):
+        top, *below = self.rows
+        if first in self.recorded:
             return
-        stands_out = first.isalpha() and all(" " in name or "@" in name for name in others) and len(others) > 1
-        if first.endswith(":") or headings.kind_of(first) or (stands_out and self.is_spreadsheet):
+        is_set_off = below[0].line > top.line + 1
+        is_title = is_set_off and (_TITLE.search(first) or all(top.filled == 1 < row.filled for row in below))
+        unlike = len(others) > 1 and all(" " in name or "@" in name or _is_code(name) for name in others)
+        is_heading = headings.kind_of(first) or (self.is_spreadsheet and first.isalpha() and unlike)
+        if is_title or first.endswith(":") or (is_heading and not any(map(headings.is_group, others))):
             question = f"is {_short(first)} a heading or a recipient?"
-            raise self._error(self.rows[0], f"{question} Delete a heading; above a recipient, add the heading Name.")
+            raise self._error(top, f"{question} Delete a heading; above a recipient, add the heading Name.")
 
     def names(self) -> Iterator[tuple[int, str]]:
         read = [(row, self._name(row)) for row in self.rows]
@@ -227,6 +232,8 @@ class _Reading:
         return name
 
     def _check_one_person(self, row: Record, name: str) -> None:
+        if not name:
+            raise self._error(row, f"{_short(row.text)} has no name in it. Fill it in, or delete the row.")
         if headings.is_sure_heading(name):
             raise self._error(row, f"{_short(name)} looks like a heading. Delete it, or the lines above it.")
         if _FORMULA_ERROR.search(name):

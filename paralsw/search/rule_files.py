@@ -57,7 +57,7 @@ def _parser(first_line: str, table: Table, path: Path) -> Callable[[str], list[E
         return _ppdb
     if "\t" in first_line:
         return partial(_columns, "\t")
-    if table.header or table_suffix(path) == ".csv":
+    if table.header or (table_suffix(path) == ".csv" and re.search("[,;]", first_line)):
         return partial(_columns, table.delimiter or ",")
     return _word_list
 

@@ -177,7 +177,7 @@ def test_a_cell_past_the_limit_is_one_failed_row(enlarger, piece):
 
 def test_an_id_that_could_have_thousands_is_refused(enlarger, read_rows):
     ambiguous = ["1.000", "12,000", "1.500", "1.000.000", "1.000,0", "1\u00a0000", "1'000", "1,00,000"]
-    ids = [*ambiguous, "1e3", "1.5", "7.0", "7,00", " 007"]
+    ids = [*ambiguous, "1.2E+09", "1.5", "1.2E+01", "7,00", " 007"]
     Path("in.csv").write_text("buyer;text\n" + "".join(f"{id};big\n" for id in ids), encoding="utf-8")
     corpus.run(enlarger.task({"id": "buyer"}), "in.csv", "out.jsonl")
     rows = read_rows("out.jsonl")

@@ -85,6 +85,7 @@ def test_no_heading_number_total_or_half_name_is_a_recipient(source, text):
         ("Acme Widgets, Inc.", ["Acme Widgets, Inc."]),
         ('"Ann Lee, Head of Sales"', ["Ann Lee, Head of Sales"]),
         ("1001\n1002\n", ["1001", "1002"]),
+        ("Employee ID\n1001\n1002\n", ["1001", "1002"]),
     ],
 )
 def test_each_recipient_is_one_person(source, text, names):
@@ -97,7 +98,7 @@ def test_each_recipient_is_one_person(source, text, names):
         ("Zoë\nBen\nZoe\u0308 \n", "duplicate name, on lines 1 and 3"),
         ("\n \n", "lists no recipients"),
         ("Name,Team\n", "lists no recipients"),
-        ("Name,Team\nAnna,x\n,y\n", "line 3: A recipient's name needs"),
+        ("Name,Team\nAnna,x\n,y\n", "line 3: ',y' has no name"),
         ("Anna\nB\x1b[2J\n", "line 2: .*control character"),
         ('Anna\n"Ben\n', "not valid CSV"),
         ('"Anna\nBen\nCy"\n', "joins it to the next line"),
@@ -111,6 +112,8 @@ def test_each_recipient_is_one_person(source, text, names):
         ("Ann Lee\nDi Wu\nBo Li; Cy Ng", "line 3: .* one recipient or several"),
         ("Name,Team\na@x.org and b@x.org,x\n", "one recipient or several"),
         ("Customers\nAnn\nBo\n", "a heading or a recipient"),
+        ("Board pack,\n,\nAnn Lee,1\nBo Li,2\n", "a heading or a recipient"),
+        ("Budget 2026\n\nAnn\nBo\n", "a heading or a recipient"),
         ("Asiakas\nAnn Lee\nBo Li\n", "a heading or a recipient"),
         ("Ann,Lee\nName,Surname\nOlga,Li\n", "Which column"),
         ("Ann\nName\nOlga\n", "line 2: 'Name' looks like a heading"),
