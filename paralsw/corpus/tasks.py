@@ -14,7 +14,8 @@ from ..watermark.keyed.detection import detect
 from ..watermark.significance import check_alpha
 
 Item = dict[str, Any]
-_SUBSTITUTE = {"substitute": str, "lemma": str, "score": float}
+_EDIT = {"start": int, "end": int, "old": str, "new": str}
+_SUBSTITUTE = {"substitute": str, "lemma": str, "score": float, "edits": [_EDIT]}
 _OTHER_MARK = {"id": int, "message": str, "start": int, "end": int}
 _PLACE = ("target", "start", "end")
 
@@ -100,9 +101,6 @@ class Substitute(Task):
         return super().item(document, own)
 
     def _result(self, output: Any) -> dict[str, Any]:
-        if self._every_word:  # a changed text for each suggestion would grow with the square of the row
-            for suggestion in (suggestion for word in output for suggestion in word["substitutes"]):
-                suggestion.pop("sequence")
         return {"substitutes": output}
 
 
@@ -128,7 +126,7 @@ class Embed(Task):
         super().__init__(pipe, columns, **options)
         if len((self.columns.keys() | self.options.keys()) & set(self.row_options)) > 1:
             raise ValueError("Give a message or an id, not both.")
-        self.shapes = {"edits": [{"start": int, "end": int, "old": str, "new": str}]} if keep_edits else {}
+        self.shapes = {"edits": [_EDIT]} if keep_edits else {}
 
     def item(self, document: Document, own: dict[str, Any]) -> Item:
         for option, column in self.columns.items():

@@ -95,6 +95,9 @@ def test_substitute(saved, substituter, capsys):
     assert main(["substitute", *common, "--protect", "big", "in.csv"]) == 0
     rows = map(json.loads, capsys.readouterr().out.splitlines())
     assert [[word["word"] for word in row["substitutes"]] for row in rows] == [["dog", "met", "cat"], ["dog"]]
+    assert main(["substitute", "in.csv", "-o", "out.parquet", *common]) == 0
+    (best,) = pq.read_table("out.parquet")["substitutes"][1].as_py()[0]["substitutes"]
+    assert best["edits"][-1]["old"] == "dog" and "sequence" not in best
 
 
 def test_paraphrase_and_augment(searcher, write_rows, read_rows):
