@@ -70,9 +70,8 @@ def _as_json(found: Traces) -> dict[str, Any]:
 
 
 def _evidence(found: Trace) -> Iterator[str]:
-    wordings = {reading.site: reading.wording for reading in found.readings}
     for match in found.matches:
-        shown = ", ".join(f"{site} {wordings[site]}" for site in match.sites[:_MOST_SITES_SHOWN])
+        shown = ", ".join(f"{own.site} {own.wording}" for own in match.agreeing[:_MOST_SITES_SHOWN])
         more = len(match.sites) - _MOST_SITES_SHOWN
         rest = f", and {more:,} more; --report shows all." if more > 0 else "."
         yield f"Sites that speak for {match.recipient}: {shown}{rest}"

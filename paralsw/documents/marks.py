@@ -7,9 +7,7 @@ from ..text.edits import Edit, apply_edits
 from ..text.words import Span
 from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.keyed.detection import detect
-from ..watermark.plan.alignment import Reading, read_sites
 from ..watermark.plan.plan import Plan
-from ..watermark.plan.words import Words
 from .base import Document
 from .formats import open_document
 
@@ -25,7 +23,7 @@ def mark_keeping_copies(
     item: dict[str, Any], plans: Sequence[Plan], mark: Callable[[dict[str, Any]], dict[str, Any]]
 ) -> dict[str, Any]:
     """`mark(item)` under the keyed scheme, leaving every word by which these plans trace the text. It takes no key."""
-    before = [_readings(plan, item["text"]) for plan in plans]
+    before = [plan.readings(item["text"]) for plan in plans]
     kept: list[str | Span] = [(own.start, own.end) for readings in before for own in readings]
     count = len(kept)
     if not count:
@@ -38,17 +36,13 @@ def mark_keeping_copies(
     except ValueError as error:
         raise ValueError(f"{error} To keep the copy traceable, {count:,} of its words were left alone.") from None
     for plan, readings in zip(plans, before, strict=True):
-        after = {(own.site, own.wording) for own in _readings(plan, result["text"])}
+        after = {(own.site, own.wording) for own in plan.readings(result["text"])}
         if lost := [own.wording for own in readings if (own.site, own.wording) not in after]:
             raise ValueError(
                 f"The mark would hide {lost[0]!r}, by which this copy is traced. Protect the words around it, or "
                 "use a lighter strength."
             )
     return result
-
-
-def _readings(plan: Plan, text: str) -> list[Reading]:
-    return read_sites(Words(plan.text), [site for site in plan.sites if site.substitutes], Words(text))
 
 
 def marked_file(

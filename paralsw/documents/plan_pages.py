@@ -28,10 +28,10 @@ def sites_page(title: str, plan: Plan) -> bytes:
 
 def trace_highlights(found: Trace) -> list[Highlight]:
     """The sites in the leak: for those who are named, against them all, or just found if nobody is named."""
-    agreeing = {match.recipient: set(match.sites) for match in found.matches}
+    agreeing = {match.recipient: set(match.agreeing) for match in found.matches}
     highlights = []
     for reading in found.readings:
-        names = [name for name, sites in agreeing.items() if reading.site in sites]
+        names = [name for name, own in agreeing.items() if reading in own]
         note = f"Site {reading.site}" + (f": as in the copy for {'; '.join(names)}" if names else "")
         kind = "for" if names else "against" if agreeing else "edit"
         highlights.append(Highlight(reading.start, reading.end, kind, note))  # type: ignore[arg-type]

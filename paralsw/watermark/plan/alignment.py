@@ -6,7 +6,7 @@ letters around it are those around the site.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -27,19 +27,24 @@ CONTEXT_LETTERS, _LEAST_MATCHED = 40, 32
 _NEAREST_LETTERS, _MOST_NEAREST_ERRORS = 6, 2
 
 
-@dataclass(frozen=True)
-class Reading:
-    """The leak has this site's `wording` at `leak[start:end]`."""
+class Sighting(NamedTuple):
+    """The leak's words from `first` to before `stop` are a `wording` of the site at the original's word `place`."""
 
-    site: int
+    first: int
+    stop: int
+    site: Site
+    place: int
     wording: str
-    start: int
-    end: int
+    matched_letters: int
+
+    @property
+    def is_changed(self) -> bool:
+        return self.wording != self.site.old
 
 
-def read_sites(original: Words, sites: Sequence[Site], leak: Words) -> list[Reading]:
-    """At most one reading for each site, in the order of the sites: a repeat is no fresh evidence."""
-    return _Alignment(original, sites, leak).readings()
+def read_sites(original: Words, sites: Sequence[Site], leak: Words) -> list[Sighting]:
+    """Every sighting of a site, in the leak's order."""
+    return _Alignment(original, sites, leak).sightings()
 
 
 class _Alignment:
@@ -79,8 +84,8 @@ class _Alignment:
                 guesses[index, place][place - shift] = None
         return guesses
 
-    def readings(self) -> list[Reading]:
-        best: dict[int, tuple[int, Reading]] = {}
+    def sightings(self) -> list[Sighting]:
+        by_site: dict[int, list[Sighting]] = defaultdict(list)
         for (index, place), guesses in self._guesses().items():
             site = self.sites[index]
             context = self.original.context(place, place + site.width, CONTEXT_LETTERS)
@@ -88,14 +93,13 @@ class _Alignment:
             for first, stop, wording in self._wordings_at(site, sorted(near)):
                 seen = self.leak.context(first, stop, CONTEXT_LETTERS)
                 matched = _matched(context, seen)
-                to_beat = best[index][0] if index in best else _LEAST_MATCHED - 1
                 if (
-                    matched > to_beat
+                    matched >= _LEAST_MATCHED
                     and _adjoins(context, seen)
                     and not self._fits_elsewhere(first, stop, place, matched)
                 ):
-                    best[index] = (matched, Reading(site.number, wording, *self.leak.span(first, stop)))
-        return [best[index][1] for index in sorted(best)]
+                    by_site[index].append(Sighting(first, stop, site, place, wording, matched))
+        return sorted((one for own in by_site.values() for one in _best_of_each_spot(own)), key=lambda one: one.first)
 
     def _wordings_at(self, site: Site, firsts: list[int]) -> Iterator[tuple[int, int, str]]:
         """Each wording that starts at one of these words of the leak, be it split in two or slightly misspelt."""
@@ -123,6 +127,21 @@ class _Alignment:
             for rival in rivals
             if 0 <= rival <= len(self.original) - width
         )
+
+
+def _best_of_each_spot(sightings: list[Sighting]) -> list[Sighting]:
+    """One site's sightings, less those that a better one close by explains.
+
+    Two that touch both stay: that is how a comparison of two versions shows a change.
+    """
+    kept: list[Sighting] = []
+    for sighting in sorted(sightings, key=lambda one: one.first):
+        gap = sighting.first - kept[-1].stop if kept else 0
+        if gap == 0 or gap > 2 * _DRIFT:
+            kept.append(sighting)
+        elif sighting.matched_letters > kept[-1].matched_letters:
+            kept[-1] = sighting
+    return kept
 
 
 def _run_hashes(numbers: np.ndarray, length: int) -> np.ndarray:

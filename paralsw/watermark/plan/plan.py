@@ -22,7 +22,7 @@ from .file import DOUBT, Content, read_plan, site_line, write_plan
 from .limits import MERGING_COST, Limits, limits_of
 from .other_marks import check_marks_survive
 from .sites import Site
-from .tracing import Trace, name_recipients
+from .tracing import Reading, Trace, readings_of, trace_of
 from .words import Words
 
 _SENTENCE_WORDS = 40
@@ -125,6 +125,7 @@ class Plan:
         if changed != sites[number]:
             if self._content.recipients:
                 raise ValueError("Copies were made from this plan, so its sites cannot change; make a new plan.")
+            changed.check_possessives(self._content.words)
             self._content = replace(self._content, sites=tuple({**sites, number: changed}.values()), review=None)
             self._edits = None
 
@@ -185,6 +186,9 @@ class Plan:
         new = [name for name in tidy_names(recipients) if name not in content.recipients]
         if not new:
             return
+        if not content.recipients:  # the file may have been edited
+            for site in self._used:
+                site.check_possessives(content.words)
         count = len(content.recipients) + len(new)
         check_count(count)
         if sum(site.bits for site in self._used) < bits_needed(count, content.alpha):
@@ -198,28 +202,22 @@ class Plan:
             raise ValueError(f"Wrong key: this plan's copies were made with the key of fingerprint {recorded}.")
         return key
 
+    def readings(self, text: str) -> list[Reading]:
+        """Every place where `text` has one of the sites, repeats included. It takes no key."""
+        words = Words(check_text(text))
+        return readings_of(words, read_sites(self._content.words, self._used, words))
+
     def trace(self, leak: str, key: Key, recipients: Iterable[str] | None = None, alpha: float | None = None) -> Trace:
         """Test everyone whom the plan records, and any further `recipients`. `alpha` defaults to the plan's."""
         content, listed = self._content, [] if recipients is None else tidy_names(recipients)
         key, alpha = self._checked(key), content.alpha if alpha is None else check_alpha(alpha)
         unknown = [name for name in listed if name not in content.recipients]
-        names, used = [*content.recipients, *unknown], {site.number: site for site in self._used}
+        names, used = [*content.recipients, *unknown], self._used
         if not names:
             raise ValueError("The plan records no recipients: use the plan that made the copies, or list their names.")
-        readings = read_sites(content.words, self._used, Words(check_text(leak)))
-        read = [used[reading.site] for reading in readings]
-        matches, verdict = name_recipients(Code(key, content.id, read), read, readings, names, alpha)
-        return Trace(
-            detected=bool(matches),
-            matches=matches,
-            verdict=verdict,
-            recipients=len(names),
-            sites=len(used),
-            bits=sum(site.bits for site in read),
-            bits_needed=bits_needed(len(names), alpha),
-            readings=readings,
-            warnings=self._doubts(unknown),
-        )
+        words = Words(check_text(leak))
+        sightings = read_sites(content.words, used, words)
+        return trace_of(words, sightings, key, content.id, len(used), names, alpha, self._doubts(unknown))
 
     def _doubts(self, unknown: list[str]) -> list[str]:
         if not self._content.recipients:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from ...text.edits import Edit
 from ...text.surface import article_edit, match_case
 from ...text.words import is_wording
+from ..gate.possessives import spoils_possessive
 from .words import Words, tokens_of
 
 MAX_SUBSTITUTES = 7
@@ -55,6 +56,17 @@ class Site:
                 raise ValueError(f"A leak could not tell {word!r} from {seen[letters]!r}: they have the same letters.")
             seen[letters] = word
         return replace(self, substitutes=words)
+
+    def check_possessives(self, words: Words) -> None:
+        """A copy's ending is never mended: that would change the copies that stored plans have made."""
+        for place in self.places:
+            end = words.span(place, place + self.width)[1]
+            for new in self.substitutes:
+                if spoils_possessive(words.text, end, self.old, new):
+                    raise ValueError(
+                        f"At site {self.number}, {new!r} does not take the possessive ending that follows "
+                        f"{self.old!r}. Choose another substitute, or strike the site out."
+                    )
 
     def edits(self, words: Words) -> list[list[Edit]]:
         """For each wording, the edits that put it in the text and mend an article before it."""
