@@ -17,3 +17,11 @@ class Payload:
             raise ValueError(f"The id must be a whole number from 0 to {2**32 - 1}, got {self.id!r}.")
         if self.message is not None and not (isinstance(self.message, str) and self.message):
             raise ValueError(f"The message must be a string that is not empty, got {self.message!r}.")
+
+
+def would_erase(mark: str) -> str:
+    """The refusal to write over a mark. It quotes no payload, since errors end up in logs and in a corpus's output."""
+    return (
+        f"The text already holds {mark}, which this one would erase. Start from the original, or restore it "
+        "with paralsw.undo(text, edits) and the edits that marking returned."
+    )

@@ -13,6 +13,7 @@ from paralsw.text.edits import apply_edits, undo
 from paralsw.watermark.plan.candidates import Candidates
 from paralsw.watermark.plan.coverage import Coverage, excerpt_bits
 from paralsw.watermark.plan.proposals import propose
+from paralsw.watermark.plan.sites import Site
 
 
 def every_copy(plan, key):
@@ -174,3 +175,21 @@ def test_coverage_counts_each_site_once_in_each_excerpt(length, places):
     windows = [range(start, start + coverage.length) for start in range(len(coverage.bits))]
     expected = [sum(not own.isdisjoint(window) for own in places) for window in windows]
     assert np.allclose(coverage.bits, expected) and np.allclose(excerpt_bits(40, length, sites), expected)
+
+
+def test_no_copy_has_a_wrong_possessive_or_a_changed_label(planned, prose, key):
+    sentences = "Then the kids' toys broke. Then team a nearly won it.\n\n"
+    plan = planned(sentences + prose(60), excerpt=20)
+    for name in ("Al", "Bo", "Cy", "Di", "Ed", "Flo"):
+        assert re.match(r"\w+ the kids' toys \w+\. \w+ team a ", plan.copy_for(name, key))
+
+
+def test_a_substitute_that_spoils_a_possessive_is_refused(by_hand, key):
+    usual = by_hand()
+    text, site = usual.text + "Then the kids' toys broke.", Site(61, (602,), "kids", ("youngsters",))
+    plan = Plan.of(text, [*usual.sites, site])
+    with pytest.raises(ValueError, match="site 61, 'children'.*possessive"):
+        plan.set_substitutes(61, "children")
+    assert plan.copy_for("Al", key)
+    with pytest.raises(ValueError, match="site 61, 'children'.*possessive"):
+        Plan.of(text, [*usual.sites, site.with_substitutes(["children"])]).copy_for("Al", key)

@@ -46,6 +46,15 @@ def test_capacity_is_exact(tiny_pipeline, passage):
         mark("It is 4 or 5.")
 
 
+@pytest.mark.parametrize(("first", "second"), [({"id": 7}, {"message": "Al"}), ({"message": "Alma"}, {})])
+def test_a_mark_is_not_written_over(tiny_pipeline, passage, first, second):
+    mark = tiny_pipeline()
+    marked = mark(passage * 2, **first)["text"]
+    with pytest.raises(ValueError, match="already holds.*original.*undo"):
+        mark(marked, **second)
+    assert not mark(marked, **first)["edits"]
+
+
 def test_protected_words_stay(tiny_pipeline, passage):
     mark = tiny_pipeline()
     protect = [edit["old"] for edit in mark(passage * 2, id=1)["edits"][:3]]

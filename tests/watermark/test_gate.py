@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from transformers import pipeline
@@ -69,6 +71,32 @@ def test_only_the_word_changes(before, after):
 )
 def test_what_never_changes(text):
     assert all_swapped(text) == text
+
+
+def swapped_by_the_shipped_table(text):
+    draft = Draft(text, frozen_table(), shipped_swaps())
+    return {apply_edits(text, change.edits) for number in range(len(draft.sites)) for change in draft.options(number)}
+
+
+@pytest.mark.parametrize(
+    "owner",
+    ["kids'", "kids’", "kids '", "**kids**'", "kids&rsquo;", "[children](a.md)'s", "*children*’s", "children 's"],
+)
+def test_a_possessive_is_not_spoilt(owner):
+    assert any("children toys" in new for new in swapped_by_the_shipped_table("Then the kids toys broke."))
+    text = f"Then the {owner} toys broke; kids."
+    assert all(owner in new for new in swapped_by_the_shipped_table(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Option a seems fine.", "Then plan a seems fine.", "The value of a seems fine.", "Then team a nearly won it."],
+)
+def test_a_label_is_not_taken_for_an_article(text):
+    text += " Thus he presently waited upon them."  # only older prose swaps "seems"
+    others = swapped_by_the_shipped_table(text.replace(" a ", " b "))
+    assert any(re.search(r" b (appears|almost) ", new) for new in others)
+    assert all(" a " in new for new in swapped_by_the_shipped_table(text))
 
 
 def test_protection_and_quotations():

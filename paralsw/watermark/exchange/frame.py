@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -11,6 +12,7 @@ MAX_MESSAGE_BYTES = 251  # headers above this announce an id of one to four byte
 CHECKSUM_BITS = 20  # unmarked text passes less than once in a million
 OVERHEAD_BITS = 8 + CHECKSUM_BITS
 _DOMAIN = b"paralsw-exchange-1"
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def _bits(data: bytes) -> str:
@@ -38,8 +40,11 @@ def encode(payload: Payload) -> str:
     return _bits(data) + _checksum(data)
 
 
-def decode(bits: Iterator[str]) -> Payload | None:
-    """The payload at the start of `bits`, or None. Bits cost model time, so it takes no more than it needs."""
+def decode(bits: Iterator[str], text_only: bool = False) -> Payload | None:
+    """The payload at the start of `bits`, or None. Bits cost model time, so it takes no more than it needs.
+
+    `text_only` gives up sooner still, at a control character that nobody would type into a message.
+    """
 
     def next_byte() -> bytes:
         digits = "".join(islice(bits, 8))
@@ -53,8 +58,8 @@ def decode(bits: Iterator[str]) -> Payload | None:
         utf8 = codecs.getincrementaldecoder("utf-8")()
         for _ in range(data[0] - MAX_MESSAGE_BYTES if is_id else data[0]):
             data += next_byte()
-            if not is_id:
-                utf8.decode(data[-1:])
+            if not is_id and _CONTROL.match(utf8.decode(data[-1:])) and text_only:
+                return None
         payload = Payload(id=int.from_bytes(data[1:], "big")) if is_id else Payload(data[1:].decode("utf-8") or None)
     except (EOFError, UnicodeDecodeError):
         return None

@@ -3,14 +3,14 @@
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import Any
 
 from tqdm.auto import tqdm
 
 from ...batching import batches
 from ...text.edits import Edit, apply_edits
-from ..payload import Payload
+from ..payload import Payload, would_erase
 from . import FORMAT, frame
 from .exchangeability import ExchangeabilityTest
 from .words import Place, count_words, find_places
@@ -60,6 +60,10 @@ class ExchangeScheme:
         bits = frame.encode(payload)
         with closing(self.sites(text, "Embedding", len(bits))) as found:
             sites = list(islice(found, len(bits)))
+            # Further sites are tested only while these spell out the start of a longer mark, which is rare by chance.
+            earlier = frame.decode((site.bit for site in chain(sites, found)), text_only=True)
+        if earlier not in (None, payload):
+            raise ValueError(would_erase("another exchange mark"))
         if len(sites) < len(bits):
             raise ValueError(_too_short(count_words(text), len(sites), len(bits)))
         edits = self.write(text, sites, bits)

@@ -43,6 +43,10 @@ _LINK_LABEL = re.compile(r"\[([^\[\]]{1,100})\](:?)")
 _INDENTED_CODE = re.compile(r"^(?: {4}|\t).*(?:[={}<>\\]|\w\(|\w_\w|\s--?[a-z]|[$#] ).*", re.MULTILINE)
 # A pair of words, each rarer than this, is a term once the text has used it this often.
 _TERM_FREQUENCY, _TERM_USES = 5.5, 4
+# A label follows a noun, and few nouns are this common or end like this.
+_FUNCTION_WORD_FREQUENCY = 5.8
+_NOT_A_NOUN = re.compile(r"\w{2,}(?:ed|ing|ly)")
+_VERB_OR_PLURAL = re.compile(r"\w+(?<![siu])s")
 
 
 class Manuscript:
@@ -69,7 +73,9 @@ class Manuscript:
         closed = [match.span() for pattern in (_INDENTED_CODE, _BROKEN_WORD) for match in pattern.finditer(text)]
         labels = {label.lower() for label, colon in _LINK_LABEL.findall(text) if colon}
         closed += [match.span() for match in _LINK_LABEL.finditer(text) if match[1].lower() in labels]
-        for start, end in [*closed, *([] if edit_quotations else quoted_spans(text))]:
+        quoted = [] if edit_quotations else list(quoted_spans(text))
+        self.spares_quotations = bool(quoted)
+        for start, end in [*closed, *quoted]:
             self._open[start:end] = bytes(end - start)
         for offset in protected_offsets(text, protect):
             self._open[offset] = 0
@@ -86,6 +92,15 @@ class Manuscript:
 
     def is_open(self, offset: int) -> bool:
         return bool(self._open[offset])
+
+    def is_surely_article(self, start: int, number: int) -> bool:
+        """Whether `words[number]`, an a or an at `start`, is no label, as it is in "Plan a seems fine"."""
+        if _VERB_OR_PLURAL.fullmatch(self.words[number + 1]):
+            return False
+        if not self.text[max(0, start - 12) : start].rstrip(" \t\r\n\xa0*_")[-1:].isalpha():
+            return True
+        before = self.words[number - 1]
+        return bool(_NOT_A_NOUN.fullmatch(before)) or frequency(before) >= _FUNCTION_WORD_FREQUENCY
 
     def may_change(self, start: int, end: int, first: int, stop: int) -> bool:
         """Whether `text[start:end]`, which is `words[first:stop]`, is ordinary prose."""

@@ -106,9 +106,17 @@ class Checks:
     def __len__(self) -> int:
         return len(self.masks)
 
+    @property
+    def distinct(self) -> int:
+        """The number of contexts."""
+        return int((self.earlier < 0).sum())
+
     def window(self, first: int, stop: int) -> "Checks":
         """These sites less the repeats among them, which are no fresh evidence."""
-        rows = first + np.flatnonzero(self.earlier[first:stop] < first)
+        return self.take(first + np.flatnonzero(self.earlier[first:stop] < first))
+
+    def take(self, rows: np.ndarray) -> "Checks":
+        """These sites, none of them taken for a repeat."""
         columns = {name: getattr(self, name)[rows] for name in ("masks", "slots", "signs", "weights")}
         return replace(self, earlier=np.full(len(rows), -1), **columns)
 

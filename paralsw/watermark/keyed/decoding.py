@@ -6,7 +6,7 @@ hypothesis's share therefore holds for the whole search. Leaving a hypothesis un
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from .checks import BLOCK_BITS, PRESENCE_SALTS, SALTS, SIZES, TAG_SLOTS, Checks,
 from .hadamard import parity_signs, scores
 
 _SIZE_SHARES = {0: 0.32, 1: 0.16, 2: 0.08, 3: 0.32, **dict.fromkeys(SIZES[4:], 0.02)}
-_WHOLE_TEXT_SHARE = 0.75
+WHOLE_TEXT_SHARE = 0.75
 _TAG_SHARE = 0.9
 _PLAIN_SHARE = 0.6
 _CANDIDATES, _SALTED_CANDIDATES = 256, 32
@@ -30,7 +30,10 @@ _VALUES = 2**BLOCK_BITS
 
 @dataclass(frozen=True)
 class Finding:
-    """One hypothesis and its evidence. Only a test of the tag `proves_payload`: blocks can be right one by one."""
+    """One hypothesis and its evidence. Only a test of the tag `proves_payload`: blocks can be right one by one.
+
+    `span` is the run of sites in which it was found, if that is not the whole text.
+    """
 
     value: int
     size: int
@@ -40,6 +43,11 @@ class Finding:
     weights: np.ndarray
     log_share: float
     proves_payload: bool
+    span: tuple[int, int] | None = None
+
+    @property
+    def payload(self) -> tuple[int, int]:
+        return self.value, self.size
 
     @cached_property
     def promise(self) -> float:
@@ -52,13 +60,18 @@ class Finding:
         return math.exp(min(0.0, math.log(p_value(self.score, self.weights)) - self.log_share))
 
 
-def in_whole_text(checks: Checks, size: int) -> Iterator[Finding]:
+def could_hold(sites: int, size: int, alpha: float) -> bool:
+    """Whether so many sites could verify a payload of this size, if all of them agreed."""
+    return sites >= -math.log2(alpha) and (not size or sites >= _LEAST_SITES * (size + TAG_SLOTS))
+
+
+def in_whole_text(checks: Checks, size: int, share: float = WHOLE_TEXT_SHARE) -> Iterator[Finding]:
     distinct = checks.window(0, len(checks))
     if not size or len(distinct) >= _LEAST_SITES * (size + TAG_SLOTS):
-        yield from _read(distinct, size, _WHOLE_TEXT_SHARE, _CANDIDATES)
+        yield from _read(distinct, size, share, _CANDIDATES)
 
 
-def in_passages(checks: Checks) -> Iterator[Finding]:
+def in_passages(checks: Checks, share: float) -> Iterator[Finding]:
     """Overlapping windows of doubling lengths, for a marked passage inside other text."""
     for size in SIZES:
         lengths = [_WINDOW_SITES * (size + TAG_SLOTS) * 2**doubling for doubling in range(_WINDOW_DOUBLINGS)]
@@ -69,8 +82,8 @@ def in_passages(checks: Checks) -> Iterator[Finding]:
             for first in range(0, len(checks) - length // 2, length // 2)
         ]
         for first, length in windows:
-            findings = _read(checks.window(first, first + length), size, (1 - _WHOLE_TEXT_SHARE) / len(windows), 1)
-            yield from (finding for finding in findings if finding.promise > 0)
+            findings = _read(checks.window(first, first + length), size, share / len(windows), 1)
+            yield from (replace(finding, span=(first, first + length)) for finding in findings if finding.promise > 0)
 
 
 def _read(checks: Checks, size: int, share: float, candidates: int) -> Iterator[Finding]:

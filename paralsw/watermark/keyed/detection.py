@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from ..key import Key, require_key
 from ..payload import Payload
 from ..significance import check_alpha
 from . import DEFAULT_ALPHA, FORMAT
-from .checks import SIZES, Checks, decode, log_ratio
-from .decoding import Finding, best_of, in_passages, in_whole_text
+from .checks import decode, log_ratio
+from .decoding import Finding
+from .search import Search
 from .sites import Site, find_sites
 from .table import frozen_table
 
@@ -43,55 +44,35 @@ class Detection:
 
 
 def detect(text: str, key: Key, alpha: float = DEFAULT_ALPHA) -> Detection:
-    """Look for a mark made with `key`, in the whole text and in its passages. `alpha` is the false-alarm rate.
+    """Look for marks made with `key`, in the whole text and in its passages. `alpha` is the false-alarm rate.
 
     Example:
         >>> found = paralsw.detect(text, key=paralsw.Key.load("owner.key"))
         >>> found.detected, found.id
     """
     words, sites = find_sites(check_text(text), frozen_table())
-    return judge(sites, len(words), require_key(key), check_alpha(alpha))
+    return judge(sites, len(words), require_key(key), check_alpha(alpha), text)
 
 
-def judge(sites: Sequence[Site], words: int, key: Key, alpha: float) -> Detection:
-    checks = Checks.of(sites, key)
-    findings: list[Finding] = []
-    for search in [*(in_whole_text(checks, size) for size in SIZES), in_passages(checks)]:
-        findings += search
-        if payload := _verified(findings, alpha):
-            break
-    leaders = filter(None, (best_of(findings, payload_only) for payload_only in (True, False)))
-    p_value, best = min(((finding.p_value, finding) for finding in leaders), key=lambda pair: pair[0])
-    detected = p_value <= alpha
-    first, last = _marked_stretch(checks, best) if detected else (0, 0)
-    distinct = checks.window(0, len(checks))
-    return Detection(
-        detected=detected,
-        p_value=p_value,
-        id=payload.id if payload else None,
-        message=payload.message if payload else None,
-        start=sites[first].start if detected else None,
-        end=sites[last].end if detected else None,
-        too_short=not detected and expected_evidence(distinct.weights) < math.log(_LONG_ID_COST / alpha),
-        words=words,
-        sites=len(distinct),
-    )
+def judge(sites: Sequence[Site], words: int, key: Key, alpha: float, text: str = "") -> Detection:
+    """`text` is the one that has these sites. Only its layout is looked at, for the messages of a thread."""
+    search = Search.of(text, sites, key, alpha)
+    distinct = search.checks.window(0, len(sites))
 
+    def verdict(evidence: Finding, proof: Finding | None, among_others: bool) -> Detection:
+        payload = (proof and decode(*proof.payload)) or Payload()
+        first, stop = search.stretch(proof if proof and among_others else evidence, among_others)
+        start, end = sites[first].start, sites[stop - 1].end
+        return Detection(True, evidence.p_value, payload.id, payload.message, start, end, False, words, len(distinct))
 
-def _verified(findings: list[Finding], alpha: float) -> Payload | None:
-    best = best_of(findings, payload_only=True)
-    return decode(best.value, best.size) if best and best.p_value <= alpha else None
+    if not search.detected:
+        too_short = expected_evidence(distinct.weights) < math.log(_LONG_ID_COST / alpha)
+        return Detection(False, search.best.p_value, None, None, None, None, too_short, words, len(distinct))
+    others = sorted((verdict(mark, mark, True) for mark in search.marks[1:]), key=lambda other: other.start or 0)
+    return replace(verdict(search.best, search.proof, bool(others)), others=others)
 
 
 def expected_evidence(weights: np.ndarray) -> float:
     """In nats, had these sites been marked."""
     ratios = log_ratio(np.stack([weights, -weights]))
     return float((np.exp(ratios) / 2 * ratios).sum((0, 1)).max())
-
-
-def _marked_stretch(checks: Checks, finding: Finding) -> tuple[int, int]:
-    """The first and last site of the run that has the most evidence."""
-    signed = checks.agreement(finding.value, finding.size, finding.salt) * checks.weights[:, finding.period]
-    totals = np.append(0, log_ratio(signed).cumsum())
-    stop = max(1, int((totals - np.minimum.accumulate(totals)).argmax()))
-    return int(totals[:stop].argmin()), stop - 1

@@ -1,5 +1,6 @@
 """A text while it is being marked: its sites, the swaps that each allows, and those made so far."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -7,10 +8,11 @@ from tqdm.auto import tqdm
 
 from ...batching import batches
 from ...text.edits import Edit, apply_edits
-from ...text.surface import article_edit, match_case
+from ...text.surface import article_edit, indefinite_article, match_case
 from ...text.windows import context_window
 from ..gate.features import Question
 from ..gate.manuscript import Manuscript, Protect
+from ..gate.possessives import spoils_possessive
 from ..gate.swaps import Swap
 from .sites import WORD, find_sites
 from .table import Table
@@ -45,8 +47,14 @@ class Draft:
     ):
         self.text, self.table, self.swaps = text, table, swaps
         self.words, self.sites = find_sites(text, table)
-        self.manuscript = Manuscript(text, self.words, protect, edit_quotations)
+        self._protect = [protect] if isinstance(protect, str) else list(protect or [])
+        self.manuscript = Manuscript(text, self.words, self._protect, edit_quotations)
         self._options: dict[int, list[Change]] = {}
+
+    def with_quotations(self) -> "Draft":
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # this draft has given them
+            return Draft(self.text, self.table, self.swaps, self._protect, edit_quotations=True)
 
     def options(self, number: int) -> list[Change]:
         """The site's swaps that the rules allow. No model is asked."""
@@ -73,10 +81,22 @@ class Draft:
         if new_words[0] == beside[0] or new_words[-1] == beside[1]:
             return None  # "just simply" must not become "just just"
         new = match_case(" ".join(new_words), old[:1])
+        if spoils_possessive(text, end, old, new):
+            return None  # mending the ending would change the word that the neighbours' contexts hold
         article = article_edit(text, start, old, new)
-        if article and not (text[article["end"] : start].isspace() and self.manuscript.is_open(article["start"])):
+        takes_another = beside[0] == "a" and indefinite_article(old) != indefinite_article(new)
+        if (article or takes_another) and not (
+            article and takes_another and self._may_mend(article, start, site.first + first - 1)
+        ):
             return None
         return Change(number, swap, (*([article] if article else []), Edit(start=start, end=end, old=old, new=new)))
+
+    def _may_mend(self, article: Edit, word_start: int, number: int) -> bool:
+        return (
+            self.text[article["end"] : word_start].isspace()
+            and self.manuscript.is_open(article["start"])
+            and self.manuscript.is_surely_article(article["start"], number)
+        )
 
     def _keeps_sites(self, change: Change) -> bool:
         """A swap must not make or break a phrase: that would move its neighbours' contexts, and may be an idiom."""

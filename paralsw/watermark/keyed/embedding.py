@@ -1,30 +1,34 @@
 """Make the swaps that the key asks for and the gate allows, and check the result."""
 
 import bisect
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ...text.edits import apply_edits
+from ..gate.features import Question
 from ..key import Key
-from ..payload import Payload
+from ..payload import Payload, would_erase
 from . import DEFAULT_ALPHA, FORMAT
+from .advice import too_short, words_needed
 from .checks import Checks, encode
 from .decoding import p_value_of
-from .detection import detect
 from .draft import Change, Draft, Judge
 from .salting import Leeway
+from .search import Search
+from .sites import find_sites
 
-# For advice alone: about what the default strength needs in ordinary prose.
-_WORDS_FOR_PRESENCE, _WORDS_PER_BLOCK = 2300, 900
 # An excerpt's edges lose a site or two, so each stretch is made to pass by this factor, and a little shorter.
 _EXCERPT_MARGIN, _EXCERPT_SHARE = 30, 0.97
 _SALTING_ROUNDS = 3
+# An earlier mark is looked for at the call's alpha, within these bounds: a false alarm refuses an unmarked text.
+_EARLIER_ALPHAS = (DEFAULT_ALPHA, 1e-3)
 
 
-def words_needed(size: int) -> int:
-    return _WORDS_FOR_PRESENCE + _WORDS_PER_BLOCK * size
+class _Refusal(ValueError):
+    """The text has room for the mark, but something else stands in its way."""
 
 
 def embed(
@@ -37,22 +41,83 @@ def embed(
     alpha: float = DEFAULT_ALPHA,
     progress: bool = False,
 ) -> dict[str, Any]:
-    value, size = encode(payload)
-    checks = Checks.of(draft.sites, key)
-    # Where even every swap that the rules allow would not do, no model need run.
-    possible = [options[0] for options in map(draft.options, range(len(checks))) if options]
-    if not Leeway.of(checks, possible, draft.table).fits(value, size, alpha):
-        raise ValueError(_too_short(draft, size))
-    changes = _changes(draft, checks, (value, size), judge, threshold, alpha, progress)
-    leeway = Leeway.of(checks, changes, draft.table)
-    if min_excerpt is not None and p_value_of(leeway.turned, value, size) <= alpha:
-        changes = _enough_for_excerpts(draft, leeway, changes, (value, size), min_excerpt, alpha)
-    edits = [edit for change in changes for edit in change.edits]
-    marked = apply_edits(draft.text, edits)
-    found = detect(marked, key, alpha)
-    if not found.detected or Payload(found.message, found.id) != payload:
-        raise ValueError(_too_short(draft, size))
-    return {"text": marked, "edits": edits, "p_value": found.p_value, "scheme": "keyed", "format": FORMAT}
+    earlier = Search.of(draft.text, draft.sites, key, float(np.clip(alpha, *_EARLIER_ALPHAS)))
+    marker = _Marker(earlier, key, _remembering(judge), min_excerpt, alpha, progress)
+    try:
+        result = marker.mark(draft, payload, threshold)
+    except _Refusal as refusal:
+        raise ValueError(*refusal.args) from None
+    if result is None:
+        raise ValueError(too_short(draft, payload, threshold, alpha, marker.fits))
+    return result
+
+
+def _remembering(judge: Judge) -> Judge:
+    """Salting, and the search for what would fit, ask many questions again."""
+    verdicts: dict[Question, float] = {}
+
+    def ask(questions: Sequence[Question]) -> list[float]:
+        if new := [question for question in dict.fromkeys(questions) if question not in verdicts]:
+            verdicts.update(zip(new, judge(new), strict=True))
+        return [verdicts[question] for question in questions]
+
+    return ask
+
+
+@dataclass(frozen=True)
+class _Marker:
+    """Marks one text. `earlier` is the search of that text as it was given."""
+
+    earlier: Search
+    key: Key
+    judge: Judge
+    min_excerpt: int | None
+    alpha: float
+    progress: bool
+
+    def mark(self, draft: Draft, payload: Payload, threshold: float) -> dict[str, Any] | None:
+        """None if the text is too short."""
+        checks, alpha, number = self.earlier.checks, self.alpha, encode(payload)
+        # Where even every swap that the rules allow would not do, or would cost an earlier mark, no model need run.
+        possible = [options[0] for options in map(draft.options, range(len(checks))) if options]
+        most = Leeway.of(checks, possible, draft.table)
+        if any(mark.payload != number for mark in self.earlier.marks):
+            self._check_survivors(Search(most.marked(*number), self.earlier.versions, self.earlier.alpha), number)
+        if not most.fits(*number, alpha):
+            return self._result(draft, [], number) if self.earlier.detected and self.min_excerpt is None else None
+        changes = _changes(draft, checks, number, self.judge, threshold, alpha, self.progress)
+        leeway = Leeway.of(checks, changes, draft.table)
+        if self.min_excerpt is not None and p_value_of(leeway.turned, *number) <= alpha:
+            changes = _enough_for_excerpts(draft, leeway, changes, number, self.min_excerpt, alpha)
+        return self._result(draft, changes, number)
+
+    def fits(self, draft: Draft, payload: Payload, threshold: float) -> bool:
+        try:
+            return self.mark(draft, payload, threshold) is not None
+        except _Refusal:
+            return False
+
+    def _result(self, draft: Draft, changes: list[Change], number: tuple[int, int]) -> dict[str, Any] | None:
+        edits = [edit for change in changes for edit in change.edits]
+        marked = apply_edits(draft.text, edits)
+        found = Search.of(marked, find_sites(marked, draft.table)[1], self.key, self.alpha)
+        if not found.proof:
+            return None
+        own = (
+            found.best
+            if found.proof.payload == number
+            else next((m for m in found.marks if m.payload == number), None)
+        )
+        if own is None:
+            return None
+        if self.earlier.detected:
+            self._check_survivors(Search(found.checks, found.versions, self.earlier.alpha), number)
+        return {"text": marked, "edits": edits, "p_value": own.p_value, "scheme": "keyed", "format": FORMAT}
+
+    def _check_survivors(self, later: Search, number: tuple[int, int]) -> None:
+        surviving = {number, *(mark.payload for mark in later.marks)}
+        if any(mark.payload not in surviving for mark in self.earlier.marks):
+            raise _Refusal(would_erase("another mark of this key"))
 
 
 def _changes(
@@ -110,22 +175,11 @@ def _enough_for_excerpts(
             if not waiting:
                 if p_value <= alpha:
                     break
-                raise ValueError(
+                raise _Refusal(
                     f"The {words:,} words from word {start + 1:,} on are too short to hold the mark. Raise "
-                    f"min_excerpt (it can take {2 * words_needed(payload[1]):,} or more), or use a higher strength."
+                    f"min_excerpt (it can take {2 * words_needed(payload[1]):,} or more), or leave it out."
                 )
             made.append(waiting.pop())
             site = made[-1].site
             current.signs[site], current.weights[site] = leeway.turned.signs[site], leeway.turned.weights[site]
     return sorted(made, key=lambda change: change.site)
-
-
-def _too_short(draft: Draft, size: int) -> str:
-    words, needed = len(draft.words), words_needed(size)
-    advice = "more text, a higher strength, a smaller payload or leave to edit quotations"
-    if words < needed:
-        return f"The text is too short: it has {words:,} words, and this mark needs about {needed:,} words of prose."
-    return (
-        f"The text is too short for this mark: its {words:,} words have too few that can change safely. "
-        f"About {needed:,} words of English prose usually do; here it takes {advice}."
-    )

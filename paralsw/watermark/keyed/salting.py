@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .checks import SALTS, Checks, log_ratio
-from .decoding import p_value_of
+from .decoding import could_hold, p_value_of
 from .draft import Change
 from .table import Table
 
@@ -44,8 +44,7 @@ class Leeway:
         return p_value_of(self.marked(value, size, salt), value, size)
 
     def wants_salt(self, value: int, size: int, alpha: float) -> bool:
-        few_sites = int((self.own.earlier < 0).sum()) <= _MOST_SITES
-        return few_sites and self.p_value(value, size) > alpha / _EVIDENCE_TO_SPARE
+        return self.own.distinct <= _MOST_SITES and self.p_value(value, size) > alpha / _EVIDENCE_TO_SPARE
 
     def best_salt(self, value: int, size: int, alpha: float) -> int:
         if not self.wants_salt(value, size, alpha):
@@ -63,6 +62,8 @@ class Leeway:
         return next((salt for salt in leaders if self.p_value(value, size, salt) <= least), 0)
 
     def fits(self, value: int, size: int, alpha: float) -> bool:
+        if not could_hold(self.own.distinct, size, alpha):
+            return False
         plain = self.p_value(value, size) <= alpha
         return plain or self.p_value(value, size, self.best_salt(value, size, alpha)) <= alpha
 
