@@ -158,7 +158,7 @@ def too_deep(name: str, limit: int) -> ValueError:
 
 def repeated(name: str, where: str, passages: list[str], both_change: bool) -> str:
     words, opening = sum(len(passage.split()) for passage in passages), " ".join(passages[0].split()[:6])
-    outcome = "Edits are made in both places" if both_change else "They are left alone"
+    outcome = "Marking changes both places" if both_change else "Marking leaves them alone"
     return (
         f"{name} repeats {words:,} {'word' if words == 1 else 'words'} of its text in {where}, starting at "
         f"{opening[:60]!r}. {outcome}, so that no copy holds two wordings."

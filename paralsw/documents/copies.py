@@ -141,7 +141,7 @@ def _check_fit(plan: Plan, document: Document) -> None:
                 f"The plan would change {edit['old']!r} to {edit['new']!r} where this file allows no edit."
             )
     for wording in range(1, max(map(len, sites), default=0)):
-        document.with_edits([edit for wordings in sites if wording < len(wordings) for edit in wordings[wording]])
+        document.copy_with([edit for wordings in sites if wording < len(wordings) for edit in wordings[wording]])
 
 
 def file_names(names: Collection[str], suffix: str) -> dict[str, str]:

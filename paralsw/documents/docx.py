@@ -84,7 +84,7 @@ class Docx(Document):
         for part in self._parts.values():
             reader.read(part.xml)
         if reader.has_embedded_text:
-            self.warnings.append(f"{self.name} embeds another file, which was not read; save it again from Word.")
+            self.warnings.append(f"{self.name} embeds another file, which cannot be marked; save it again from Word.")
         if "origin" in package.targets:
             self.warnings.append(f"{self.name} is digitally signed, and any change breaks the signature.")
         if not self._as_first_released:
@@ -106,6 +106,20 @@ class Docx(Document):
             except ValueError as error:
                 self.warnings.append(f"Its {kinds[path]} were not read: {error}")
             self.asides += [Aside(kinds[path], text) for text in reader.texts]
+        for path in dict.fromkeys(path for kind, path in related if kind == "aFChunk"):
+            self._read_embedded(path)
+
+    def _read_embedded(self, path: str) -> None:
+        """Converters from HTML leave the whole page in such a part, for Word to take in."""
+        from .formats import open_document  # which imports this module
+
+        try:
+            data, name = self._archive.read(path), f"{self.name}: {path}"
+            if data.startswith(b"PK"):  # archives within archives could go on for ever
+                raise ValueError(f"{name} is a document of its own.")
+            self.asides.append(Aside("embedded text", open_document(data, name).whole_text))
+        except ValueError as error:
+            self.warnings.append(f"Not read: {error}")
 
     def _lock_bookmarks(self, bookmarks: Bookmarks, blocks: list[Block]) -> None:
         origin = 0

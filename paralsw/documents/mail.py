@@ -22,17 +22,18 @@ from .plain import PlainText
 
 MAX_PARTS = 1000
 _HEAD_BYTES = 1 << 18
-_HEADERS = re.compile(rb"\s*(?:From [^\r\n]*(?:\r?\n|\r))?((?:(?:[!-9;-~]+:|[ \t]+\S)[^\r\n]*(?:\r?\n|\r))+)")
+_HEADERS = re.compile(rb"(?:From [^\r\n]*(?:\r?\n|\r))?((?:(?:[!-9;-~]+:|[ \t]+\S)[^\r\n]*(?:\r?\n|\r))+)")
 _MIME = re.compile(
     rb"^content-(?:transfer-encoding:\s*(?:base64|quoted-printable)|type:\s*(?:multipart/|message/|text/html))",
     re.IGNORECASE | re.MULTILINE,
 )
+_PADDED_HEADER = re.compile(rb"^content-transfer-encoding: *[\w-]+[ \t]+[\r\n]", re.IGNORECASE | re.MULTILINE)
 _NEXT_MESSAGE = re.compile(rb"^(?=From \S+ +\w{3} \w{3} )", re.MULTILINE)  # in a mailbox
 
 
 def is_mail(data: bytes) -> bool:
     """Only a message that has to be unpacked counts. Any other is plain text as it stands."""
-    head = data[:_HEAD_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    head = data[:_HEAD_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").lstrip()
     headers = _HEADERS.match(head)
     return bool(headers and _MIME.search(data if _NEXT_MESSAGE.match(head) else headers[1].replace(b"\r", b"\n")))
 
@@ -45,6 +46,8 @@ class Mail(Document):
         if b"\0" in data[:4]:  # an editor has saved it again
             data = decode(data, self.name).text.encode()
         data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+        if _PADDED_HEADER.search(data):  # copied from a terminal, say; the parser would leave the body packed
+            data = re.sub(rb"(?<![ \t])[ \t]+(?=[\r\n])", b"", data)
         self._contents: list[Document] = []
         try:
             for document in self._documents(_NEXT_MESSAGE.split(data) if _NEXT_MESSAGE.match(data) else [data]):

@@ -6,7 +6,7 @@ from functools import cached_property
 from ..files.decoding import WINDOWS, decode
 from ..text.edits import Edit, apply_edits
 from ..text.words import Span
-from ..text.wrapping import Wrapping
+from ..text.wrapping import Wrapping, within_lines
 from .base import Document
 
 
@@ -33,20 +33,31 @@ class TextFile(Document):
 
     def source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
         """Edits of `text` as edits of `source`, in the asides that repeat those words too."""
+        edits = list(edits)
+        return self._with_echoes(self._spelt(edits), edits)
+
+    def _with_echoes(self, spelt: list[Edit], edits: list[Edit]) -> list[Edit]:
         edits = sorted(edits, key=lambda edit: edit["start"])
         mirrored = (own for echo in self._echoes for own in echo.mirrored(self.text, edits))
-        return sorted([*self._spelt(edits), *mirrored], key=lambda edit: edit["start"])
+        return sorted([*spelt, *mirrored], key=lambda edit: edit["start"])
 
     def with_edits(self, edits: Iterable[Edit]) -> bytes:
         return self._written(self.source_edits(edits))
 
     def copy_with(self, edits: Iterable[Edit]) -> bytes:
-        spelt = self.source_edits(edits)
-        apply_edits(self.source, spelt)  # refuses edits of another text
+        edits = list(edits)
+        apply_edits(self.text, edits)  # refuses edits of another text
+        spelt = self._with_echoes(self._spelt(within_lines(self.text, edits)), edits)
         return self._written(self._wrapping.edits(self._tidied(spelt)))
 
     def is_copy(self, data: bytes, edits: Sequence[Edit]) -> bool:
-        return data in (self.copy_with(edits), self._written(self._spelt(edits)))
+        """The first release changed the words alone, and made no copy where it could not."""
+        if data == self.copy_with(edits):
+            return True
+        try:
+            return data == self._written(self._spelt(edits))
+        except ValueError:
+            return False
 
     def _tidied(self, edits: list[Edit]) -> list[Edit]:
         """Edits of `source`, widened to take away the markup that they leave empty."""

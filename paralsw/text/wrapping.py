@@ -21,6 +21,8 @@ _BULLET = re.compile(r"(?:[-+*•]|\d{1,9}[.)]) +")
 _NOT_PROSE = re.compile(r"   |[|\x00-\x1f]")
 _SENTENCE_END = re.compile(r"(?:[a-z]{3}\.|[!?])[\"”’')]*\Z")
 _HYPHENATED = re.compile(r"([^\W\d_]{1,40})-\Z")
+_LINE_BREAK = re.compile(r" *[\r\n][\s>]*")
+_AFTER_A_WORD = re.compile(r"(?<=[^\s>*+-] )")
 _LETTERS = re.compile(r"[^\W\d_]*")
 # While a paragraph is wrapped, these stand for its line breaks and for spaces that must not become one.
 _BREAK, _HYPHEN_BREAK, _BOUND_SPACE = "\0", "\1", "\2"
@@ -49,6 +51,21 @@ class _Line(NamedTuple):
 class _Paragraph:
     lines: list[_Line]
     breaks: list[str] = field(default_factory=list)
+
+
+def within_lines(text: str, edits: Iterable[Edit]) -> Iterator[Edit]:
+    """The same words, but a line break inside a replaced phrase stays: the new wording goes to one side of it."""
+    for edit in edits:
+        start, end, old, new = edit["start"], edit["end"], edit["old"], edit["new"]
+        gap = _LINE_BREAK.search(old)
+        if gap and _AFTER_A_WORD.match(text, start):
+            yield Edit(start=start - 1, end=start + gap.start(), old=" " + old[: gap.start()], new="")
+            yield Edit(start=start + gap.end(), end=end, old=old[gap.end() :], new=new)
+        elif gap and text[end : end + 1] == " ":
+            yield Edit(start=start, end=start + gap.start(), old=old[: gap.start()], new=new)
+            yield Edit(start=start + gap.end(), end=end + 1, old=old[gap.end() :] + " ", new="")
+        else:
+            yield edit
 
 
 class Wrapping:
@@ -109,23 +126,11 @@ class Wrapping:
             if stop == first + 1 and self._starts[first] <= edit["start"] and edit["end"] <= self._ends[first]:
                 within[first].append(edit)
             else:
-                others.append(self._with_its_break(edit))
+                others.append(edit)
                 crossed.update(range(first, stop))
         for number, own in within.items():
-            others += (
-                map(self._with_its_break, own) if number in crossed else self._wrapped(self._paragraphs[number], own)
-            )
+            others += own if number in crossed else self._wrapped(self._paragraphs[number], own)
         return sorted(others, key=lambda edit: edit["start"])
-
-    def _with_its_break(self, edit: Edit) -> Edit:
-        """The line break inside a replaced phrase goes to the next space."""
-        gap = re.search(r"[\r\n][\s>]*", edit["old"])
-        if gap and " " in edit["new"] and not re.search("[\r\n]", edit["new"]):
-            return {**edit, "new": edit["new"].replace(" ", gap[0], 1)}
-        if gap and " " not in edit["new"] and (rest := re.match(r"[^\s\w]* ", self._text[edit["end"] :][:5])):
-            end, new = edit["end"] + rest.end(), edit["new"] + rest[0][:-1] + gap[0]
-            return Edit(start=edit["start"], end=end, old=edit["old"] + rest[0], new=new)
-        return edit
 
     def _wrapped(self, paragraph: _Paragraph, edits: list[Edit]) -> list[Edit]:
         lines, pairs = paragraph.lines, list(pairwise(paragraph.lines))
@@ -161,7 +166,9 @@ class Wrapping:
             marks += [(at, at + 1, _BOUND_SPACE) for at in spaces if not self._is_free(at)]
         edited = {offset for edit in edits for offset in range(edit["start"], edit["end"])}
         changes = [mark for mark in marks if edited.isdisjoint(range(mark[0], mark[1]))]
-        changes += [(edit["start"], edit["end"], edit["new"]) for edit in edits]
+        for edit in edits:
+            space = " " if self._is_free(edit["start"]) else _BOUND_SPACE
+            changes.append((edit["start"], edit["end"], edit["new"].replace(" ", space)))
         moved = ((start - origin, stop - origin, new) for start, stop, new in changes)
         return apply_edits(text, (Edit(start=a, end=b, old=text[a:b], new=new) for a, b, new in moved))
 

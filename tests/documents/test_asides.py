@@ -58,6 +58,9 @@ HIDING_PLACES = {
         paragraph(f"<w:del>{run(html.escape(text)).replace('w:t', 'w:delText')}</w:del>")
     ),
     "hidden.docx": lambda text: docx(paragraph(run(html.escape(text), "<w:vanish/>"))),
+    "converted.docx": lambda text: zipped(
+        {**unzipped(docx("<w:altChunk/>", aFChunk="")), "word/aFChunk.xml": f"<p>{text}"}
+    ),
     "front.md": lambda text: f"---\n{yaml.safe_dump({'abstract': text})}---\nHello.".encode(),
     "comment.md": lambda text: f"Hello.\n\n<!-- {text} -->".encode(),
     "meta.html": lambda text: f'<meta content="{html.escape(text)}"><p>Hello.'.encode(),
@@ -65,6 +68,7 @@ HIDING_PLACES = {
     "base64.eml": lambda text: mail(text, cte="base64").as_bytes(),
     "quoted.txt": lambda text: mail(text, cte="quoted-printable", charset="cp1252").as_bytes(),
     "wide.eml": lambda text: mail(text, cte="base64", charset="utf-16").as_string().encode("utf-16"),
+    "padded.eml": lambda text: with_alternative(text).as_bytes().replace(b"\n", b"  \n"),
     "html.eml": lambda text: with_alternative(text).as_bytes(),
     "attached.eml": lambda text: mail(attachment=docx(paragraphs(text))).as_bytes().replace(b"\n", b"\r\n"),
     "forwarded.eml": lambda text: forwarded(text).as_bytes(),
@@ -148,7 +152,7 @@ def test_a_comment_in_a_pdf_is_read():
 def test_what_repeats_the_text_follows_its_edits(name, template, spell, old, new):
     before, after = (template.format(spell(own), own).encode() for own in (SENTENCE, SENTENCE.replace(old, new)))
     assert replaced(before, name, old, new) == after
-    assert "Edits are made in both places" in open_document(before, name).warnings[0]
+    assert "Marking changes both places" in open_document(before, name).warnings[0]
 
 
 def test_a_description_that_is_cut_in_mid_word_and_an_address_made_of_the_text():
@@ -179,7 +183,7 @@ def with_description(body, text):
 def test_the_text_stays_where_what_repeats_it_cannot_change(name, data):
     document = open_document(data, name)
     assert [match.start() for match in open_matches(document, "big")] == [document.text.rindex("big")]
-    assert "They are left alone" in document.warnings[0]
+    assert "Marking leaves them alone" in document.warnings[0]
     assert len(open_matches(document.first_reading, "big")) == 2
 
 

@@ -30,7 +30,7 @@ def copy_of(source, name, swaps=SWAPS):
     matches = open_matches(document, r"\b(?:{})\b".format("|".join(swaps).replace(" ", r"\s")))
     edits = [Edit(start=m.start(), end=m.end(), old=m[0], new=swaps[" ".join(m[0].split())]) for m in matches]
     copy = document.copy_with(edits)
-    assert edits and document.is_copy(copy, edits) and document.is_copy(document.with_edits(edits), edits)
+    assert edits and document.is_copy(copy, edits)
     assert not document.is_copy(source.encode(), edits)
     return copy.decode(), apply_edits(document.text, edits)
 
@@ -52,11 +52,19 @@ def test_a_copy_is_what_the_same_program_would_have_wrapped(width, layout, line_
     assert copy_of(wrapped(paragraphs), name)[0] == wrapped(map(swapped, paragraphs))
 
 
-def test_a_phrase_across_a_line_break_leaves_no_long_line():
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html"])
+def test_a_phrase_across_a_line_break_leaves_no_long_line(name):
     source = "\n\n".join(textwrap.fill(own, 70) for own in PARAGRAPHS)
     swaps = {" ".join(re.search(r"(\w+)\n(\w+)", source).groups()): "x"}
-    assert copy_of(source, "a.txt", swaps)[0] == "\n\n".join(textwrap.fill(swapped(p, swaps), 70) for p in PARAGRAPHS)
-    assert copy_of("It turned\nout well.", "a.txt", {"turned out": "proved"})[0] == "It proved\nwell."
+    assert copy_of(source, name, swaps)[0] == "\n\n".join(textwrap.fill(swapped(p, swaps), 70) for p in PARAGRAPHS)
+    assert copy_of("It turned\nout, then.", name, {"turned out": "proved"})[0] == "It\nproved, then."
+    assert copy_of("turned\nout well", name, {"turned out": "proved"})[0] == "proved\nwell"
+
+
+def test_metadata_that_follows_an_edit_is_not_wrapped():
+    head = "---\nlead: the only way to reach the island was a small ferry\n---\n"
+    copy = copy_of(head + "\n\n".join(textwrap.fill(own, 60) for own in PARAGRAPHS), "a.md")[0]
+    assert copy.startswith(swapped(head))
 
 
 def test_a_ragged_text_keeps_its_margin_and_most_of_its_lines():
