@@ -46,15 +46,13 @@ class Document:
         self.locked = merged([*locked, *foreign])
         if foreign:
             self.warnings.append(_not_english(name, self.text, foreign))
-        self._echoes = [echo for echo in find_echoes(self.text, self.asides) if not self._is_locked(echo)]
+        self._echoes = [echo for echo in find_echoes(self.text, self.asides) if self._could_change(echo)]
         self._settle_echoes()
 
-    def _is_locked(self, echo: Echo) -> bool:
-        return all(self._locks(*word) for word in echo.words)
-
-    def _locks(self, start: int, end: int) -> bool:
-        nearest = bisect_right(self.locked, (end, 0)) - 1
-        return nearest >= 0 and self.locked[nearest][1] > start
+    def _could_change(self, echo: Echo) -> bool:
+        """Marking leaves names alone, so a title that the properties repeat needs no care."""
+        open_words = [self.text[start:end] for start, end in echo.words if not lies_in(self.locked, start)]
+        return 2 * sum(word.islower() for word in open_words) > len(open_words)
 
     def _settle_echoes(self) -> None:
         """A passage that an aside repeats changes in both places or in neither, or a copy would hold two wordings."""

@@ -120,7 +120,7 @@ class Wrapping:
 
     def edits(self, edits: Iterable[Edit]) -> list[Edit]:
         """Edits with the same words as `edits`. Those within a wrapped paragraph become one edit of all of it."""
-        within, others, crossed = defaultdict(list), [], set()
+        within, others, crossed = defaultdict(list), [], set[int]()
         for edit in edits:
             first, stop = bisect_right(self._ends, edit["start"]), bisect_left(self._starts, edit["end"])
             if stop == first + 1 and self._starts[first] <= edit["start"] and edit["end"] <= self._ends[first]:

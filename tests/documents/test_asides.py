@@ -187,6 +187,12 @@ def test_the_text_stays_where_what_repeats_it_cannot_change(name, data):
     assert len(open_matches(document.first_reading, "big")) == 2
 
 
+def test_a_title_that_the_properties_repeat_needs_no_care():
+    title = "Rules and Charges for the Island Ferry"
+    document = open_document(with_description(paragraph(title), title), "a.docx")
+    assert (document.locked, document.warnings) == ([], [])
+
+
 def test_a_new_copy_from_a_first_plan_holds_one_wording(tmp_path, capsys):
     (names := tmp_path / "names.txt").write_text("Press office\n")
     plan = shutil.copy(VECTORS / "html.plan", tmp_path)
