@@ -57,7 +57,8 @@ def decode(data: bytes, name: str, legacy: Sequence[str] = WINDOWS, limit: int =
 def encoding_of(data: bytes, legacy: Sequence[str] = WINDOWS) -> str | None:
     """The codec that reads `data` and drops its byte order mark, or None if no supported one does."""
     candidates = [*_UNICODE, *legacy]
-    matches = from_bytes(data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
+    found = from_bytes(data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
+    matches = [own for match in found for own in (match, *match.submatch)]  # it merges those whose hashes collide
     # The library's own ranking is for any language, and takes "€5 ©2020" for Chinese in UTF-16.
     likely = [match for match in matches if match.encoding not in _UNMARKED or _ascii_share(match) > 0.2]
     best = min(likely, key=lambda match: ("\0" in str(match), candidates.index(match.encoding)), default=None)

@@ -17,6 +17,7 @@ WORDS = ["Ann", "Hm.", "a", "Zoë", "José", "€5", "©2020", "½", "“CAFÉ�
 
 @pytest.mark.parametrize(("mark", "codec"), SAVED_AS)
 @given(st.lists(st.sampled_from(WORDS), min_size=2, max_size=8))
+@example(["Zoë", "=1+1"])
 @example(["€5", "©2020", "½"])
 def test_short_texts_read_back_in_every_encoding(mark, codec, words):
     text = " ".join(words)
