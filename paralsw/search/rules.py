@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ..substitution.safeguards import is_offensive
-from ..text.surface import match_case
+from ..text.fitting import Place, fit
 from ..text.words import Span
 from .sentences import Sentence, states_a_fact
 
@@ -49,8 +49,11 @@ class RuleSource(Protocol):
 
 
 def replacement(sentence: Sentence, start: int, end: int, new: str, confidence: float) -> Rule:
-    """A rule that writes the lower-case `new` in the case of what it replaces."""
-    return Rule(start, end, (match_case(new, sentence.text[start:end]),), confidence)
+    """A rule that writes the lower-case `new` as its place needs, taking in a "more" or a possessive ending."""
+    pos = {"AJ": "ADJ", "AV": "ADV"}.get(" ".join(token.tag[:2] for token in sentence.tokens_in(start, end)))
+    # The lattice mends the article, once it knows which word follows it.
+    edits = [edit for edit in fit(Place(sentence.text, start, end, pos), new)[1] if edit["end"] > start]
+    return Rule(edits[0]["start"], edits[-1]["end"], ("".join(edit["new"] for edit in edits),), confidence)
 
 
 def is_safe(rule: Rule, sentence: Sentence) -> bool:

@@ -10,6 +10,7 @@ from ..substitution.substituter import Ranking, Substituter, Target
 from ..substitution.thesaurus import links
 from ..text.inflection import all_lemmas, lemmas_of
 from ..text.lexicon import PARTS_OF_SPEECH, has_lemma
+from ..text.phrasal import particle_of
 from ..text.surface import replace_word
 from .criteria import collapse
 from .fluency import LogPerplexity
@@ -107,7 +108,7 @@ def _opening(sentence: Sentence, token: Token, word: str) -> str:
 
 def targets(sentence: Sentence) -> Iterator[Token]:
     """The content words that can change alone."""
-    tokens = sentence.tokens
+    text, tokens = sentence.text, sentence.tokens
     for index, token in enumerate(tokens):
         neighbours = tokens[max(0, index - 1) : index + 2]
         pairs = zip(neighbours, neighbours[1:], strict=False)
@@ -116,6 +117,7 @@ def targets(sentence: Sentence) -> Iterator[Token]:
             and not token.fixed
             and token.text.isalpha()
             and not any(_is_term(first, second) for first, second in pairs)
+            and not (token.tag.startswith("VV") and particle_of(text[: token.start], token.text, text[token.end :]))
         ):
             yield token
 

@@ -72,18 +72,15 @@ def fit(place: Place, wording: str) -> tuple[str, list[Edit]]:
     text, start, end = place.text, place.start, place.end
     if degree := degree_before(text, start, text[start:end], place.pos):
         together = graded(wording, degree[1].lower(), place.pos or "") or f"{degree[1].lower()} {wording}"
-        first, _, rest = together.partition(" ")
-        start, wording = (start, rest) if first == degree[1].lower() else (degree.start(), together)
+        opening, _, rest = together.partition(" ")
+        start, wording = (start, rest) if opening == degree[1].lower() else (degree.start(), together)
     new = _written(place, start, wording)
     if place.particle is None:
         return new, word_edits(text, start, end, new)
     first, last = place.particle
-    verb, _, particle = new.rpartition(" ")
-    if verb and particle.lower() in (
-        *PARTICLES,
-        text[first:last].lower(),
-    ):  # it goes round the object, as the old one did
-        moved = [Edit(start=first, end=last, old=text[first:last], new=particle)] * (particle != text[first:last])
+    old, (verb, _, particle) = text[first:last], new.rpartition(" ")
+    if verb and particle.lower() in (*PARTICLES, old.lower()):  # it goes round the object, as the old one did
+        moved = [] if particle == old else [Edit(start=first, end=last, old=old, new=particle)]
         return new, [*word_edits(text, start, end, verb), *moved]
     first = end + len(text[end:first].rstrip())
     return new, [*word_edits(text, start, end, new), Edit(start=first, end=last, old=text[first:last], new="")]

@@ -177,3 +177,15 @@ def test_any_text_is_read_and_rewritten_without_loss(pieces, joint):
         assert lattice.text(ROOT) == sentence.text
         for rewritten in everything(lattice):
             assert rewritten.count("1911") == sentence.text.count("1911")
+
+
+@pytest.mark.parametrize(
+    ("text", "swap", "expected"),
+    [
+        ("He is more intelligent than me.", ("intelligent", "smart"), "He is smarter than me."),
+        ("The neighbours journeyed there.", ("journeyed", "traveled"), "The neighbours travelled there."),
+        ("The children's toys were new.", ("children", "kids"), "The kids' toys were new."),
+    ],
+)
+def test_a_new_word_is_fitted_to_its_place(text, swap, expected):
+    assert rewrites(text, [swap], patterns=False) == {expected}
