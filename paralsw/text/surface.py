@@ -3,18 +3,18 @@
 import re
 
 from .agreement import is_plural
+from .connectives import CONNECTIVES
 from .edits import Edit, apply_edits
+from .inflection import lemmas_of
 
 _MARKUP = r"(?:[*_]|</?\w+>)*"
 _ARTICLE = re.compile(
     rf"(?:(?<![^\s\"“‘'(\[*_—–>])|(?<=--))(an?){_MARKUP}\s[\s>]*{_MARKUP}[\"“‘'(\[]*[*_]*\Z", re.IGNORECASE
 )
 _ARTICLE_REACH = 80
-# "Option a seems fine", but "the option a user has".
 _LABELLED = re.compile(
-    r"(?:\b(?P<determiner>the|an?|any|each|every|this|that|which|whatever|what) )?\b(?:option|item|point|column"
-    r"|clause|subsection|paragraph|appendix|annex|exhibit|variant|variable|letter|vitamin|figure|choice|section|case"
-    r"|part) \Z",
+    r"\b(?:option|item|point|column|clause|(?:sub)?section|paragraph|appendix|annex|exhibit|variant|variable|letter"
+    r"|vitamin|figure|choice|case|part|plan|model|type|group|version|step|method|table|team|approach) \Z",
     re.IGNORECASE,
 )
 _POSSESSIVE = re.compile(r"['’][sS]?(?!\w)")
@@ -42,6 +42,13 @@ def indefinite_article(word: str) -> str:
     return "an" if word[:1] in "aeiouéè" and not _VOWEL_LETTER_WITH_CONSONANT_SOUND.match(word) else "a"
 
 
+def _can_follow_article(wording: str) -> bool:
+    word = wording.lower().split()[0]
+    if any(word in lemmas_of(word, pos) for pos in ("NOUN", "ADJ", "ADV")) or word.endswith("ing"):
+        return True
+    return not (lemmas_of(word, "VERB") or word in CONNECTIVES)
+
+
 def article_edit(text: str, start: int, old: str, new: str) -> Edit | None:
     """The change that the a/an before offset `start` needs when `old` becomes `new`, if any."""
     found = _ARTICLE.search(text, max(0, start - _ARTICLE_REACH), start)
@@ -51,9 +58,8 @@ def article_edit(text: str, start: int, old: str, new: str) -> Edit | None:
     before = text[max(0, found.start() - 2) : found.start()]
     if found[1] == "A" and old.islower() and re.fullmatch(r"[\w,] ", before):
         return None  # a label, as in "plan A works"
-    label = _LABELLED.search(text, max(0, found.start() - _ARTICLE_REACH), found.start())
-    if label and (not label["determiner"] or label[0].lower().endswith(("letter ", "variable "))):
-        return None
+    if _LABELLED.search(text, max(0, found.start() - _ARTICLE_REACH), found.start()) and not _can_follow_article(old):
+        return None  # "option a seems fine", but "the option a user has"
     shouted = found[1].isupper() and old.isupper()
     article = article.upper() if shouted else match_case(article, found[1][0])
     return Edit(start=found.start(1), end=found.end(1), old=found[1], new=article)

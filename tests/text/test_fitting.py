@@ -32,6 +32,7 @@ def pieces(marked):
         ("The neighbors [like] it.", "VERB", "favour", "The neighbors favor it."),
         ("A [Prettier] Garden", "ADJ", "more beautiful", "A More Beautiful Garden"),
         ("[Prettier] gardens sell.", "ADJ", "more beautiful", "More beautiful gardens sell."),
+        ("It is in part a [big] error.", "ADJ", "enormous", "It is in part an enormous error."),
         ("Option a [seems] fine.", "VERB", "appears", "Option a appears fine."),
         ("It is the option a [user] has.", "NOUN", "operator", "It is the option an operator has."),
     ],
