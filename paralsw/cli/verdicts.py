@@ -4,12 +4,10 @@ from typing import Any
 
 from ..documents import Document
 from ..documents.plain import PlainText
-from ..documents.report import Highlight, report_page, vote_highlights
+from ..documents.report import Highlight, mark_highlights, report_page
 from ..watermark.exchange.words import Place
 from ..watermark.key import Key
 from ..watermark.keyed.detection import Detection
-from ..watermark.keyed.votes import Mark
-from ..watermark.payload import Payload
 from .common import printable
 
 _QUOTED_WORDS, _QUOTED_CHARACTERS = 4, 200
@@ -24,7 +22,9 @@ def keyed_verdict(found: Detection, document: Document) -> str:
     else:
         payload = "No id or message was verified." if found.id is None else f"Id: {found.id}"
     where = _where(document, found.start, found.end)
-    return f"Marked with this key (p = {found.p_value:.1g}). The evidence {where}.\n{payload}"
+    verdict = f"Marked with this key (p = {found.p_value:.1g}). The evidence {where}.\n{payload}"
+    count = [f"The text holds {1 + len(found.others):,} marks."] if found.others else []
+    return "\n".join([*count, verdict, *(keyed_verdict(other, document) for other in found.others)])
 
 
 def _where(document: Document, start: int, end: int) -> str:
@@ -53,11 +53,11 @@ def keyed_report(found: Detection, document: Document, key: Key) -> bytes:
         highlights = [Highlight(found.start, found.end)]
         summary.append("The passage that holds the evidence is highlighted.")
     elif found.start is not None and found.end is not None:
-        mark = Mark.found_in(document.text[found.start : found.end], key, Payload(found.message, found.id))
-        highlights = vote_highlights(mark.votes(document.text, key))
+        highlights = mark_highlights(document.text, found, key)
+        which = "the mark of their passage" if found.others else "this mark"
         agreeing = sum(highlight.kind == "for" for highlight in highlights)
         summary.append(
-            f"Of the {len(highlights):,} places that can carry a bit, {agreeing:,} agree with this mark (green, solid "
+            f"Of the {len(highlights):,} places that can carry a bit, {agreeing:,} agree with {which} (green, solid "
             "line) and the others do not (red, dotted). In an unmarked text about half agree."
         )
     summary += ["p is the chance of such evidence in a text that this key never marked.", *document.warnings]

@@ -1,11 +1,10 @@
 """A keyed mark's verdict and evidence, as HTML."""
 
-from ..documents.report import Highlight, vote_highlights
+from ..documents.report import Highlight, mark_highlights, vote_highlights
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.keyed.detection import Detection, detect
 from ..watermark.keyed.votes import Mark
-from ..watermark.payload import Payload
 from . import markup
 
 
@@ -13,10 +12,13 @@ def judge(text: str, key: Key, last_hidden: Mark | None) -> str:
     """Where no payload is verified, the words are compared with `last_hidden`, to show a mark as it fades."""
     found = detect(text, key)
     if found.id is not None or found.message is not None:
-        mark = Mark.found_in(text[found.start : found.end], key, Payload(found.message, found.id))
-        return _verdict(found) + _evidence(text, key, mark, "this mark")
+        verdicts = "".join(map(_verdict, [found, *found.others]))
+        name = "the mark of their passage" if found.others else "this mark"
+        return verdicts + _evidence(text, mark_highlights(text, found, key), name)
     if last_hidden is not None:
-        return _verdict(found) + _evidence(text, key, last_hidden, "the mark that you last made")
+        return _verdict(found) + _evidence(
+            text, vote_highlights(last_hidden.votes(text, key)), "the mark that you last made"
+        )
     if found.start is not None and found.end is not None:
         return _verdict(found) + markup.prose(text, [Highlight(found.start, found.end)])
     return _verdict(found)
@@ -35,8 +37,7 @@ def _verdict(found: Detection) -> str:
     return markup.verdict("Marked with your key", f"{chance} No id or message was verified.", True)
 
 
-def _evidence(text: str, key: Key, mark: Mark, name: str) -> str:
-    fresh = vote_highlights(mark.votes(text, key))
+def _evidence(text: str, fresh: list[Highlight], name: str) -> str:
     agreeing = sum(highlight.kind == "for" for highlight in fresh)
     count = f"{agreeing:,} of {len(fresh):,} words that can carry a bit agree with {name} (green)."
     return markup.note(f"{count} By chance, half would.") + markup.prose(text, fresh)

@@ -10,7 +10,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ..text.edits import Edit
+from ..watermark.key import Key
+from ..watermark.keyed.detection import Detection
 from ..watermark.keyed.sites import Site
+from ..watermark.keyed.votes import Mark
+from ..watermark.payload import Payload
 
 # `is_report` knows earlier reports by these lines.
 _OPENING = """\
@@ -50,6 +54,17 @@ class Highlight(NamedTuple):
 def vote_highlights(votes: Iterable[tuple[Site, bool]]) -> list[Highlight]:
     """A keyed mark's sites, each with whether it agrees."""
     return [Highlight(site.start, site.end, "for" if agrees else "against") for site, agrees in votes]
+
+
+def mark_highlights(text: str, found: Detection, key: Key) -> list[Highlight]:
+    """The votes on a verified payload. Where there are several, each has those of its own passage."""
+    highlights = []
+    for own in (found, *found.others):
+        mark = Mark.found_in(text[own.start : own.end], key, Payload(own.message, own.id))
+        start, end = (own.start or 0, own.end) if found.others else (0, None)
+        votes = vote_highlights(mark.votes(text[start:end], key))
+        highlights += [vote._replace(start=start + vote.start, end=start + vote.end) for vote in votes]
+    return highlights
 
 
 def report_page(
