@@ -49,7 +49,7 @@ def saved(tiny, tiny_preset, tmp_path_factory):
 def test_substitute(saved, capsys, monkeypatch):
     assert main(["substitute", "A big dog.", "--target", "big", "--top-k", "3", "--model", saved, "--json"]) == 0
     assert [list(result) for result in json.loads(capsys.readouterr().out)] == [
-        ["substitute", "lemma", "score", "sequence"]
+        ["substitute", "lemma", "score", "edits", "sequence"]
     ] * 3
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"A big dog.")))
     assert main(["substitute", "-", "--protect", "dog", "--model", saved]) == 0

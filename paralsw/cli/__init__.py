@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from . import completion, corpus, demo, embed, extract, keygen, paraphrase, plan, substitute, trace
-from .common import printable
+from .messages import printable
 
 ERROR = 2
 INTERRUPTED = 130

@@ -10,7 +10,9 @@ from .. import documents
 from ..defaults import DEFAULT_MODELS, downloaded_for
 from ..documents.formats import MAX_FILE_BYTES
 from ..files.decoding import decode
-from ..files.outputs import STANDARD_STREAM
+from ..files.outputs import STANDARD_STREAM, secret_kind
+from ..watermark.key import LARGEST_KEY_FILE
+from .messages import warn
 
 
 def positive(text: str) -> int:
@@ -33,15 +35,18 @@ def add_command(commands: Any, name: str, summary: str) -> argparse.ArgumentPars
 
 def _read(name: str) -> tuple[bytes, str]:
     if name == STANDARD_STREAM:
-        return sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input"
-    with Path(name).open("rb") as file:
-        return file.read(MAX_FILE_BYTES + 1), name
+        data, name = sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input"
+    else:
+        with Path(name).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) <= LARGEST_KEY_FILE and secret_kind(data) == "key":  # its secret would be printed or reported
+        raise ValueError(f"{name} is a key file, and only --key takes one.")
+    return data, name
 
 
 def read_document(name: str) -> documents.Document:
     document = documents.open_document(*_read(name))
-    for warning in document.warnings:
-        print(f"paralsw: warning: {printable(warning)}", file=sys.stderr)
+    warn(document.warnings)
     return document
 
 
@@ -80,11 +85,6 @@ def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> A
 
 def call_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {"protect": arguments.protect, "progress": sys.stderr.isatty()}
-
-
-def printable(line: str) -> str:
-    """Neither a mark's text, nor a document's, nor a file's name may drive the terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in line)
 
 
 def print_json(value: Any) -> None:

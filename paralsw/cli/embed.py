@@ -8,7 +8,7 @@ from typing import Any
 
 from ..documents import Document
 from ..documents.formats import check_output_name
-from ..documents.marks import mark_keeping_copies, marked_file, marking_input
+from ..documents.marks import marked_file, marking_input
 from ..documents.plain import TextFile
 from ..documents.plan_sets import load_plans
 from ..documents.report import edits_page
@@ -88,8 +88,7 @@ def embed(arguments: argparse.Namespace) -> int:
     _check_destinations(document, arguments)
     to_file = arguments.output != STANDARD_STREAM
     item = marking_input(document, arguments.scheme, arguments.protect or [])
-    pipe = load(arguments)
-    result = mark_keeping_copies(item, plans, lambda item: pipe(item, **options, **call_options(arguments)))
+    result = load(arguments)(item, plan=plans, **options, **call_options(arguments))
     data = marked_file(document, result["edits"], arguments.scheme, options, arguments.output if to_file else None)
     if arguments.scheme == "keyed":
         summary = f"{len(result['edits']):,} words changed; p = {result['p_value']:.1g}."

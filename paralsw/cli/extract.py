@@ -9,7 +9,8 @@ from typing import Any
 from ..documents import Document
 from ..documents.detection import detect_in_parts
 from ..documents.marks import read_exchange_mark
-from .common import call_options, load_pipeline, print_json, printable, read_document
+from .common import call_options, load_pipeline, print_json, read_document
+from .messages import printable
 from .reports import add_report_option, check_with_report, write_report
 from .schemes import add_scheme_command, keyed_options
 from .verdicts import exchange_report, exchange_verdict, keyed_report, keyed_verdict

@@ -13,7 +13,8 @@ from ..corpus.rows import TEXT_COLUMN, Outcome, Source
 from ..corpus.tasks import Deferred, Task
 from ..corpus.team import Team
 from ..files.streams import create_text
-from .common import STANDARD_STREAM, printable
+from .common import STANDARD_STREAM
+from .messages import printable
 
 _NAME_LENGTH = 200
 _PASSED_OVER_SHOWN = 5

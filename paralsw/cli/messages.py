@@ -3,7 +3,10 @@
 import sys
 from collections.abc import Iterable
 
-from .common import printable
+
+def printable(line: str) -> str:
+    """Neither a mark's text, nor a document's, nor a file's name may drive the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in line)
 
 
 def say(lines: Iterable[str], aside: bool = False) -> None:

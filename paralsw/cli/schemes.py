@@ -15,7 +15,7 @@ _KEYED_FLAGS = ("key", "strength", "min_excerpt", "edit_quotations", "alpha")
 def add_scheme_command(commands: Any, run: Any, summary: str) -> argparse.ArgumentParser:
     parser = add_command(commands, run.__name__, summary)
     parser.set_defaults(run=run)
-    parser.add_argument("file", metavar="FILE", help="text, Markdown, HTML, DOCX or PDF; - for standard input")
+    parser.add_argument("file", metavar="FILE", help="text, Markdown, HTML, DOCX, PDF or e-mail; - for standard input")
     parser.add_argument("--scheme", choices=SCHEMES, default=SCHEMES[0], help="default: %(default)s")
     parser.add_argument("--key", metavar="KEYFILE", help="from `paralsw keygen`; capacity needs none")
     parser.add_argument("--alpha", type=float, metavar="P", help=f"false-alarm rate (default: {DEFAULT_ALPHA})")

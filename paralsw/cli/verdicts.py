@@ -8,7 +8,7 @@ from ..documents.report import Highlight, mark_highlights, report_page
 from ..watermark.exchange.words import Place
 from ..watermark.key import Key
 from ..watermark.keyed.detection import Detection
-from .common import printable
+from .messages import printable
 
 _QUOTED_WORDS, _QUOTED_CHARACTERS = 4, 200
 

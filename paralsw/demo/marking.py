@@ -1,12 +1,11 @@
 """The tab that hides a mark, and reads it back while the text is edited."""
 
-from functools import partial
 from pathlib import PurePath
 
 import gradio as gr
 
 from ..documents import Document
-from ..documents.marks import mark_keeping_copies, marked_file, marking_input
+from ..documents.marks import marked_file
 from ..documents.report import edited_with_highlights
 from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
 from ..watermark.key import Key
@@ -62,11 +61,19 @@ class MarkingTab:
     ) -> Changes:
         document, payload, key = TextInput.document(text, file), read_payload(hidden), own_key(key)
         document.check_writable()
-        options = {"id": payload.id, "message": payload.message, "strength": strength, "progress": True}
-        mark = partial(self.models("text-watermarking"), key=key, edit_quotations=edit_quotations, **options)
-        # The original needs no such care, and the two tabs start with the same example.
-        plans = [plan] if plan and plan.recipients and plan.text.split() != document.text.split() else []
-        marked = mark_keeping_copies(marking_input(document, "keyed", []), plans, mark)
+        # The original needs no care for the plan, and the two tabs start with the same example.
+        may_be_copy = plan and plan.recipients and plan.text.split() != document.text.split()
+        marked = self.models("text-watermarking")(
+            document.text,
+            key=key,
+            id=payload.id,
+            message=payload.message,
+            strength=strength,
+            protect=document.locked,
+            edit_quotations=edit_quotations,
+            plan=plan if may_be_copy else None,
+            progress=True,
+        )
         edits, name = marked["edits"], f"{PurePath(document.name).stem}-marked{document.suffix}"
         summary = markup.note(f"{len(edits):,} edits in {len(document.text.split()):,} words.", "good")
         data = marked_file(document, edits, "keyed", {"key": key, "id": payload.id, "message": payload.message})
@@ -79,7 +86,7 @@ class MarkingTab:
     def check(self, text: str, file: Document | None, key: Key | None, last_hidden: Mark | None) -> Changes:
         if not (text or "").strip():
             return {self.verdict: _TO_CHECK}
-        return {self.verdict: verdicts.judge(TextInput.document(text, file).text, own_key(key), last_hidden)}
+        return {self.verdict: verdicts.judge(TextInput.document(text, file), own_key(key), last_hidden)}
 
 
 def read_payload(hidden: str | None) -> Payload:

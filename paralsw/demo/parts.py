@@ -107,10 +107,10 @@ class TextInput:
     def upload(self, name: str) -> Changes:
         with uploaded(name) as path:
             document = open_document(path.read_bytes(), path.name)
-        if not document.text.strip():
+        text = document.text if document.text.strip() else document.whole_text  # a leak may be all in a comment
+        if not text.strip():
             raise ValueError(f"{document.name} holds no text.")
-        check_length(document.text, MAX_CHARACTERS)
-        return self.fill(document.text, document)
+        return self.fill(check_length(text, MAX_CHARACTERS), document)
 
     def describe(self, text: str, file: Document | None) -> Changes:
         if file is None:

@@ -54,7 +54,7 @@ class TracingTab:
         names = " and ".join(match.recipient for match in found.matches)
         headline = f"From the copy for {names}" if names else _HEADLINES[found.verdict]
         verdict = markup.verdict(headline, "\n".join(found.summary()), found.detected)
-        return {self.verdict: verdict + markup.prose(leak, trace_highlights(found))}
+        return {self.verdict: verdict + markup.warnings(found.warnings) + markup.prose(leak, trace_highlights(found))}
 
 
 def _with_copies(plan: Plan | None) -> Plan:

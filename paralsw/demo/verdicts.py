@@ -1,24 +1,31 @@
 """A keyed mark's verdict and evidence, as HTML."""
 
+from ..documents import Document
+from ..documents.detection import detect_in_parts
 from ..documents.report import Highlight, mark_highlights, vote_highlights
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
-from ..watermark.keyed.detection import Detection, detect
+from ..watermark.keyed.detection import Detection
 from ..watermark.keyed.votes import Mark
 from . import markup
 
 
-def judge(text: str, key: Key, last_hidden: Mark | None) -> str:
+def judge(document: Document, key: Key, last_hidden: Mark | None) -> str:
     """Where no payload is verified, the words are compared with `last_hidden`, to show a mark as it fades."""
-    found = detect(text, key)
+    return "".join(
+        (markup.note(f"In {part.name}:") if part is not document else "") + _judged(part.text, found, key, last_hidden)
+        for found, part in detect_in_parts(document, key)
+    )
+
+
+def _judged(text: str, found: Detection, key: Key, last_hidden: Mark | None) -> str:
     if found.id is not None or found.message is not None:
         verdicts = "".join(map(_verdict, [found, *found.others]))
         name = "the mark of their passage" if found.others else "this mark"
         return verdicts + _evidence(text, mark_highlights(text, found, key), name)
     if last_hidden is not None:
-        return _verdict(found) + _evidence(
-            text, vote_highlights(last_hidden.votes(text, key)), "the mark that you last made"
-        )
+        votes = vote_highlights(last_hidden.votes(text, key))
+        return _verdict(found) + _evidence(text, votes, "the mark that you last made")
     if found.start is not None and found.end is not None:
         return _verdict(found) + markup.prose(text, [Highlight(found.start, found.end)])
     return _verdict(found)

@@ -7,7 +7,6 @@ from ..text.edits import Edit, apply_edits
 from ..text.words import Span
 from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.keyed.detection import detect
-from ..watermark.plan.plan import Plan
 from .base import Document
 from .formats import open_document
 
@@ -17,32 +16,6 @@ def marking_input(document: Document, scheme: str, protect: Iterable[str | Span]
     if scheme == "exchange":
         return {"text": document.exchange_text, "protect": list(protect)}
     return {"text": document.text, "protect": [*protect, *document.locked]}
-
-
-def mark_keeping_copies(
-    item: dict[str, Any], plans: Sequence[Plan], mark: Callable[[dict[str, Any]], dict[str, Any]]
-) -> dict[str, Any]:
-    """`mark(item)` under the keyed scheme, leaving every word by which these plans trace the text. It takes no key."""
-    before = [plan.readings(item["text"]) for plan in plans]
-    kept: list[str | Span] = [(own.start, own.end) for readings in before for own in readings]
-    count = len(kept)
-    if not count:
-        return mark(item)
-    for plan, readings in zip(plans, before, strict=True):  # a repeated passage is read at one of its places only
-        repeated = {site.number for site in plan.sites if len(site.places) > 1}
-        kept += [own.wording for own in readings if own.site in repeated]
-    try:
-        result = mark({**item, "protect": [*item["protect"], *kept]})
-    except ValueError as error:
-        raise ValueError(f"{error} To keep the copy traceable, {count:,} of its words were left alone.") from None
-    for plan, readings in zip(plans, before, strict=True):
-        after = {(own.site, own.wording) for own in plan.readings(result["text"])}
-        if lost := [own.wording for own in readings if (own.site, own.wording) not in after]:
-            raise ValueError(
-                f"The mark would hide {lost[0]!r}, by which this copy is traced. Protect the words around it, or "
-                "use a lighter strength."
-            )
-    return result
 
 
 def marked_file(

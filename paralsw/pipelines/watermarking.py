@@ -26,6 +26,7 @@ from ..watermark.keyed.table import frozen_table
 from ..watermark.payload import Payload
 from ..watermark.plan import DEFAULT_COPIES
 from ..watermark.plan.candidates import Candidates
+from ..watermark.plan.marked_copies import sparing_sites
 from ..watermark.plan.plan import Plan
 from ..watermark.plan.planner import make_plan
 from ..watermark.significance import check_alpha
@@ -84,7 +85,7 @@ class _WatermarkPipeline(ParaphraserPipeline):
         return {**fields, "scheme": self._check_scheme(scheme or self.scheme)}
 
     def _exchange(self, request: dict[str, Any], batch_size: int, progress: bool) -> ExchangeScheme:
-        if given := [name for name in _KEYED_ONLY if request.get(name) is not None]:
+        if given := [name for name in (*_KEYED_ONLY, "plan") if request.get(name) is not None]:
             raise ValueError(f"The exchange scheme takes no {given[0]}; that belongs to the keyed scheme.")
         protect = request.get("protect") or []
         phrases = [protect] if isinstance(protect, str) else list(protect)
@@ -118,6 +119,7 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
         min_excerpt: Make only the edits that let every run of this many words be read.
         edit_quotations: Also change words inside quotation marks, as fiction needs.
         alpha: The false-alarm rate at which the result has to be readable.
+        plan: The `paralsw.Plan` that made this copy, or a list of plans. The words that trace it never change.
 
     Example:
         >>> mark = pipeline("text-watermarking")
@@ -126,11 +128,18 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
 
     _input_fields = ("protect", "message", "id", *_KEYED_ONLY)
 
+    def _sanitize_parameters(
+        self, plan: Plan | list[Plan] | None = None, **options: Any
+    ) -> tuple[dict[str, Any], ...]:
+        """`plan` is no input field, since a table may well have a column of that name."""
+        before, *rest = super()._sanitize_parameters(**options)
+        return ({**before, "plan": plan} if plan else before), *rest
+
     @cached_property
     def gate(self) -> Gate:
         return Gate(Reader(Checkpoints(self.checkpoint, self.prompt).load(AutoModelForMaskedLM, *GATE_MODEL)))
 
-    def _keyed_arguments(self, request: dict[str, Any]) -> dict[str, Any]:
+    def _keyed_arguments(self, request: Mapping[str, Any]) -> dict[str, Any]:
         rules = (request.get("protect"), bool(request.get("edit_quotations")))
         alpha = request.get("alpha")
         return {
@@ -147,9 +156,8 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
         key, excerpt = require_key(request.get("key")), request.get("min_excerpt")
         if excerpt is not None and (type(excerpt) is not int or excerpt < 1):
             raise ValueError(f"min_excerpt is a number of words, got {excerpt!r}.")
-        return embed(
-            key=key, payload=payload, min_excerpt=excerpt, progress=progress, **self._keyed_arguments(request)
-        )
+        options: dict[str, Any] = {"key": key, "payload": payload, "min_excerpt": excerpt, "progress": progress}
+        return sparing_sites(request, lambda own: embed(**options, **self._keyed_arguments(own)))
 
     def capacity(
         self, text: str | Mapping[str, Any], batch_size: int | None = None, progress: bool = False, **options: Any
@@ -158,7 +166,7 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
         request = self.preprocess(text, **{**self._preprocess_params, **self._sanitize_parameters(**options)[0]})
         if request["scheme"] == "exchange":
             return self._exchange(request, self._batch_size_for(batch_size), progress).capacity(request["text"])
-        return capacity(progress=progress, **self._keyed_arguments(request))
+        return sparing_sites(request, lambda own: capacity(progress=progress, **self._keyed_arguments(own)))
 
     @cached_property
     def substituter(self) -> LexicalSubstitutionPipeline:

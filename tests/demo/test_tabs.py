@@ -123,6 +123,15 @@ def test_copies_lack_the_unticked_sites_and_are_traced(tabs, tmp_path):
     assert tab.fill(plan, KEY, click(1))[tab.leak.box] == leak
 
 
+def test_every_mark_is_shown_wherever_the_file_holds_it(tabs, tmp_path):
+    tab = tabs.mark
+    seven, eight = (tab.mark(EXAMPLE, None, KEY, id, "normal", False)[tab.suspect.box] for id in "78")
+    for name, text in [("a.txt", f"{seven}\n\n{eight}"), ("a.html", f"<p>{seven}</p><!-- {eight} -->")]:
+        filled = tab.suspect.upload(upload(tmp_path, name, text.encode()))
+        verdict = shown(tab.check(filled[tab.suspect.box], filled[tab.suspect.file], KEY, None)[tab.verdict])
+        assert "key: id 7" in verdict and "key: id 8" in verdict
+
+
 def test_a_copy_that_is_marked_stays_traceable(tabs):
     planner, text = tabs.trace.planner, EXAMPLE
     plan = planner.make_plan(text, None, "Legal\nSales", "")[planner.plan]

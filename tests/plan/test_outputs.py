@@ -20,6 +20,7 @@ from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
 from paralsw.watermark.keyed.table import frozen_table
 from paralsw.watermark.payload import Payload
+from paralsw.watermark.plan.marked_copies import sparing_sites
 
 WITH_PLAN = "--plan report.plan --key owner.key"
 COPIES = f"copies report.txt {WITH_PLAN} --recipients names.txt"
@@ -38,8 +39,10 @@ def run(prose, planned, key, tmp_path, monkeypatch, capsys):
     """Runs commands in a folder with a document, its plan and copies, and files that are none of their business."""
 
     class Pipeline:
-        def __call__(self, item, key, message, id, **_):
-            return marked(item["text"], key, item["protect"], message, id)
+        def __call__(self, item, key, message, id, plan, **_):
+            return sparing_sites(
+                {**item, "plan": plan}, lambda own: marked(own["text"], key, own["protect"], message, id)
+            )
 
         def plan(self, text, **_):
             return Plan.of(text, made.sites)
@@ -98,7 +101,8 @@ def mode(name):
         (f"{TRACE} --report out/Sales.txt", "not an earlier report"),
         (f"{COPIES} -o . --report Sales.txt", "both the copy for 'Sales' and the report"),
         (f"{COPIES} -o new --report new", "both the copies' folder and the report"),
-        (f"{COPIES} -o new".replace("names.txt", "key.txt"), "key"),
+        (f"{COPIES} -o new".replace("names.txt", "key.txt"), "only --key takes one"),
+        ("extract key.txt --key owner.key --report r.html", "only --key takes one"),
         (f"{COPIES} -o new --recipients report.txt", "--recipients: it takes one value"),
         (f"{COPIES} -o new --plan draft.plan", "--plan: it takes one value"),
         (f"{EMBED} -o a.txt --id 8", "--id: it takes one value"),
@@ -281,6 +285,18 @@ def test_several_plans_are_all_tried(run):
     assert "<td>Sales</td><td>report.plan</td>" in Path("r.html").read_text()
     assert run("trace report.txt --plan . --key owner.key").status == 1
     assert "None of the 3 plans can be tried" in run("trace report.txt --plan . --key other.key").err
+
+
+def test_every_mark_and_every_copy_is_shown(run, prose, key):
+    Path("marks.txt").write_text("\n".join(marked(prose(250), key, id=id)["text"] for id in (7, 8)))
+    Path("copies.txt").write_text(Path("out/Legal.txt").read_text() + Path("out/Sales.txt").read_text())
+    assert {"The text holds 2 marks.", "Id: 7", "Id: 8"} <= {
+        *run("extract marks.txt --key owner.key --report a.html").out.splitlines()
+    }
+    assert run(f"trace copies.txt {WITH_PLAN} --report b.html").out.count("Sites that speak for") == 2
+    for page in (Path("a.html").read_text(), Path("b.html").read_text()):
+        for half in page[: len(page) // 2], page[len(page) // 2 :]:
+            assert half.count('<mark class="for"') > 3 * half.count('<mark class="against"')
 
 
 def test_a_letter_that_the_terminal_lacks_does_not_cost_the_verdict(run, prose, key):
