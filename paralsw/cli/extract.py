@@ -41,7 +41,7 @@ def extract(arguments: argparse.Namespace) -> int:
 def _extract_keyed(
     document: Document, arguments: argparse.Namespace, options: dict[str, Any]
 ) -> tuple[dict[str, Any], str]:
-    findings, results, lines = detect_in_parts(document, **options), [], []
+    findings, results, lines = detect_in_parts(document, **options), list[dict[str, Any]](), []
     for found, part in findings:
         is_aside = found.detected and part is not document
         results.append(asdict(found) | ({"part": part.name} if is_aside else {}))

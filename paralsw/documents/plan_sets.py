@@ -54,15 +54,16 @@ def is_plan(path: Path) -> bool:
 
 
 def load_plans(names: Iterable[str]) -> dict[str, Plan]:
-    """The files that are named, and the plans at any depth in the folders that are, each once."""
-    files = dict[Path, Path]()
+    """The files that are named, and the plans at any depth in the folders that are. A backup counts once."""
+    plans = dict[tuple, tuple[str, Plan]]()
     for path in map(Path, names):
         found = sorted(filter(is_plan, path.rglob("[!.]*"))) if path.is_dir() else [path]
         if not found:
             raise ValueError(f"{path} holds no plans; `paralsw plan` makes one.")
         for file in found:
-            files.setdefault(file.resolve(), file)
-    return {str(file): Plan.load(file) for file in files.values()}
+            plan = Plan.load(file)
+            plans.setdefault((plan.id, *plan.sites, *plan.recipients), (str(file), plan))
+    return dict(plans.values())
 
 
 def trace_among(

@@ -181,7 +181,7 @@ def _restrict(staged: Path, path: Path, private: bool, original: AnyPath | None)
     """Take rights from the group and from others; the owner keeps theirs. On Windows the folder's own rules hold."""
     own = staged.stat()
     allowed = 0o700 if private else 0o777
-    for model in filter(None, (_status(path.absolute()), original and _status(original))):
+    for model in filter(None, (_status(path.absolute()), None if original is None else _status(original))):
         rights = model.st_mode
         if stat.S_ISDIR(own.st_mode):
             rights |= (rights & 0o444) >> 2  # whoever may read a file may enter the folder that is made from it
@@ -253,4 +253,4 @@ def _adapts(staging: Path, folder: Path) -> bool:
     """An adapter that is saved beside its own base model needs the old weights."""
     settings = staging / "adapter_config.json"
     base = json.loads(settings.read_bytes()).get("base_model_name_or_path") if settings.exists() else None
-    return bool(base) and Path(base).resolve() == folder.resolve()
+    return base is not None and Path(base).resolve() == folder.resolve()

@@ -271,6 +271,7 @@ def test_a_copy_that_is_marked_with_its_plan_stays_traceable(run, key):
 
 def test_several_plans_are_all_tried(run):
     run(f"{COPIES} -o second".replace("report.plan", "draft.plan"))
+    Path("spare.plan").write_bytes(Path("report.plan").read_bytes())
     for leak, plan in [("out/Sales.txt", "report.plan"), ("second/Sales.txt", "draft.plan")]:
         (alone,) = json.loads(run(f"trace --plan {plan} {leak} --key owner.key --json").out)["matches"]
         for plans, count in [
