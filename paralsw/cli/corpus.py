@@ -1,6 +1,7 @@
 """`substitute`, `paraphrase`, `embed` and `extract` on many texts."""
 
 import argparse
+import json
 import os
 import sys
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from ..corpus.sources import is_corpus
 from ..corpus.tasks import Task
 from ..corpus.team import Team
 from . import embed, extract, jobs, paraphrase, substitute
-from .common import STANDARD_STREAM, load_pipeline
+from .common import STANDARD_STREAM, load_pipeline, print_json
 from .schemes import keyed_options
 
 NOT_ALL_MARKED = 1
@@ -94,7 +95,7 @@ def _run(command: str, name: str, arguments: argparse.Namespace) -> int:
         return 0
     jobs.report(summary, {"embed": "marked", "extract": "read"}.get(command, "done"))
     if arguments.json and summary.output:
-        print(as_json(asdict(summary)))
+        print_json(json.loads(as_json(asdict(summary))))
     jobs.require_a_result(summary)
     if command == "embed" and summary.failed:
         if not summary.error_file:

@@ -7,10 +7,10 @@ from typing import Any
 
 from ..digests import named_files
 from ..documents import Document
+from ..documents.detection import detect_in_parts
 from ..documents.marks import marked_file, marking_input, read_exchange_mark
 from ..watermark.key import Key, require_key
 from ..watermark.keyed import DEFAULT_ALPHA
-from ..watermark.keyed.detection import detect
 from ..watermark.significance import check_alpha
 
 Item = dict[str, Any]
@@ -165,13 +165,22 @@ class Extract(Task):
     def __init__(self, key: Key, alpha: float = DEFAULT_ALPHA):
         super().__init__(None, key=require_key(key), alpha=check_alpha(alpha))
 
-    def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
-        found = (detect(item["text"], self.options["key"], self.options["alpha"] / self.texts) for item in items)
-        return [self._result({**asdict(f), "corrected_p_value": min(1.0, f.p_value * self.texts)}) for f in found]
+    def item(self, document: Document, own: dict[str, Any]) -> Item:
+        return {"document": document}
 
-    def _result(self, output: Any) -> dict[str, Any]:
-        others = [{name: other[name] for name in _OTHER_MARK} for other in output["others"]]
-        return {**super()._result(output), "others": others}
+    def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
+        return [self._marks(item["document"]) for item in items]
+
+    def _marks(self, document: Document) -> dict[str, Any]:
+        findings = detect_in_parts(document, self.options["key"], self.options["alpha"] / self.texts)
+        first, *others = (mark for found, _ in findings for mark in (found, *found.others))
+        return self._result(
+            {
+                **asdict(first),
+                "corrected_p_value": min(1.0, first.p_value * self.texts),
+                "others": [{name: getattr(other, name) for name in _OTHER_MARK} for other in others],
+            }
+        )
 
 
 class ExtractExchange(Task):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..defaults import PARAPHRASER
 from .progress import announce
 
 
@@ -18,7 +19,11 @@ class Models:
             import transformers
 
             options = self.options
-            if first := next(iter(self.loaded.values()), None):  # they share one paraphraser
+            first = next(iter(self.loaded.values()), None)
+            # They share one paraphraser. Marking's own default is the untuned base, which would not do for the rest.
+            if first is None and not options.get("model"):
+                options = {**options, "model": PARAPHRASER[0]}
+            elif first is not None:
                 options = {"model": first.model, "tokenizer": first.tokenizer, "device": first.device}
             self.loaded[task] = transformers.pipeline(task, trust_remote_code=False, **options)
         return self.loaded[task]

@@ -31,7 +31,8 @@ def marked_file(
         readable = apply_edits(document.exchange_text, edits) in written.exchange_readings
     else:
         found = detect(written.text, options["key"], options.get("alpha") or DEFAULT_ALPHA)
-        readable = found.detected and (found.id, found.message) == (options.get("id"), options.get("message"))
+        payloads = [(own.id, own.message) for own in (found, *found.others) if own.detected]
+        readable = (options.get("id"), options.get("message")) in payloads
     if not readable:
         raise ValueError(f"The mark could not be read back as {written.kind}, so {written.name} was not written.")
     return data

@@ -11,6 +11,7 @@ from ...text.checks import check_text
 from ...text.edits import Edit, apply_edits
 from ...text.windows import context_window
 from ...text.words import Span
+from ...text.wrapping import Wrapping, within_lines
 from ..key import Key, require_key
 from ..keyed import DEFAULT_ALPHA
 from ..significance import check_alpha
@@ -75,7 +76,7 @@ class Plan:
         return cls(read_plan(path))
 
     def save(self, path: str | os.PathLike) -> None:
-        """Write a file that only its owner can read. It replaces only a plan, and none whose recipients it lacks."""
+        """Write an owner-only file. It replaces only this plan, and only if that has not changed since it was read."""
         write_plan(path, self._content, self._review)
 
     def __repr__(self) -> str:
@@ -154,7 +155,8 @@ class Plan:
 
     def copy_for(self, recipient: str, key: Key) -> str:
         """The recipient's text, the same each time. The plan records the name: `save` it before the copy goes out."""
-        copy = apply_edits(self.text, next(self.edits_for([recipient], key)))
+        edits = within_lines(self.text, next(self.edits_for([recipient], key)))
+        copy = apply_edits(self.text, Wrapping(self.text).edits(edits))
         if tidy_name(recipient) not in self._content.recipients:
             check_marks_survive(self.text, [copy], key)
         self.record([recipient], key)
