@@ -1,7 +1,8 @@
 """Ask the paraphraser whether a substitute leads back to the target: the exchangeability test, as a score."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -9,9 +10,20 @@ import torch
 from .checkpoints import Checkpoints
 from .decoder import PrefixDecoder
 from .slots import Candidate, Slot
-from .tokens import pad
+from .tokens import pad, similar_lengths
 
-_ROWS_PER_PASS = 32
+_MOST_PADDING, _TOKENS_PER_PASS = 48, 900
+
+
+@dataclass
+class _Row:
+    """The text with one word in the slot, and the original wording that the decoder is forced through."""
+
+    source: list[int]
+    word: slice  # of `source`
+    wanted: list[int]  # from the start token to the token after the target
+    at: int  # the decoder position that predicts the target
+    own_token: int  # what would keep the word there
 
 
 class WayBack:
@@ -19,54 +31,52 @@ class WayBack:
 
     `target` is the log-probability of the target, `odds` compares it with keeping the candidate, and `next_token` is
     that of the token after it. The cosines are between the encoder's states at the two words and at their neighbours.
-    Each candidate needs a pass of its own, so the window has only `context_words` on each side.
+    Each candidate is read apart, so the window has only a few words before and after it.
     """
 
-    features = ("target", "odds", "log_rank", "kept", "next_token", "left_gain", "cosine", "neighbour_cosine")
+    features = ("target", "odds", "log_rank", "kept", "next_token", "cosine", "neighbour_cosine")
 
-    def __init__(self, checkpoints: Checkpoints, context_words: int = 4):
+    def __init__(self, checkpoints: Checkpoints, words_before: int = 3, words_after: int = 4):
         self.decoder = PrefixDecoder(checkpoints.paraphraser, checkpoints.prompt, restrict=None)
-        self.context_words = context_words
+        self.words_before, self.words_after = words_before, words_after
 
     @torch.inference_mode()
     def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        return [self._score(slot, options) for slot, options in zip(slots, candidates, strict=True)]
+        rows = [row for pair in zip(slots, candidates, strict=True) for row in self._rows(*pair)]
+        read = {}
+        for group in similar_lengths([len(row.source) for row in rows], _MOST_PADDING, _TOKENS_PER_PASS):
+            read.update(zip(group, self._read([rows[index] for index in group]), strict=True))
+        in_order, results = (read[index] for index in range(len(rows))), []
+        for options in candidates:
+            scores, states = map(torch.stack, zip(*(next(in_order) for _ in range(len(options) + 1)), strict=True))
+            cosines = torch.cosine_similarity(states, states[:1], dim=-1)
+            results.append(torch.column_stack([scores, cosines])[1:].cpu().numpy())
+        return results
 
-    def _score(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
-        left = " ".join(slot.left.split()[-self.context_words :])
-        right = "".join(re.findall(r"\s*\S+", slot.right)[: self.context_words])
-        forms = [slot.word, *(option.form for option in options)]
-        passes = [
-            self._read(left, slot.word, right, forms[start : start + _ROWS_PER_PASS])
-            for start in range(0, len(forms), _ROWS_PER_PASS)
-        ]
-        scores, states = (torch.cat(parts) for parts in zip(*passes, strict=True))
-        scores[:, -1] -= scores[0, -1].item()
-        return torch.column_stack([scores, torch.cosine_similarity(states, states[:1], dim=-1)])[1:].cpu().numpy()
+    def _rows(self, slot: Slot, options: Sequence[Candidate]) -> Iterator[_Row]:
+        """The target's own row comes first."""
+        decoder, reader, writer = self.decoder, self.decoder.source_codec, self.decoder.codec
+        left = " ".join(slot.left.split()[-self.words_before :])
+        right = "".join(re.findall(r"\s*\S+", slot.right)[: self.words_after])
+        head, tail, prefix = decoder.source_head(left), reader.right(right), decoder.forced_prefix(left)
+        wanted = [*prefix, *writer.word(slot.word), [*writer.right(right), decoder.end_token][0]]
+        for form in (slot.word, *(option.form for option in options)):
+            word = slice(len(head), len(head) + len(reader.word(form)))
+            source = [*head, *reader.word(form), *tail, *reader.closing]
+            yield _Row(source, word, wanted, len(prefix) - 1, writer.word(form)[0])
 
-    def _read(self, left: str, target: str, right: str, forms: list[str]) -> tuple[torch.Tensor, torch.Tensor]:
-        """For each form, its log-probabilities in the order of `features`, and the states at it and around it."""
-        decoder, model = self.decoder, self.decoder.model
-        head, tail = decoder.source_head(left), [*decoder.source_codec.right(right), *decoder.source_codec.closing]
-        words = [decoder.source_codec.word(form) for form in forms]
-        prefix, word = decoder.forced_prefix(left), decoder.codec.word(target)
-        wanted = torch.tensor(
-            [*prefix, *word, [*decoder.codec.right(right), decoder.end_token][0]], device=model.device
-        )
-        sources = pad([head + own + tail for own in words], decoder.pad_token, model.device)
-        output = model(*sources, decoder_input_ids=wanted[:-1].expand(len(forms), -1), use_cache=False)
-
-        log_probs, at = output.logits.float().log_softmax(-1), len(prefix) - 1
-        along = log_probs[:, range(len(wanted) - 1), wanted[1:]]
-        back, kept = (
-            along[:, at:-1].sum(1),
-            log_probs[range(len(forms)), at, [decoder.codec.word(f)[0] for f in forms]],
-        )
-        rank = (log_probs[:, at] > along[:, at, None]).sum(1).log1p()
-        scores = torch.column_stack([back, back - kept, rank, kept, along[:, -1], along[:, :at].sum(1)])
-        states = []
-        for row, own in zip(output.encoder_last_hidden_state.float(), words, strict=True):
-            start, end = len(head), len(head) + len(own)
-            around = torch.cat([row[max(0, start - 1) : start], row[end : end + len(tail[:2])]])
-            states.append(torch.stack([row[start:end].mean(0), around.sum(0)]))
-        return scores, torch.stack(states)
+    def _read(self, rows: list[_Row]) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
+        """For each row, its log-probabilities in the order of `features`, and the states at the word and around it."""
+        model, padding = self.decoder.model, self.decoder.pad_token
+        forced, _ = pad([row.wanted[:-1] for row in rows], padding, model.device)
+        sources = pad([row.source for row in rows], padding, model.device)
+        output = model(*sources, decoder_input_ids=forced, use_cache=False)
+        for row, logits, states in zip(rows, output.logits, output.encoder_last_hidden_state.float(), strict=True):
+            log_probs = logits[row.at : len(row.wanted) - 1].float().log_softmax(-1)
+            along = log_probs[range(len(log_probs)), row.wanted[row.at + 1 :]]
+            back, kept, rank = along[:-1].sum(), log_probs[0, row.own_token], (log_probs[0] > along[0]).sum().log1p()
+            around = states[: row.word.start][-1:].sum(0) + states[row.word.stop : len(row.source)][:2].sum(0)
+            yield (
+                torch.stack([back, back - kept, rank, kept, along[-1]]),
+                torch.stack([states[row.word].mean(0), around]),
+            )
