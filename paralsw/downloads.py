@@ -26,8 +26,11 @@ _one_at_a_time = threading.RLock()
 def from_pretrained(auto_class: Any, model: str, **options: Any) -> Any:
     """`auto_class.from_pretrained`, after `announce` and without the notices that ask nothing of the user."""
     announce(model, **options)
+    options = without_network_if_cached(model, options)
+    # An auto class first looks for an adapter, and does so with none of the options around it.
+    where = {name: options[name] for name in ("cache_dir", "local_files_only", "subfolder") if options.get(name)}
     with _quiet():
-        return auto_class.from_pretrained(model, **without_network_if_cached(model, options))
+        return auto_class.from_pretrained(model, **{"adapter_kwargs": where, **options})
 
 
 def without_network_if_cached(model: str, options: dict[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from ..paraphrasing.measures import words_changed
 from ..reporting import mean, print_table
 from ..running import cached_pipeline, common_arguments
 
+# Model-labelled, by two readers: one saw only the rewording, and the other both sentences.
 LABELS = Path(__file__).with_name("rewordings_reading.tsv")
 _WORDS = range(6, 36)
 _BATCH_SIZE = 24

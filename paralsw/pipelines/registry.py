@@ -40,7 +40,7 @@ class _Default(dict):
 def _is_not_about_our_default(record: logging.LogRecord) -> bool:
     """The advice to pin a model does not apply to defaults that are pinned to a commit."""
     message = record.getMessage()
-    ours = any(f"{model} and revision {revision}" in message for model, revision in DEFAULT_MODELS.values())
+    ours = any((revision or model) in message for model, revision in DEFAULT_MODELS.values())
     return not (ours and message.startswith("No model was supplied"))
 
 
