@@ -106,9 +106,10 @@ def test_one_dropped_request_does_not_stop_a_download(hub, monkeypatch, caplog):
 
 
 @pytest.mark.real_models
-def test_cached_default_models_open_no_connection(real, monkeypatch):
+def test_cached_default_models_ask_the_hub_for_nothing(real, monkeypatch):
     real("lexical-substitution", preset="fast")
     monkeypatch.setattr(checkpoints, "_PINNED", {})
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)  # the Hub's client makes a request of its own
     asked = []
     huggingface_hub.close_session()
     monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: asked.append(address) or [])
