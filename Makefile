@@ -30,8 +30,9 @@ $(INSTALLED): setup.cfg
 demo: $(INSTALLED)
 	$(BIN)/python docs/demo/run.py
 
+# The tests' matrices are small, so two processes get more from two cores than two threads do.
 test: $(INSTALLED)
-	$(BIN)/python -m pytest $(PYTEST_ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile $(PYTEST_ARGS)
 
 # Three clean installs that each run the README, and the page's flows in the `chromium` on PATH.
 acceptance: $(INSTALLED)

@@ -55,9 +55,15 @@ def suggested_choices(sentences: list[str], preset: str) -> dict[str, Choices]:
     suggestions = load_pipeline(preset=preset)(iter(tqdm(sentences, mininterval=10)), top_k=5, threshold=0.3)
     return {
         sentence: {
-            (word["start"], word["end"]): {item["substitute"]: item["score"] ** 4 for item in word["substitutes"]}
+            (word["start"], word["end"]): weights
             for word in words
-            if word["substitutes"]
+            if (
+                weights := {
+                    item["substitute"]: item["score"] ** 4
+                    for item in word["substitutes"]
+                    if item["sequence"] == replace_word(sentence, word["start"], word["end"], item["substitute"])
+                }
+            )
         }
         for sentence, words in zip(sentences, suggestions, strict=True)
     }

@@ -6,7 +6,7 @@ from paralsw.substitution.presets import Preset
 
 from ..reporting import COLUMNS, gap_cell, generation_cells, p_at_1_gain, print_table
 from ..running import common_arguments, sample
-from ..systems import PAPER_TERMS, answers_of, paper_with, paraphraser_alone, rank, suggest
+from ..systems import PAPER_TERMS, System, answers_of, paper_with, paraphraser_alone, rank, suggest
 
 
 def ranking_variants() -> dict[str, Preset]:
@@ -30,9 +30,11 @@ def main() -> None:
     parser.add_argument("--gap", action="store_true", help="also rank each item's given candidates")
     arguments = parser.parse_args()
     variants = {**ranking_variants(), **decoding_variants()}
-    systems = {name: partial(suggest, preset, cache_file=arguments.cache) for name, preset in variants.items()}
+    systems: dict[str, System] = {
+        name: partial(suggest, preset, cache_file=arguments.cache) for name, preset in variants.items()
+    }
     for name, preset in ranking_variants().items() if arguments.gap else ():
-        systems[f"{name} ranking"] = partial(rank, preset, cache_file=arguments.cache)  # type: ignore[arg-type]
+        systems[f"{name} ranking"] = partial(rank, preset, cache_file=arguments.cache)
     for benchmark in ("ls07", "coinco"):
         items = sample(benchmark, "test", arguments.data, arguments.items)
         columns = answers_of(systems, items, arguments.jobs, benchmark)

@@ -23,7 +23,7 @@ _WORDS = range(6, 36)
 _BATCH_SIZE = 24
 
 
-def test_sentences(data: Path, count: int) -> list[str]:
+def workplace_sentences(data: Path, count: int) -> list[str]:
     rows = read_bytes(data / "workplace" / "test.jsonl.gz", "docs/results.md says where it is from").splitlines()
     lines = (line for row in rows for line in json.loads(row)["text"].splitlines())
     sentences = (" ".join(sentence.split()) for line in lines for sentence in segment("en", line))
@@ -55,7 +55,8 @@ def main() -> None:
     parser.add_argument("--sheet", type=Path, help="write the changed sentences with their ids here, for a reading")
     arguments = parser.parse_args()
     pipe = cached_pipeline(arguments.cache, paraphraser=arguments.model, preset="paraphraser")
-    sources, written = test_sentences(arguments.data, arguments.sentences), {}
+    sources = workplace_sentences(arguments.data, arguments.sentences)
+    written: dict[str, str] = {}
     for some in batches(sorted(sources, key=len), _BATCH_SIZE):
         drafts = reword(pipe.checkpoint, pipe.checkpoints.prompt, some)
         written |= {source: [*own, source][0] for source, own in zip(some, drafts, strict=True)}

@@ -113,7 +113,7 @@ class ParaphraserPipeline(Pipeline):
         defaults = (self._preprocess_params, self._forward_params, self._postprocess_params)
         options = [{**old, **new} for old, new in zip(defaults, self._sanitize_parameters(**kwargs), strict=True)]
         if hasattr(inputs, "itertuples"):  # a DataFrame iterates over its column names, and has NaN for a gap
-            inputs = inputs.astype(object).where(inputs.notna(), None).to_dict("records")
+            inputs = inputs.convert_dtypes().astype(object).where(inputs.notna(), None).to_dict("records")
         if isinstance(inputs, Dataset) and not isinstance(inputs, IterableDataset):
             return self._stream((inputs[index] for index in range(len(inputs))), size, *options)  # type: ignore[arg-type]
         if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable):

@@ -14,6 +14,7 @@ from .. import __version__
 from ..defaults import downloaded_for
 from ..substitution.loading import HUB_OPTIONS, hub_options
 
+_LOADED_WEIGHTS = ["model.safetensors", "model.safetensors.index.json", "adapter_config.json"]
 _CARD = """\
 ---
 {metadata}
@@ -80,5 +81,5 @@ def upload(
     if card and not api.file_exists(repo_id, "README.md", revision=revision):
         card.save(folder / "README.md")
     # Earlier weights in another layout would be loaded in place of these.
-    options.setdefault("delete_patterns", ["model*.safetensors*", "adapter_config.json", "adapter_model.safetensors"])
+    options.setdefault("delete_patterns", _LOADED_WEIGHTS)
     return api.upload_folder(repo_id=repo_id, folder_path=folder, **options)

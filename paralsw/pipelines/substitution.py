@@ -18,7 +18,7 @@ from ..substitution.slots import Candidate
 from ..substitution.substituter import Ranking, Target
 from ..text.checks import check_text
 from ..text.edits import apply_edits
-from ..text.fitting import Place, fit
+from ..text.fitting import Place, degree_before, fit
 from ..text.language import foreign_spans
 from ..text.phrasal import particle_of
 from ..text.tagging import Analysis, analyse, normalise_pos
@@ -224,7 +224,9 @@ def _in_english(text: str, targets: list[Target], every_word: bool) -> list[Targ
 
 
 def _offsets(place: Place) -> list[int]:
-    return [*range(place.start, place.end), *range(*place.particle or (0, 0))]
+    """Those that an edit may change, apart from an article's."""
+    degree = degree_before(place.text, place.start, place.end, "ADV")
+    return [*range(degree.start() if degree else place.start, place.end), *range(*place.particle or (0, 0))]
 
 
 def _with_particle(target: Target) -> tuple[Target, Place]:

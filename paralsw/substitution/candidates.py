@@ -107,7 +107,8 @@ def _suits(slot: Slot, form: str, lemma: str) -> bool:
         return can_stand_for(form, target, analysis.before_clause)
     if analysis.pos == "NOUN":
         return noun_agrees(form, target, analysis.tag == "NNS", slot.left, slot.right)
-    if degree := degree_before(f"{slot.left} ", len(slot.left) + 1, target, analysis.pos):
+    left = f"{slot.left} "
+    if degree := degree_before(f"{left}{target}{slot.right}", len(left), len(left + target), analysis.pos):
         form = graded(form, degree[1].lower(), analysis.pos) or ""
     return bool(form) and not (
         form.startswith(("more ", "most ")) and form != lemma and (lemma in CONNECTIVES or len(lemma) < 4)

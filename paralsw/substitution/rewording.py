@@ -73,7 +73,7 @@ def reword(
     `settings` are further ones of `GenerationConfig`.
     """
     model, lossless = checkpoint.model, LosslessCodec(checkpoint.codec)
-    sentences = [" ".join(sentence.split()) for sentence in sentences]
+    sentences = [re.sub("[ \t\r\n]+", " ", sentence).strip(" ") for sentence in sentences]
     stand_ins = [lossless.stand_ins(sentence) for sentence in sentences]
     rows = [lossless.encode(prompt + sentence, own) for sentence, own in zip(sentences, stand_ins, strict=True)]
     ids, mask = pad(rows, checkpoint.tokenizer.pad_token_id, model.device)

@@ -43,7 +43,7 @@ class WayBack:
     @torch.inference_mode()
     def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
         rows = [row for pair in zip(slots, candidates, strict=True) for row in self._rows(*pair)]
-        read = {}
+        read: dict[int, tuple[torch.Tensor, torch.Tensor]] = {}
         for group in similar_lengths([len(row.source) for row in rows], _MOST_PADDING, _TOKENS_PER_PASS):
             read.update(zip(group, self._read([rows[index] for index in group]), strict=True))
         in_order, results = (read[index] for index in range(len(rows))), []

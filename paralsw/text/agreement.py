@@ -3,6 +3,7 @@
 import re
 
 from .inflection import PLURAL_NOUNS, frequency, inflect, lemmas_of, split_head
+from .lexicon import uses
 
 # Nouns that seldom or never follow "a" in the sense in which they are proposed.
 _MASS_NOUNS = frozenset(
@@ -34,6 +35,11 @@ _COUNTED_MANY = re.compile(
 _UNCOUNTED = re.compile(r"\b(?:much|little|less|some|enough|lots? of|need|needs|have|has|want|wants)$", re.IGNORECASE)
 _PLURAL_VERB = re.compile(r"(?: (?:that|which|who))?(?: \w+ly)? (?:are|were|have|do|don|aren|weren|haven)\b")
 _ENDS_PHRASE = re.compile(r"$|[^\w -]| (?:of|in|on|at|for|to|with|by|from|as|and|or|but|that|is|was|about)\b")
+_BEFORE_AN_INFINITIVE = re.compile(
+    r"\b(?:does|did|will|would|can|could|should|may|might|must|lets?|makes?|made|help(?:s|ed)?|of|for|to|with|in|on)"
+    r"(?:n['’]t)?(?: [\w'’-]+){0,2}$",
+    re.IGNORECASE,
+)
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 # In Zipf units: a noun whose plural is this near to its singular is mostly counted.
 _COUNTED_GAP = 0.45
@@ -44,15 +50,17 @@ def is_plural(noun: str) -> bool:
     return head in PLURAL_NOUNS or lemmas_of(head, "NOUN")[:1] not in ((), (head,))
 
 
-def is_plural_collective(noun: str, right: str) -> bool:
-    """As in "the staff are"."""
-    return noun in _COLLECTIVES and bool(_PLURAL_VERB.match(right))
+def is_plural_collective(noun: str, left: str, right: str) -> bool:
+    """As in "the staff are", but not in "does the staff have"."""
+    return noun in _COLLECTIVES and _takes_plural_verb(right) and not _BEFORE_AN_INFINITIVE.search(left)
 
 
 def _takes_plural_verb(right: str) -> bool:
     following = _NEXT_WORD.match(right)
     word = following[1] if following else ""
-    is_bare_verb = word in lemmas_of(word, "VERB") and not word.endswith("ed") and not _ENDS_PHRASE.match(right)
+    is_bare_verb = uses(word, "VERB") > 2 * uses(word, "NOUN") and not (
+        word.endswith("ed") or _ENDS_PHRASE.match(right)
+    )
     return bool(_PLURAL_VERB.match(right)) or is_bare_verb
 
 
@@ -63,7 +71,8 @@ def noun_agrees(form: str, target: str, plural_slot: bool, left: str, right: str
         plural = is_plural(head) or head in _SAME_IN_PLURAL or (head.endswith("s") and head not in _MASS_NOUNS)
         return plural or not (_COUNTED_MANY.search(left) or _takes_plural_verb(right))
     following = _NEXT_WORD.match(right)
-    if following and not _ENDS_PHRASE.match(right) and following[1] in lemmas_of(following[1], "NOUN")[:1]:
+    word = following[1] if following and not _ENDS_PHRASE.match(right) else ""
+    if word in lemmas_of(word, "NOUN")[:1] and not lemmas_of(word, "ADV"):
         return True  # the determiner may belong to the next noun: "a work permit"
     if _COUNTED_ONE.search(left):
         return target in _MASS_NOUNS or not (head in _MASS_NOUNS or head in PLURAL_NOUNS)

@@ -18,7 +18,6 @@ before|before,prior to,ahead of,in advance of
 after,once|after,following,subsequent to
 until,till|until,till,up to,up until
 so,so that,in order that|
-if,whether|
 unless,except if,except when|except,except for,apart from,aside from,other than,besides
 |about,regarding,concerning,with regard to,with respect to,in relation to,as to
 |next to,beside,alongside,near,close to
@@ -38,7 +37,7 @@ _OPEN_CHOICE = PREPOSITIONS | frozenset(
 )
 # Those that can be a target or a substitute, though WordNet lacks most of them.
 CONNECTIVES = frozenset(
-    [*_OPEN_CHOICE, *_BEFORE_A_VERB, "but", *(word for sides in _GROUPS for side in sides for word in side)]
+    [*_OPEN_CHOICE, *_BEFORE_A_VERB, "but", "whether", *(word for sides in _GROUPS for side in sides for word in side)]
 )
 
 
@@ -50,7 +49,8 @@ def equivalents(target: str, before_clause: bool) -> list[str]:
         [word for sides in _GROUPS if target in sides[side] for word in sides[side]]
         for side in (not before_clause, before_clause)
     )
-    return as_used or otherwise
+    # A single word used otherwise has another meaning: "since 2010", "as a nurse".
+    return as_used or (otherwise if " " in target else [])
 
 
 def can_stand_for(word: str, target: str, before_clause: bool) -> bool:

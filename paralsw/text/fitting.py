@@ -3,15 +3,19 @@
 import re
 from dataclasses import dataclass
 
+from .agreement import is_plural
+from .connectives import CONNECTIVES
 from .edits import Edit
 from .inflection import frequency, inflect, lemmas_of
-from .phrasal import PARTICLES
+from .phrasal import LAST_PARTICLES, PARTICLES
 from .spelling import respell, variety_of
 from .surface import match_case, word_edits
 from .words import Span
 
 _REACH = 120
-_DEGREE_WORD = re.compile(r"\b(more|most|less|least)\s+\Z", re.IGNORECASE)
+_DEGREE_WORD = re.compile(r"\b(more|most|less|least)(?:[^\S\n]+|[^\S\n]*\n[^\S\n]*)\Z", re.IGNORECASE)
+_NEXT_WORD = re.compile(r"\s+([^\W\d_]+)")
+_DEFINITE = re.compile(r"(?:\b(?:the|my|your|his|her|its|our|their)|['’]s?)\s+\Z", re.IGNORECASE)
 _DEGREE_TAGS = {"more": {"ADJ": "JJR", "ADV": "RBR"}, "most": {"ADJ": "JJS", "ADV": "RBS"}}
 _SMALL_WORDS = frozenset("a an and as at but by for from in into nor of on or the to with".split())
 
@@ -27,13 +31,23 @@ class Place:
     particle: Span | None = None
 
 
-def degree_before(text: str, start: int, word: str, pos: str | None) -> re.Match[str] | None:
-    """The "more", "most", "less" or "least" that grades the word. In "more big boxes" it counts the boxes."""
+def degree_before(text: str, start: int, end: int, pos: str | None) -> re.Match[str] | None:
+    """The "more", "most", "less" or "least" that grades a word. In "most wise people" it counts the people."""
     found = _DEGREE_WORD.search(text, max(0, start - _REACH), start) if pos in ("ADJ", "ADV") else None
-    if found and found[1].lower() in _DEGREE_TAGS and pos == "ADJ":
-        own = inflect(word.lower(), pos, _DEGREE_TAGS[found[1].lower()][pos]) or " "
-        return found if " " in own else None
-    return found
+    degree = found[1].lower() if found else ""
+    if not found or degree not in _DEGREE_TAGS or pos != "ADJ":
+        return found
+    if " " not in (inflect(text[start:end].lower(), pos, _DEGREE_TAGS[degree][pos]) or " "):
+        return None  # "more big boxes" would have been "bigger boxes"
+    following = _NEXT_WORD.match(text, end)
+    noun = following[1].lower() if following else ""
+    if noun in CONNECTIVES or noun in ("than", "or") or not lemmas_of(noun, "NOUN"):
+        return found
+    before = text[max(0, found.start() - _REACH) : found.start()]
+    if degree == "most":
+        return found if _DEFINITE.search(before) else None
+    compares = re.match(r"[^.;!?]*\bthan\b", text[end : end + _REACH])
+    return found if compares or not is_plural(noun) or _DEFINITE.search(before) else None
 
 
 def graded(word: str, degree: str, pos: str) -> str | None:
@@ -70,7 +84,7 @@ def _written(place: Place, start: int, wording: str) -> str:
 def fit(place: Place, wording: str) -> tuple[str, list[Edit]]:
     """The substitute as it is written there, and all the edits. `wording` is inflected, and in lower case."""
     text, start, end = place.text, place.start, place.end
-    if degree := degree_before(text, start, text[start:end], place.pos):
+    if degree := degree_before(text, start, end, place.pos):
         together = graded(wording, degree[1].lower(), place.pos or "") or f"{degree[1].lower()} {wording}"
         opening, _, rest = together.partition(" ")
         start, wording = (start, rest) if opening == degree[1].lower() else (degree.start(), together)
@@ -79,7 +93,7 @@ def fit(place: Place, wording: str) -> tuple[str, list[Edit]]:
         return new, word_edits(text, start, end, new)
     first, last = place.particle
     old, (verb, _, particle) = text[first:last], new.rpartition(" ")
-    if verb and particle.lower() in (*PARTICLES, old.lower()):  # it goes round the object, as the old one did
+    if verb and particle.lower() in (*PARTICLES, *LAST_PARTICLES):  # it goes round the object, as the old one did
         moved = [] if particle == old else [Edit(start=first, end=last, old=old, new=particle)]
         return new, [*word_edits(text, start, end, verb), *moved]
     first = end + len(text[end:first].rstrip())

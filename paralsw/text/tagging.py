@@ -130,7 +130,7 @@ def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Seq
         expected = next(tag for tag in [*likely, *head_lemmas] if tag in head_lemmas)
         tag = max(head_lemmas, key=lambda tag: votes[pos, tag] + _TAGGER_VOTE * (tag == expected))
         lemma = head_lemmas[tag].join(split_head(form, pos)[::2])
-        tag = "NNS" if pos == "NOUN" and is_plural_collective(form, right) else tag
+        tag = "NNS" if pos == "NOUN" and is_plural_collective(form, left, right) else tag
     in_name = _may_be_in_name(left, word, right, seen, pos, is_known)
     is_content = seen.startswith(_CONTENT_TAGS) and is_known and not in_name and form not in _NEVER_CONTENT
     is_proper = in_name and (not is_known or (seen == "NP0" and bool(_MID_SENTENCE.search(left))))

@@ -88,7 +88,8 @@ def test_the_substituter_runs_only_where_sites_are_lacking(planned, prose):
 
     def substituter(item):
         asked.append(item["text"][item["start"] : item["end"]])
-        return [{"substitute": word, "lemma": word, "score": 0.6} for word in ("bike", "table")]
+        edits = [{"start": item["start"], "end": item["end"]}]
+        return [{"substitute": word, "lemma": word, "score": 0.6, "edits": edits} for word in ("bike", "table")]
 
     rich = prose(100).replace(", ", ", bicycle ")
     planned(rich, substituter=substituter, excerpt=500)

@@ -80,12 +80,12 @@ def _claim_folder(settings: Settings, data: dict[str, Any], output: Path, resumi
     recipe |= {name: getattr(settings.training, name) for name in SHOWN_SETTINGS}
     recipe["per_device_train_batch_size"] = pairs_per_step(settings.training)
     earlier = json.loads(record.read_bytes()) if record.exists() else None
-    if earlier == recipe:
+    if earlier is not None and earlier.items() <= recipe.items():
         return
     if earlier is None and any((output / name).exists() for name in ("config.json", "README.md")):
         raise ValueError(f"{output} already holds a model or a README: choose another --output_dir.")
     if earlier is not None and (resuming or (output / "config.json").exists()):
-        changed = next(name for name in recipe if recipe[name] != earlier.get(name))
+        changed = next(name for name in earlier if earlier[name] != recipe.get(name))
         raise ValueError(f"{output} holds a run with another --{changed}: choose another --output_dir.")
     shutil.rmtree(record.parent, ignore_errors=True)
     record.parent.mkdir(parents=True)

@@ -66,6 +66,8 @@ def propose(
             entry["substitute"].lower(): entry["score"]
             + _SYNONYM_BONUS * (close.get(entry["lemma"], 0.0) >= _LEAST_SYNONYMY)
             for entry in substituter(item)
+            # A site is one word, so it cannot take a particle or a "more" with it.
+            if (entry["edits"][-1]["start"], entry["edits"][-1]["end"]) == (item["start"], item["end"])
         }
         proposals[place] = {word: ceiling for word, ceiling in ceilings.items() if ceiling >= _LEAST_CEILING}
     return proposals
