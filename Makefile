@@ -111,7 +111,7 @@ table-paraphrase-%: $(INSTALLED)
 	$(BIN)/python -m evaluation.paraphrasing.$(subst -,_,$*) --data $(DATA) $(TABLE_ARGS)
 
 table-documents: $(INSTALLED)
-	$(BIN)/python -m tests.documents.scaling --data $(DATA)
+	$(BIN)/python -m evaluation.tables.documents --data $(DATA)
 
 table-training-memory: $(INSTALLED)
 	$(BIN)/python -m evaluation.tables.training_memory $(TABLE_ARGS)

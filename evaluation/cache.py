@@ -18,10 +18,10 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 from paralsw.batching import batches
 from paralsw.defaults import GATE_MODEL
 from paralsw.digests import file_digest
-from paralsw.substitution.checkpoints import Checkpoint
+from paralsw.editing.features import Question, Reader
+from paralsw.models.checkpoints import Checkpoint
 from paralsw.substitution.in_place import Collocation
 from paralsw.substitution.slots import Candidate, Slot
-from paralsw.watermark.gate.features import Question, Reader
 
 # These run no model, and depend on tables that fitting swaps.
 UNCACHED_TYPES = ("thesaurus", "habits", "consensus")

@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 import paralsw  # noqa: F401
 from paralsw.defaults import PARAPHRASER
-from paralsw.substitution.loading import AutoParaphraser, load_tokenizer
+from paralsw.models.loading import AutoParaphraser, load_tokenizer
 
 from .benchmarks import load_benchmark
 from .cache import Store, cache_parts

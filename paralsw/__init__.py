@@ -20,15 +20,15 @@ _LAZY_EXPORTS = {
     "read_document": ".documents",
     "Detection": ".watermark.keyed.detection",
     "detect": ".watermark.keyed.detection",
-    "Plan": ".watermark.plan.plan",
-    "write_copies": ".documents.copies",
+    "Plan": ".tracing.plan",
+    "write_copies": ".workflows.copies",
     "LexicalSubstitutionPipeline": ".pipelines.substitution",
     "SubstituteRankingPipeline": ".pipelines.substitution",
     "TextWatermarkingPipeline": ".pipelines.watermarking",
     "WatermarkExtractionPipeline": ".pipelines.watermarking",
     "ParaphraseSearchPipeline": ".pipelines.paraphrasing",
-    "PrefixBranchingLogitsProcessor": ".substitution.branching",
-    "restrict_cross_attention": ".substitution.attention",
+    "PrefixBranchingLogitsProcessor": ".models.branching",
+    "restrict_cross_attention": ".models.attention",
 }
 __all__ = ["undo", *_LAZY_EXPORTS]
 

@@ -10,8 +10,8 @@ from transformers import pipeline
 
 from paralsw import undo
 from paralsw.cli import main
+from paralsw.editing import STRENGTHS
 from paralsw.files.outputs import write_atomically
-from paralsw.watermark.gate import STRENGTHS
 
 VECTORS = Path(__file__).with_name("vectors")
 

@@ -8,10 +8,10 @@ from huggingface_hub import constants
 from transformers import AutoModel, AutoModelForMaskedLM, pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from paralsw import defaults, downloads
+from paralsw import defaults
 from paralsw.cli import main
+from paralsw.models import checkpoints, downloads
 from paralsw.pipelines.registry import _Default
-from paralsw.substitution import checkpoints
 from tests.loopback_hub import LoopbackHub
 
 COMMIT = defaults.PARAPHRASER_BASE[1]

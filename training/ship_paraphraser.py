@@ -9,8 +9,8 @@ from safetensors.torch import load_file, save
 
 from paralsw.defaults import PARAPHRASER, PARAPHRASER_BASE
 from paralsw.files.outputs import write_atomically
+from paralsw.models.loading import SETTINGS_ATTRIBUTE, adapter_base
 from paralsw.pipelines.base import SHIPPED_ADAPTER
-from paralsw.substitution.loading import SETTINGS_ATTRIBUTE, adapter_base
 
 _WEIGHTS = "adapter_model.safetensors"
 

@@ -11,7 +11,7 @@ from transformers import GenerationConfig
 from transformers.modeling_outputs import BaseModelOutput
 
 from paralsw import PrefixBranchingLogitsProcessor, restrict_cross_attention
-from paralsw.substitution.checkpoints import Checkpoint
+from paralsw.models.checkpoints import Checkpoint
 from paralsw.text.edits import Edit, apply_edits
 from paralsw.watermark.exchange.exchangeability import Thresholds, masked_row
 from paralsw.watermark.exchange.words import Place, find_places

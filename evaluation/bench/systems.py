@@ -9,8 +9,8 @@ from transformers import AutoModel, AutoTokenizer, pipeline
 
 import paralsw
 from paralsw.defaults import GATE_MODEL
+from paralsw.models.tokens import similar_lengths
 from paralsw.substitution.presets import Preset
-from paralsw.substitution.tokens import similar_lengths
 from paralsw.text.edits import apply_edits
 from paralsw.watermark.exchange.scheme import ExchangeScheme
 

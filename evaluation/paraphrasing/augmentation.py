@@ -11,10 +11,10 @@ from pathlib import Path
 from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from paralsw.models.checkpoints import Checkpoint
 from paralsw.pipelines.substitution import default_prompt
 from paralsw.search.options import METHODS
 from paralsw.search.pairs import Pair, as_tsv, inverted_pair
-from paralsw.substitution.checkpoints import Checkpoint
 from paralsw.substitution.rewording import reword
 
 from ..cache import Store

@@ -11,11 +11,10 @@ from dataclasses import dataclass
 
 import torch
 
+from paralsw.models.checkpoints import Checkpoint, prediction_head
 from paralsw.search.cloud import Point, Score
 from paralsw.search.criteria import Weights
 from paralsw.search.sentences import Sentence
-from paralsw.substitution.checkpoints import Checkpoint
-from paralsw.substitution.masked import prediction_head
 from paralsw.text.surface import match_case
 
 PROPOSALS = 4

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 import paralsw
+from paralsw.editing import threshold_for
 from paralsw.text.edits import apply_edits
 from paralsw.text.windows import context_window
-from paralsw.watermark.gate import threshold_for
 from paralsw.watermark.keyed.checks import Checks, encode
 from paralsw.watermark.payload import Payload
 

@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 
 import paralsw
-from paralsw.watermark.gate import threshold_for
+from paralsw.editing import threshold_for
 from paralsw.watermark.payload import Payload
 
 from ..charts import chart

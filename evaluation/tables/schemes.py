@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 import paralsw
+from paralsw.editing import threshold_for
+from paralsw.editing.features import Question
+from paralsw.editing.swaps import Swap
 from paralsw.text.edits import Edit, apply_edits
 from paralsw.text.windows import context_window
 from paralsw.watermark.exchange.exchangeability import ExchangeabilityTest, _Trial
 from paralsw.watermark.exchange.scheme import ExchangeScheme
 from paralsw.watermark.exchange.words import Place
-from paralsw.watermark.gate import threshold_for
-from paralsw.watermark.gate.features import Question
-from paralsw.watermark.gate.swaps import Swap
 
 from ..corpora import CORPORA
 from ..reporting import mean, print_table

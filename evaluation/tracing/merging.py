@@ -7,11 +7,11 @@ import numpy as np
 
 from paralsw import Key, Plan
 from paralsw.text.edits import apply_edits
-from paralsw.watermark.plan.accusation import p_values
-from paralsw.watermark.plan.candidates import Candidates
-from paralsw.watermark.plan.codes import Code
-from paralsw.watermark.plan.planner import make_plan
-from paralsw.watermark.plan.sites import Site
+from paralsw.tracing.accusation import p_values
+from paralsw.tracing.candidates import Candidates
+from paralsw.tracing.codes import Code
+from paralsw.tracing.planner import make_plan
+from paralsw.tracing.sites import Site
 
 from ..reporting import print_table
 from .plans import NAMES, repeatable

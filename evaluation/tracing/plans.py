@@ -6,8 +6,8 @@ from typing import Any
 
 from paralsw import Plan
 from paralsw.substitution.presets import load_preset
-from paralsw.watermark.plan.candidates import Candidates
-from paralsw.watermark.plan.planner import make_plan
+from paralsw.tracing.candidates import Candidates
+from paralsw.tracing.planner import make_plan
 
 from ..cache import Store
 from ..corpora import NOVELS

@@ -9,8 +9,8 @@ from pathlib import Path
 import docx
 
 from paralsw import Key, Plan
-from paralsw.watermark.plan.sites import Site
-from paralsw.watermark.plan.words import Words
+from paralsw.tracing.sites import Site
+from paralsw.tracing.words import Words
 
 from ..reporting import print_table
 from .plans import NAMES

@@ -4,8 +4,8 @@ import argparse
 import re
 from pathlib import Path
 
-from paralsw.watermark.gate.gate import Gate
-from paralsw.watermark.gate.swaps import shipped_swaps
+from paralsw.editing.gate import Gate
+from paralsw.editing.swaps import shipped_swaps
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.table import frozen_table
 

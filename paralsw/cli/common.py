@@ -57,7 +57,7 @@ def read_text(name: str) -> str:
 
 def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> Any:
     # Imported here so that --help and mistakes in the arguments are answered at once.
-    from ..downloads import announce
+    from ..models.downloads import announce
 
     model, revision = (arguments.model, None) if arguments.model else DEFAULT_MODELS[task]
     revision = arguments.revision or revision
@@ -65,7 +65,7 @@ def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> A
 
     import transformers
 
-    from ..substitution.loading import check_checkpoint
+    from ..models.loading import check_checkpoint
 
     transformers.logging.set_verbosity_error()
     if not sys.stderr.isatty():

@@ -8,16 +8,16 @@ from typing import Any
 
 from ..documents import Document
 from ..documents.formats import check_output_name
-from ..documents.marks import marked_file, marking_input
 from ..documents.plain import TextFile
-from ..documents.plan_sets import load_plans
-from ..documents.report import edits_page
+from ..editing import DEFAULT_STRENGTH, STRENGTHS
 from ..files.outputs import write_atomically
 from ..text.edits import Edit, apply_edits
+from ..tracing.plan_sets import load_plans
 from ..watermark.exchange import frame
-from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
 from ..watermark.keyed import checks
 from ..watermark.payload import Payload
+from ..workflows.marks import marked_file, marking_input
+from ..workflows.report import edits_page
 from .common import STANDARD_STREAM, call_options, load_pipeline, positive, print_json, read_document
 from .messages import say
 from .reports import add_report_option, check_with_report, write_report

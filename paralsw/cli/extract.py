@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any
 
 from ..documents import Document
-from ..documents.detection import detect_in_parts
-from ..documents.marks import read_exchange_mark
+from ..workflows.detection import detect_in_parts
+from ..workflows.marks import read_exchange_mark
 from .common import call_options, load_pipeline, print_json, read_document
 from .messages import printable
 from .reports import add_report_option, check_with_report, write_report

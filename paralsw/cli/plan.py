@@ -10,15 +10,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..documents.copies import copy_paths, write_copies
-from ..documents.plan_pages import sites_page
-from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
+from ..editing import DEFAULT_STRENGTH, STRENGTHS
+from ..tracing import DEFAULT_COPIES
+from ..tracing.file import check_replaceable
+from ..tracing.limits import MERGING_COST
+from ..tracing.plan import Plan, check_request
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
-from ..watermark.plan import DEFAULT_COPIES
-from ..watermark.plan.file import check_replaceable
-from ..watermark.plan.limits import MERGING_COST
-from ..watermark.plan.plan import Plan, check_request
+from ..workflows.copies import copy_paths, write_copies
+from ..workflows.plan_pages import sites_page
 from .common import STANDARD_STREAM, add_command, load_pipeline, positive, print_json, read_document
 from .messages import say, warn
 from .recipients import add_list_options, read_list

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Collection
 
-from ..documents.recipients import Recipients, parse_recipients
+from ..tracing.recipients import Recipients, parse_recipients
 from .common import STANDARD_STREAM, read_text
 
 

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ..documents.report import is_report
 from ..files.outputs import STANDARD_STREAM, AnyPath, check_outputs, write_atomically
+from ..workflows.report import is_report
 
 
 def add_report_option(parser: argparse.ArgumentParser, shows: str) -> None:

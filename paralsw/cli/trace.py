@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..documents.plan_pages import trace_page
-from ..documents.plan_sets import Traces, is_plan, load_plans, trace_among
+from ..tracing.plan_sets import Traces, is_plan, load_plans, trace_among
+from ..tracing.tracing import Trace
 from ..watermark.key import Key
-from ..watermark.plan.tracing import Trace
+from ..workflows.plan_pages import trace_page
 from .common import print_json, read_document
 from .messages import say, warn
 from .recipients import add_list_options, read_list

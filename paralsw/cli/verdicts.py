@@ -4,10 +4,10 @@ from typing import Any
 
 from ..documents import Document
 from ..documents.plain import PlainText
-from ..documents.report import Highlight, mark_highlights, report_page
 from ..watermark.exchange.words import Place
 from ..watermark.key import Key
 from ..watermark.keyed.detection import Detection
+from ..workflows.report import Highlight, mark_highlights, report_page
 from .messages import printable
 
 _QUOTED_WORDS, _QUOTED_CHARACTERS = 4, 200

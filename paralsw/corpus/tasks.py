@@ -7,11 +7,11 @@ from typing import Any
 
 from ..digests import named_files
 from ..documents import Document
-from ..documents.detection import detect_in_parts
-from ..documents.marks import marked_file, marking_input, read_exchange_mark
 from ..watermark.key import Key, require_key
 from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.significance import check_alpha
+from ..workflows.detection import detect_in_parts
+from ..workflows.marks import marked_file, marking_input, read_exchange_mark
 
 Item = dict[str, Any]
 _EDIT = {"start": int, "end": int, "old": str, "new": str}

@@ -5,14 +5,14 @@ from pathlib import PurePath
 import gradio as gr
 
 from ..documents import Document
-from ..documents.marks import marked_file
-from ..documents.report import edited_with_highlights
-from ..watermark.gate import DEFAULT_STRENGTH, STRENGTHS
+from ..editing import DEFAULT_STRENGTH, STRENGTHS
+from ..tracing.plan import Plan
 from ..watermark.key import Key
 from ..watermark.keyed.checks import encode
 from ..watermark.keyed.votes import Mark
 from ..watermark.payload import Payload
-from ..watermark.plan.plan import Plan
+from ..workflows.marks import marked_file
+from ..workflows.report import edited_with_highlights
 from . import markup, verdicts
 from .keys import KeyBar, own_key
 from .models import Models

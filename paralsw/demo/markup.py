@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import Literal
 
-from ..documents.report import Highlight, highlighted
+from ..workflows.report import Highlight, highlighted
 
 Tone = Literal["hint", "good", "warning", "error"]
 

@@ -11,11 +11,11 @@ from typing import Any
 import gradio as gr
 
 from ..documents import Document
-from ..documents.copies import write_copies
-from ..documents.recipients import Recipients, parse_recipients
+from ..tracing.plan import Plan
+from ..tracing.recipients import Recipients, parse_recipients
+from ..tracing.sites import Site
 from ..watermark.key import Key
-from ..watermark.plan.plan import Plan
-from ..watermark.plan.sites import Site
+from ..workflows.copies import write_copies
 from . import markup
 from .keys import KeyBar, own_key
 from .models import Models

@@ -3,10 +3,10 @@
 import gradio as gr
 
 from ..documents import Document
-from ..documents.plan_pages import trace_highlights
 from ..text.edits import apply_edits
+from ..tracing.plan import Plan
 from ..watermark.key import Key
-from ..watermark.plan.plan import Plan
+from ..workflows.plan_pages import trace_highlights
 from . import markup
 from .keys import KeyBar, own_key
 from .models import Models

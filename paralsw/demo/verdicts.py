@@ -1,12 +1,12 @@
 """A keyed mark's verdict and evidence, as HTML."""
 
 from ..documents import Document
-from ..documents.detection import detect_in_parts
-from ..documents.report import Highlight, mark_highlights, vote_highlights
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.keyed.detection import Detection
 from ..watermark.keyed.votes import Mark
+from ..workflows.detection import detect_in_parts
+from ..workflows.report import Highlight, mark_highlights, vote_highlights
 from . import markup
 
 

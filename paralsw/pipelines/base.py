@@ -13,15 +13,15 @@ from transformers import Pipeline, PreTrainedModel, PreTrainedTokenizerBase
 
 from ..batching import batches
 from ..files.outputs import staged_folder
-from ..locking import exclusive
-from ..substitution.checkpoints import Checkpoint, require_seq2seq
-from ..substitution.loading import (
+from ..models.checkpoints import Checkpoint, require_seq2seq
+from ..models.loading import (
     HUB_OPTIONS,
     SETTINGS_ATTRIBUTE,
     load_tokenizer,
     remember_hub_options,
     with_adapters_merged,
 )
+from ..models.locking import exclusive
 from ..text.checks import check_text
 from .hub import pipeline_card, running_call_options, upload
 from .recipes import Recipe, prepare_for_forks

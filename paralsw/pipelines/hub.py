@@ -12,7 +12,7 @@ from transformers.pipelines import pipeline
 
 from .. import __version__
 from ..defaults import downloaded_for
-from ..substitution.loading import HUB_OPTIONS, hub_options
+from ..models.loading import HUB_OPTIONS, hub_options
 
 _LOADED_WEIGHTS = ["model.safetensors", "model.safetensors.index.json", "adapter_config.json"]
 _CARD = """\

@@ -7,11 +7,13 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from tqdm.auto import tqdm
 from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification, PreTrainedModel
 from transformers.utils import cached_file
 
 from ..defaults import SEARCH_MODELS
+from ..models.checkpoints import Checkpoint, Checkpoints
+from ..models.loading import hub_options
+from ..progress import Progress, track
 from ..search.draft_rules import DraftRules
 from ..search.entailment import Entailment
 from ..search.exploration import Exploration
@@ -27,8 +29,6 @@ from ..search.searcher import Searcher
 from ..search.sentences import Sentence, read_sentences
 from ..search.similarity import AutoShallowEncoder
 from ..search.word_rules import WordRules
-from ..substitution.checkpoints import Checkpoint, Checkpoints
-from ..substitution.loading import hub_options
 from ..substitution.presets import load_preset
 from ..watermark.exchange.words import table as exchange_table
 from .base import ParaphraserPipeline, saved_settings
@@ -153,12 +153,12 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         return given["text"], read_sentences(given["text"], given.get("protect"))
 
     def _forward(
-        self, requests: list[tuple[str, list[Sentence]]], batch_size: int, progress: bool = False, **chosen: Any
+        self, requests: list[tuple[str, list[Sentence]]], batch_size: int, progress: Progress = False, **chosen: Any
     ) -> list[Exploration]:
         options = SearchOptions(**{**self._saved_options, **chosen})
         explorations = []
         for text, sentences in requests:
-            shown = tqdm(sentences, desc="Searching", unit="sentence", leave=False, disable=not progress)
+            shown = track(sentences, "Searching", progress)
             searches = [self.searcher(sentence, options, batch_size) for sentence in shown]
             explorations.append(Exploration(text, list(filter(None, searches)), options, self.checks))
         return explorations

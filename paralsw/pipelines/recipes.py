@@ -14,7 +14,7 @@ from transformers import PreTrainedModel
 
 from .. import __version__
 from ..digests import named_files
-from ..substitution.loading import ACCESS_OPTIONS, hub_options, remember_hub_options
+from ..models.loading import ACCESS_OPTIONS, hub_options, remember_hub_options
 
 # They do not decide a result.
 _PLUMBING = ("tokenizer", "device", "num_workers", *ACCESS_OPTIONS)

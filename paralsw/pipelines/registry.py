@@ -6,8 +6,8 @@ from typing import Any
 from transformers.pipelines import PIPELINE_REGISTRY, pipeline
 
 from ..defaults import DEFAULT_MODELS, downloaded_for
-from ..downloads import announce
-from ..substitution.loading import AutoParaphraser, access_options
+from ..models.downloads import announce
+from ..models.loading import AutoParaphraser, access_options
 from .hub import running_call_options
 from .paraphrasing import ParaphraseSearchPipeline
 from .substitution import LexicalSubstitutionPipeline, SubstituteRankingPipeline

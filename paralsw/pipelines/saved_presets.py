@@ -9,8 +9,8 @@ from typing import Any
 from transformers import PreTrainedModel
 from transformers.utils import cached_file
 
-from ..substitution.checkpoints import Checkpoints
-from ..substitution.loading import hub_options
+from ..models.checkpoints import Checkpoints
+from ..models.loading import hub_options
 from ..substitution.presets import PRESET_FOLDER, Preset, build_substituter, load_preset
 from ..substitution.rankers import FittedRanker
 from ..substitution.substituter import Substituter

@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from tqdm.auto import tqdm
 from transformers import PreTrainedModel
 
 from ..batching import batches
-from ..substitution.checkpoints import Checkpoints
+from ..models.checkpoints import Checkpoints
+from ..progress import Progress, track
 from ..substitution.presets import PART_OPTIONS, set_option
 from ..substitution.rewording import reword
 from ..substitution.slots import Candidate
@@ -119,9 +119,9 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         placed = map(_with_particle, _in_english(text, targets, every_word))
         return Request([entry for entry in placed if protected.isdisjoint(_offsets(entry[1]))], every_word)
 
-    def _forward(self, requests: list[Request], batch_size: int, progress: bool = False) -> list[dict[str, Any]]:
+    def _forward(self, requests: list[Request], batch_size: int, progress: Progress = False) -> list[dict[str, Any]]:
         targets = [target for request in requests for target, _ in request.targets]
-        shown = tqdm(targets, desc="Substituting", unit="word", leave=False, disable=not progress)
+        shown = track(targets, "Substituting", progress)
         size = max(batch_size, self.substituter.targets_at_once)
         rankings = (ranking for batch in batches(shown, size) for ranking in self.substituter(batch))
         return [{"request": request, "rankings": [next(rankings) for _ in request.targets]} for request in requests]

@@ -9,26 +9,26 @@ import torch
 from transformers import AutoModelForMaskedLM, PreTrainedModel
 
 from ..defaults import EXCHANGE_MODEL, GATE_MODEL
-from ..substitution.checkpoints import Checkpoint, Checkpoints
-from ..substitution.loading import AutoParaphraser, access_options, hub_options, in_float32
+from ..editing import threshold_for
+from ..editing.features import Reader
+from ..editing.gate import Gate
+from ..editing.swaps import shipped_swaps
+from ..models.checkpoints import Checkpoint, Checkpoints
+from ..models.loading import AutoParaphraser, access_options, hub_options, in_float32
+from ..tracing import DEFAULT_COPIES
+from ..tracing.candidates import Candidates
+from ..tracing.marked_copies import sparing_sites
+from ..tracing.plan import Plan
+from ..tracing.planner import make_plan
 from ..watermark import SCHEMES, exchange, keyed
 from ..watermark.exchange.exchangeability import CONTEXT_MODEL, T5_PROMPT, ExchangeabilityTest
 from ..watermark.exchange.scheme import ExchangeScheme
-from ..watermark.gate import threshold_for
-from ..watermark.gate.features import Reader
-from ..watermark.gate.gate import Gate
-from ..watermark.gate.swaps import shipped_swaps
 from ..watermark.key import require_key
 from ..watermark.keyed.capacity import capacity
 from ..watermark.keyed.draft import Draft
 from ..watermark.keyed.embedding import embed
 from ..watermark.keyed.table import frozen_table
 from ..watermark.payload import Payload
-from ..watermark.plan import DEFAULT_COPIES
-from ..watermark.plan.candidates import Candidates
-from ..watermark.plan.marked_copies import sparing_sites
-from ..watermark.plan.plan import Plan
-from ..watermark.plan.planner import make_plan
 from ..watermark.significance import check_alpha
 from .base import SHIPPED_ADAPTER, ParaphraserPipeline, saved_settings
 from .substitution import LexicalSubstitutionPipeline

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from ..substitution.checkpoints import Checkpoint
+from ..models.checkpoints import Checkpoint
 from ..substitution.rewording import reword
 from ..text.inflection import all_lemmas
 from ..text.words import Span

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import torch
 
-from ..substitution.checkpoints import Checkpoint
+from ..models.checkpoints import Checkpoint
 from .criteria import collapse
 
 

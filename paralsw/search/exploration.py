@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..locking import exclusive
+from ..models.locking import exclusive
 from ..text.edits import Edit, apply_edits
 from .cloud import Point
 from .criteria import Criteria, Weights, distance, read_weights

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import torch
 from transformers import DynamicCache
 
-from ..substitution.checkpoints import Checkpoint
+from ..models.checkpoints import Checkpoint
 
 _MAX_TOKENS = 500
 # GPT-2 keeps 74 kB for each.

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..substitution.checkpoints import Checkpoint
+from ..models.checkpoints import Checkpoint
 from .cloud import Cloud, Point, pareto_front
 from .criteria import Scorer, collapse, read_weights
 from .fluency import LogPerplexity

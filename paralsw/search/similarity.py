@@ -6,8 +6,8 @@ from typing import Any
 import torch
 from transformers import AutoConfig, AutoModelForMaskedLM, PreTrainedModel
 
-from ..substitution.checkpoints import Checkpoint
-from ..substitution.tokens import pad, similar_lengths
+from ..models.checkpoints import Checkpoint
+from ..models.tokens import pad, similar_lengths
 
 LAYER = 8
 _MAX_TOKENS = 500

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Mapping
 
 from ..batching import batches
-from ..substitution.checkpoints import Checkpoint
+from ..models.checkpoints import Checkpoint
 from ..substitution.rankers import FittedRanker
 from ..substitution.substituter import Ranking, Substituter, Target
 from ..substitution.thesaurus import links

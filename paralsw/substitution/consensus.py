@@ -12,9 +12,9 @@ import numpy as np
 import torch
 from transformers import AutoModelForMaskedLM
 
+from ..models.checkpoints import Checkpoints, mean_embeddings
 from ..text.inflection import lemmas_of
 from ..text.lexicon import sense_shares
-from .checkpoints import Checkpoints, mean_embeddings
 from .habits import shipped_table
 from .slots import Candidate, Slot, remembered
 from .thesaurus import words_near

@@ -7,11 +7,11 @@ from itertools import islice
 import numpy as np
 import torch
 
+from ..models.tokens import TokenCodec
 from ..text.connectives import CONNECTIVES
 from ..text.inflection import all_lemmas
 from ..text.lexicon import PARTS_OF_SPEECH, uses
 from .candidates import is_new_word
-from .tokens import TokenCodec
 
 DEEPEST_RANK = 2000  # words that are less likely share this rank
 

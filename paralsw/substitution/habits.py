@@ -10,8 +10,8 @@ from functools import cache
 
 import numpy as np
 
+from ..models.checkpoints import Checkpoints
 from ..resources import DATA, read_lines
-from .checkpoints import Checkpoints
 from .slots import Candidate, Slot
 
 HABIT_FILES = {"coinco": DATA / "habits.tsv.gz", "rewordings": DATA / "reworded.tsv.gz"}

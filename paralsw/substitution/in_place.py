@@ -9,10 +9,9 @@ import torch
 from transformers import AutoModelForMaskedLM
 
 from ..batching import batches
+from ..models.checkpoints import Checkpoints, prediction_head
+from ..models.gaps import Gap, read_branches
 from ..text.connectives import PREPOSITIONS
-from .checkpoints import Checkpoints
-from .gaps import Gap, read_branches
-from .masked import prediction_head
 from .slots import Candidate, Slot
 
 _GAPS_AT_ONCE = 16  # bounds the memory that their states take

@@ -8,19 +8,10 @@ import numpy as np
 import torch
 from transformers import AutoModelForMaskedLM
 
-from .checkpoints import Checkpoint, Checkpoints, embedding_cosines
+from ..models.checkpoints import Checkpoints, embedding_cosines, prediction_head
+from ..models.encoder import Segment, encode
 from .distributions import DEEPEST_RANK, WordDistribution
-from .encoder import Segment, encode
 from .slots import Candidate, Slot, remembered
-
-
-def prediction_head(checkpoint: Checkpoint) -> torch.nn.Module:
-    """The layers that turn states into logits. Calling them apart saves projecting every position."""
-    model = checkpoint.model
-    heads = [module for module in model.children() if module is not model.base_model]
-    if len(heads) != 1:
-        raise ValueError(f"{model.name_or_path} cannot serve as the masked model; use a BERT or RoBERTa checkpoint.")
-    return heads[0]
 
 
 class MaskedModel:

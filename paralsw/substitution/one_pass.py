@@ -8,8 +8,8 @@ import torch
 from torch.nn.functional import normalize
 from transformers import AutoModelForMaskedLM
 
-from .checkpoints import Checkpoints
-from .encoder import require_encoder
+from ..models.checkpoints import Checkpoints
+from ..models.encoder import require_encoder
 from .masked import MaskedModel
 from .sentence_pass import Seat, read_in_seats, read_sentences
 from .slots import Candidate, Slot

@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from transformers import AutoModelForSeq2SeqLM, StoppingCriteria
 
+from ..models.checkpoints import Checkpoints, embedding_cosines
+from ..models.decoder import Prefix, PrefixDecoder
+from ..models.tokens import similar_lengths
 from .alignment import aligned_phrase, first_word
-from .checkpoints import Checkpoints, embedding_cosines
-from .decoder import Prefix, PrefixDecoder
 from .distributions import WordDistribution, is_whole_word
 from .slots import Candidate, Slot, remembered
-from .tokens import similar_lengths
 
 PHRASE_TOKENS = 9
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..models.checkpoints import Checkpoints
 from ..resources import DATA
-from .checkpoints import Checkpoints
 from .consensus import Consensus
 from .habits import Habits
 from .in_place import Collocation, InPlace

@@ -10,8 +10,8 @@ from typing import Any
 import torch
 from transformers import GenerationConfig
 
-from .checkpoints import Checkpoint
-from .tokens import TokenCodec, pad
+from ..models.checkpoints import Checkpoint
+from ..models.tokens import TokenCodec, pad
 
 # No vocabulary has this private-use character, so it always becomes the unknown token.
 _UNKNOWN = "\U000f0000"

@@ -15,9 +15,9 @@ from typing import NamedTuple
 import torch
 
 from ..batching import batches
-from .checkpoints import Checkpoint
-from .encoder import Memory, Segment, encode
-from .gaps import BRANCHES_PER_PASS
+from ..models.checkpoints import Checkpoint
+from ..models.encoder import Memory, Segment, encode
+from ..models.gaps import BRANCHES_PER_PASS
 from .slots import Slot, remembered
 
 # A target is encoded with a space before it, so each word that could be one must be, or no pass could be shared.

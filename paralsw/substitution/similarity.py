@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from transformers import AutoModelForSequenceClassification
 
-from .checkpoints import Checkpoints
+from ..models.checkpoints import Checkpoints
 from .slots import Candidate, Slot
 
 _PAIRS_PER_PASS = 32

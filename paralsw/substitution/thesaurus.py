@@ -10,9 +10,9 @@ from os.path import commonprefix
 
 import numpy as np
 
+from ..models.checkpoints import Checkpoints
 from ..text.inflection import frequency, lemmas_of
 from ..text.lexicon import PARTS_OF_SPEECH, has_lemma, lemmas_in, sense_shares, synset, uses
-from .checkpoints import Checkpoints
 from .slots import Candidate, Slot
 
 RELATIONS = ("synonym", "broader", "narrower", "similar", "sister", "two_steps", "opposite")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from .checkpoints import Checkpoints
-from .decoder import PrefixDecoder
+from ..models.checkpoints import Checkpoints
+from ..models.decoder import PrefixDecoder
+from ..models.tokens import pad, similar_lengths
 from .slots import Candidate, Slot
-from .tokens import pad, similar_lengths
 
 _MOST_PADDING, _TOKENS_PER_PASS = 48, 900
 

@@ -6,8 +6,8 @@ from transformers import pipeline
 
 from paralsw import Key
 from paralsw.corpus.tasks import Deferred, Embed
+from paralsw.editing import STRENGTHS
 from paralsw.search.rule_index import compile_index
-from paralsw.watermark.gate import STRENGTHS
 
 VECTORS = Path(__file__).parents[1] / "vectors"
 

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 import paralsw
 from paralsw.cli import main
 from paralsw.documents import open_document
-from paralsw.watermark.gate.swaps import shipped_swaps
+from paralsw.editing.swaps import shipped_swaps
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
 from paralsw.watermark.keyed.table import frozen_table

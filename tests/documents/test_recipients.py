@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paralsw.documents.recipients import parse_recipients
+from paralsw.tracing.recipients import parse_recipients
 
 VECTORS = Path(__file__).parents[1] / "vectors"
 NAMES = ["Smith, John", "Zoë O'Neil", 'The "Board"']

@@ -3,8 +3,8 @@ from html.parser import HTMLParser
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paralsw.documents.report import Highlight, edits_page, report_page
 from paralsw.text.edits import Edit
+from paralsw.workflows.report import Highlight, edits_page, report_page
 
 MARKUP = '</article><script>alert("x")</script><img src=x onerror=y> &amp; "'
 

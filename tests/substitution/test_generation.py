@@ -5,9 +5,9 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, StoppingCriteria
 
 from paralsw import PrefixBranchingLogitsProcessor, restrict_cross_attention
+from paralsw.models.checkpoints import Checkpoint
+from paralsw.models.decoder import PrefixDecoder
 from paralsw.substitution.alignment import aligned_phrase, first_word
-from paralsw.substitution.checkpoints import Checkpoint
-from paralsw.substitution.decoder import PrefixDecoder
 
 SOURCES = ["It was a small ferry that left the harbour.", "The idea was not new."]
 PREFIXES = ["It was a", "The"]

@@ -11,13 +11,13 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, pipeline
 from paralsw import restrict_cross_attention
 from paralsw.cli import main
 from paralsw.defaults import PARAPHRASER, PARAPHRASER_BASE
+from paralsw.models import checkpoints
+from paralsw.models.loading import adapter_base, in_float32
+from paralsw.models.tokens import TokenCodec
 from paralsw.pipelines import watermarking
 from paralsw.search.similarity import LAYER, AutoShallowEncoder
-from paralsw.substitution import checkpoints
-from paralsw.substitution.loading import adapter_base, in_float32
 from paralsw.substitution.rewording import LosslessCodec
 from paralsw.substitution.slots import Candidate, Slot
-from paralsw.substitution.tokens import TokenCodec
 from paralsw.substitution.way_back import WayBack
 
 LORA = {"r": 2, "target_modules": ["q", "v"], "init_lora_weights": False, "task_type": "SEQ_2_SEQ_LM"}

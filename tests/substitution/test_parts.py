@@ -3,12 +3,12 @@ import pytest
 import torch
 from transformers import AutoModelForMaskedLM, AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
+from paralsw.models.checkpoints import Checkpoint
+from paralsw.models.gaps import Gap, read_branches
+from paralsw.models.tokens import TokenCodec
 from paralsw.substitution.candidates import admit
-from paralsw.substitution.checkpoints import Checkpoint
-from paralsw.substitution.gaps import Gap, read_branches
 from paralsw.substitution.safeguards import changes_a_fact
 from paralsw.substitution.slots import Candidate, Slot
-from paralsw.substitution.tokens import TokenCodec
 from paralsw.text.tagging import analyse
 
 

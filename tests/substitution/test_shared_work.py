@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, pipeline
 from wordfreq import top_n_list, zipf_frequency
 
-from paralsw.substitution import encoder, sentence_pass
-from paralsw.substitution.checkpoints import Checkpoint
-from paralsw.substitution.encoder import Segment, encode
+from paralsw.models import encoder
+from paralsw.models.checkpoints import Checkpoint
+from paralsw.models.encoder import Segment, encode
+from paralsw.models.tokens import TokenCodec
+from paralsw.substitution import sentence_pass
 from paralsw.substitution.sentence_pass import read_in_seats, read_sentences
 from paralsw.substitution.slots import Slot
-from paralsw.substitution.tokens import TokenCodec
 from paralsw.text.inflection import frequency
 from paralsw.text.windows import shared_window
 from paralsw.text.words import prose_words

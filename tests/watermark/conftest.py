@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from paralsw.watermark.gate.swaps import shipped_swaps
+from paralsw.editing.swaps import shipped_swaps
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
 from paralsw.watermark.keyed.table import frozen_table

@@ -5,10 +5,10 @@ import pytest
 from transformers import pipeline
 
 from paralsw import detect, undo
+from paralsw.editing import STRENGTHS, threshold_for
+from paralsw.editing.swaps import Swap, by_source, shipped_swaps
 from paralsw.text.edits import apply_edits
 from paralsw.text.quotations import quoted_spans
-from paralsw.watermark.gate import STRENGTHS, threshold_for
-from paralsw.watermark.gate.swaps import Swap, by_source, shipped_swaps
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.table import Form, Table, frozen_table
 from tests.tiny_models import STORY

@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paralsw import Key, detect, undo
-from paralsw.watermark.gate.swaps import shipped_swaps
+from paralsw.editing.swaps import shipped_swaps
 from paralsw.watermark.keyed.capacity import capacity
 from paralsw.watermark.keyed.checks import Checks, decode, encode
 from paralsw.watermark.keyed.detection import judge

@@ -11,8 +11,8 @@ import pytest
 
 from evaluation.watermark.damage import edit_words
 from paralsw import Key, detect, undo
-from paralsw.watermark.gate import STRENGTHS
-from paralsw.watermark.gate.swaps import shipped_swaps
+from paralsw.editing import STRENGTHS
+from paralsw.editing.swaps import shipped_swaps
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
 from paralsw.watermark.keyed.sites import find_sites

@@ -14,8 +14,8 @@ import numpy as np
 from wordfreq import word_frequency
 
 from evaluation.corpora import NOVELS
-from paralsw.watermark.gate import DEFAULT_STRENGTH, STRENGTHS
-from paralsw.watermark.gate.swaps import ONLY_IF_USED, ONLY_MODERN, ONLY_OLD, Swap
+from paralsw.editing import DEFAULT_STRENGTH, STRENGTHS
+from paralsw.editing.swaps import ONLY_IF_USED, ONLY_MODERN, ONLY_OLD, Swap
 from paralsw.watermark.keyed.table import TABLE_SHA256, WEIGHT_UNIT
 
 from ..tables import write_table

@@ -12,9 +12,9 @@ import numpy as np
 
 from evaluation.cache import CachedReader, Store
 from evaluation.corpora import FITTING_CORPORA, NOVELS, load_corpus
-from paralsw.watermark.gate.features import Question
-from paralsw.watermark.gate.gate import is_plausible
-from paralsw.watermark.gate.swaps import by_source
+from paralsw.editing.features import Question
+from paralsw.editing.gate import is_plausible
+from paralsw.editing.swaps import by_source
 from paralsw.watermark.keyed.draft import Change, Draft
 
 from .vetted import draft_table, vetted

@@ -11,11 +11,11 @@ import torch
 
 from evaluation.charts import chart
 from evaluation.reporting import print_table
+from paralsw.editing import STRENGTHS
+from paralsw.editing.features import features
+from paralsw.editing.gate import GATE_FILE, is_plausible
+from paralsw.editing.swaps import SWAPS_FILE, Swap
 from paralsw.files.outputs import write_atomically
-from paralsw.watermark.gate import STRENGTHS
-from paralsw.watermark.gate.features import features
-from paralsw.watermark.gate.gate import GATE_FILE, is_plausible
-from paralsw.watermark.gate.swaps import SWAPS_FILE, Swap
 from paralsw.watermark.keyed.table import frozen_table
 
 from ..tables import write_table

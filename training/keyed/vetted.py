@@ -7,8 +7,8 @@ from pathlib import Path
 
 from wordfreq import word_frequency
 
+from paralsw.editing.swaps import ONLY_IF_USED, Swap
 from paralsw.text.inflection import frequency
-from paralsw.watermark.gate.swaps import ONLY_IF_USED, Swap
 from paralsw.watermark.keyed.sites import normalise
 from paralsw.watermark.keyed.table import Form, Table
 

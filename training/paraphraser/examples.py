@@ -11,8 +11,8 @@ from torch.utils.data import Dataset
 from transformers import PreTrainedTokenizerBase, TrainerCallback
 
 from paralsw.batching import batches
+from paralsw.models.tokens import TokenCodec
 from paralsw.substitution.rewording import LosslessCodec
-from paralsw.substitution.tokens import TokenCodec
 
 from .corpus import Pair
 

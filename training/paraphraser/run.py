@@ -16,10 +16,10 @@ from transformers import DataCollatorForSeq2Seq, PreTrainedModel, set_seed
 from transformers.trainer import TRAINER_STATE_NAME
 
 from paralsw.files.outputs import staged_folder, write_atomically
+from paralsw.models.loading import SETTINGS_ATTRIBUTE
 from paralsw.pipelines.base import SAVED_FORMAT
 from paralsw.pipelines.hub import upload
 from paralsw.pipelines.substitution import default_prompt
-from paralsw.substitution.loading import SETTINGS_ATTRIBUTE
 from paralsw.substitution.presets import load_preset, set_option
 
 from .arguments import Settings

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import torch
 
-from ...substitution.checkpoints import Checkpoint
-from ...substitution.decoder import PrefixDecoder
-from ...substitution.encoder import Segment, encode
-from ...substitution.masked import prediction_head
+from ...models.checkpoints import Checkpoint, prediction_head
+from ...models.decoder import PrefixDecoder
+from ...models.encoder import Segment, encode
 from .precision import DoublePrecision
 from .words import Place
 

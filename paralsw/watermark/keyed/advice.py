@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from ..gate import STRENGTHS
+from ...editing import STRENGTHS
 from ..payload import Payload
 from .checks import encode
 from .decoding import could_hold

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from tqdm.auto import tqdm
 
 from ...batching import batches
+from ...editing.features import Question
+from ...editing.manuscript import Manuscript, Protect
+from ...editing.possessives import spoils_possessive
+from ...editing.swaps import Swap
 from ...text.edits import Edit, apply_edits
 from ...text.surface import article_edit, indefinite_article, match_case
 from ...text.windows import context_window
-from ..gate.features import Question
-from ..gate.manuscript import Manuscript, Protect
-from ..gate.possessives import spoils_possessive
-from ..gate.swaps import Swap
 from .sites import WORD, find_sites
 from .table import Table
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ...editing.features import Question
 from ...text.edits import apply_edits
-from ..gate.features import Question
 from ..key import Key
 from ..payload import Payload, would_erase
 from . import DEFAULT_ALPHA, FORMAT

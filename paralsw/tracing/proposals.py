@@ -1,0 +1,72 @@
+"""Substitutes from the whole substituter, for stretches that have too few vetted ones."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from ..progress import Progress, track
+from ..text.inflection import frequency, lemmas_of
+from ..text.lexicon import PARTS_OF_SPEECH, sense_shares, synset, uses
+from .candidates import Candidates
+
+# A `lexical-substitution` pipeline.
+Substituter = Callable[[dict[str, Any]], Sequence[Mapping[str, Any]]]
+
+_CONTEXT_CHARACTERS = 400
+# The gate was fitted on vetted swaps, and by itself passes "light" for "flame" and "behind" for "around". So a
+# proposal counts as no safer than the substituter's score, plus a little if WordNet has it as a close synonym.
+_SYNONYM_BONUS, _LEAST_CEILING = 0.1, 0.68
+_LEAST_SYNONYMY = 0.2
+_LEAST_FREQUENCY, _FUNCTION_WORD_FREQUENCY = 3.3, 6.0
+
+
+@lru_cache(maxsize=65536)
+def synonyms(form: str) -> dict[str, float]:
+    """For each lemma, how much of its use and of this form's is in senses that they share, from 0 to 1."""
+    readings = {(lemma, pos): uses(lemma, pos) for pos in PARTS_OF_SPEECH for lemma in lemmas_of(form, pos)}
+    found: dict[str, float] = {}
+    for (lemma, pos), count in readings.items():
+        own = sense_shares(lemma, pos)
+        for other in {other for number in own for other in synset(number).lemmas if other != lemma}:
+            shared = [(own[number], share) for number, share in sense_shares(other, pos).items() if number in own]
+            forth, back = (sum(pair[side] for pair in shared) for side in (0, 1))
+            if other.isalpha() and frequency(other) >= _LEAST_FREQUENCY:
+                found[other] = max(found.get(other, 0.0), forth * count / sum(readings.values()) * back**0.5)
+    return found
+
+
+def promising_words(candidates: Candidates) -> list[int]:
+    """The numbers of the words that may change and have a close synonym, the likeliest first. No model is asked."""
+    words, draft = candidates.words, candidates.draft
+    in_phrases = {at for site in draft.sites if site.stop > site.first + 1 for at in range(site.first, site.stop)}
+    promise = {token: max(synonyms(token).values(), default=0.0) for token in set(words.tokens) if token.isalpha()}
+    places = [
+        place
+        for place, token in enumerate(words.tokens)
+        if promise.get(token, 0.0) >= _LEAST_SYNONYMY
+        and place not in in_phrases
+        and frequency(token) < _FUNCTION_WORD_FREQUENCY
+        and draft.manuscript.may_change(*words.span(place, place + 1), place, place + 1)
+    ]
+    # A word with vetted swaps has had its best substitutes tried.
+    return sorted(places, key=lambda place: (words.tokens[place] in draft.swaps, -promise[words.tokens[place]]))
+
+
+def propose(
+    candidates: Candidates, places: Sequence[int], substituter: Substituter, progress: Progress = False
+) -> dict[int, dict[str, float]]:
+    """For each word, its lower-case substitutes with a ceiling on their safety."""
+    words, proposals = candidates.words, {}
+    for place in track(places, "Substituting", progress):
+        (start, end), close = words.span(place, place + 1), synonyms(words.tokens[place])
+        low = max(0, start - _CONTEXT_CHARACTERS)
+        item = {"text": words.text[low : end + _CONTEXT_CHARACTERS], "start": start - low, "end": end - low}
+        ceilings = {
+            entry["substitute"].lower(): entry["score"]
+            + _SYNONYM_BONUS * (close.get(entry["lemma"], 0.0) >= _LEAST_SYNONYMY)
+            for entry in substituter(item)
+            # A site is one word, so it cannot take a particle or a "more" with it.
+            if (entry["edits"][-1]["start"], entry["edits"][-1]["end"]) == (item["start"], item["end"])
+        }
+        proposals[place] = {word: ceiling for word, ceiling in ceilings.items() if ceiling >= _LEAST_CEILING}
+    return proposals

@@ -1,0 +1,196 @@
+import json
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import pipeline
+
+from paralsw import Plan, TextWatermarkingPipeline
+from paralsw.cli import main
+from paralsw.text.edits import apply_edits, undo
+from paralsw.tracing.candidates import Candidates
+from paralsw.tracing.coverage import Coverage, excerpt_bits
+from paralsw.tracing.proposals import propose
+from paralsw.tracing.sites import Site
+
+
+def every_copy(plan, key):
+    return [plan.copy_for(f"r{number}", key) for number in range(30)]
+
+
+def test_a_whole_document_gets_no_more_sites_than_it_needs_spread_evenly(planned, prose, key):
+    plan = planned(prose(300))
+    limits = plan.limits()
+    assert 1.8 * limits.bits_needed <= limits.bits < 2.1 * limits.bits_needed
+    assert limits.damage >= 0.1 and not plan.shortfalls()
+    assert len({site.places[0] // 375 for site in plan.sites}) == 8
+    assert max(map(len, plan.edits_for([f"r{number}" for number in range(200)], key))) <= 60
+
+
+def test_every_excerpt_is_traced(planned, prose, key):
+    plan = planned(prose(200), excerpt=500)
+    words = plan.copy_for("Legal", key).split()
+    others = [f"r{number}" for number in range(30)]
+    assert plan.limits().any_excerpt <= 500
+    for start in range(0, len(words) - 500, 71):
+        assert plan.trace(" ".join(words[start : start + 500]), key, others).matches[0].recipient == "Legal"
+
+
+def test_the_safest_options_are_taken_and_no_unsafe_one(planned, prose):
+    safety = {"nearly": 0.4, "huge": 0.6}
+    plan = planned(prose(400), lambda questions: [safety.get(question.old, 0.9) for question in questions])
+    assert {site.old for site in plan.sites}.isdisjoint(safety)
+
+
+def test_the_gate_sees_only_a_part_of_a_long_document(planned, prose):
+    asked = []
+    planned(prose(1500), lambda questions: asked.extend(questions) or [1.0] * len(questions))
+    assert len(asked) < 400
+
+
+def test_options_are_judged_with_their_neighbours_in_place(planned, prose):
+    text = re.sub(r", (\w+) (\w+) ", r", \1 quickly \2 ", prose(60))
+
+    def judge(questions):  # each change is fine alone, and none is beside another
+        return [float(f"{q.left} {q.old}{q.right}" in text) for q in questions]
+
+    sentences = [site.places[0] // 11 for site in planned(text, judge, excerpt=100).sites]
+    assert len(sentences) == len(set(sentences))
+
+
+def test_an_excerpt_out_of_reach_is_reported_and_the_plan_still_made(planned, prose):
+    plan = planned(prose(100), excerpt=50)
+    (shortfall,) = plan.shortfalls()
+    assert f"excerpt of 50 words can be traced: it takes {plan.limits().any_excerpt}" in shortfall
+
+
+def test_merging_takes_more_sites(planned, prose):
+    assert [planned(prose(600), merged=count).limits().merged for count in (1, 2, 3)] == [1, 2, 3]
+
+
+def test_less_sure_words_only_make_up_for_a_lack_and_are_marked(planned, prose, tmp_path):
+    def judge(questions):
+        return [0.9 if question.old == "nearly" else 0.7 for question in questions]
+
+    plan = planned(prose(100), judge)
+    assert all(site.doubtful == (site.old != "nearly") for site in plan.sites)
+    assert plan.limits().bits < 1.55 * plan.limits().bits_needed and "less sure" in plan.limits().summary()[-1]
+    plan.save(tmp_path / "plan")
+    assert 0 < Plan.load(tmp_path / "plan").limits().doubtful == plan.limits().doubtful
+    with pytest.raises(ValueError, match="too short"):
+        planned(prose(100), judge, strength="normal")
+
+
+def test_the_substituter_runs_only_where_sites_are_lacking(planned, prose):
+    asked = []
+
+    def substituter(item):
+        asked.append(item["text"][item["start"] : item["end"]])
+        edits = [{"start": item["start"], "end": item["end"]}]
+        return [{"substitute": word, "lemma": word, "score": 0.6, "edits": edits} for word in ("bike", "table")]
+
+    rich = prose(100).replace(", ", ", bicycle ")
+    planned(rich, substituter=substituter, excerpt=500)
+    assert not asked
+    poor = re.sub(r"\w+ (\w+ \w+), ", r"\1, bicycle ", prose(100, 1))
+    plan = planned(rich + poor, substituter=substituter, excerpt=950)
+    added = [site for site in plan.sites if site.old == "bicycle"]
+    assert {(site.substitutes, site.doubtful) for site in added} == {(("bike",), True)}
+    assert added[0].places[0] > 700 and not plan.shortfalls()
+
+
+def test_the_command_and_the_pipeline_plan_alike(tiny, prose, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(TextWatermarkingPipeline, "gate", staticmethod(lambda questions: [1.0] * len(questions)))
+    source, output = tmp_path / "report.txt", tmp_path / "report.plan"
+    source.write_text(prose(100))
+    options = ["--copies", "50", "--excerpt", "600", "--protect", "huge", "--model", tiny("t5"), "--json"]
+    assert main(["plan", str(source), "-o", str(output), *options]) == 0
+    printed, mark = json.loads(capsys.readouterr().out), pipeline("text-watermarking", model=tiny("t5"))
+    sites = mark.plan(prose(100), copies=50, excerpt=600, protect="huge").sites
+    assert Plan.load(output).sites == sites and "huge" not in {site.old for site in sites}
+    assert (printed["sites"], printed["copies"], printed["shortfalls"]) == (len(sites), 50, [])
+    with pytest.raises(TypeError, match="Unknown option 'id'"):
+        mark.plan(prose(100), id=3)
+
+
+@pytest.mark.real_models
+def test_the_real_substituter_proposes_what_the_gate_passes(real):
+    mark = real("text-watermarking")
+    candidates = Candidates("She rode her bicycle to the station every morning.", mark.gate)
+    options = candidates.proposed(propose(candidates, [3], mark.substituter))
+    assert options[0].new == "bike" and next(candidates.safeties([(options[0], [])])) > 0.6
+
+
+@pytest.mark.parametrize("text", ["It is 4 or 5.", "", "The road was nearly empty that night. " * 200])
+def test_a_text_that_could_name_nobody_is_refused(planned, text):
+    with pytest.raises(ValueError, match=r"too short.*about \d+ words of"):
+        planned(text)
+
+
+@pytest.mark.parametrize(
+    "options", [{"copies": 0}, {"copies": True}, {"copies": 10**6}, {"excerpt": "800"}, {"merged": 4}, {"alpha": 2}]
+)
+def test_bad_requests_name_the_argument(planned, prose, options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        planned(prose(100), **options)
+
+
+def test_a_repeated_passage_reads_the_same_each_time_and_counts_once(planned, prose, key):
+    passage = prose(50)
+    plan = planned("\n".join([passage] * 3))
+    copy = plan.copy_for("Legal", key)
+    repeats = [" ".join(copy.split()[500 * turn + 20 : 500 * turn + 480]) for turn in range(3)]
+    assert len(set(repeats)) == 1 and repeats[0] not in " ".join(passage.split())
+    assert plan.trace(repeats[2], key).detected
+    assert len(plan.trace(copy, key).readings) == len(plan.sites) < 55
+
+
+@pytest.mark.parametrize(
+    ("line", "protect", "kept"),
+    [
+        ("The old router at 192.0.2.7 runs v3.10.2.", None, r"router at 192\.0\.2\.7 \w+ v3\.10\.2\."),
+        ("  A quiet road\r\n\tunder  heavy snow \n\n", None, r"\n  An? \w+ \w+\r\n\t\w+  \w+ snow \n\n"),
+        ("Big U.K. shops can't sell LARGE low-cost maps.", None, r"[A-Z]\w+ U\.K\. \w+ can't sell [A-Z]+ low-cost"),
+        ("- Run `make test` and read the [guide](docs/start.md).", None, r"`make test` .*\]\(docs/start\.md\)"),
+        ("Keep the label ꙮꙮ near the red [UNK] box.", None, r" ꙮꙮ .* \[UNK\] "),
+        ("We found a huge hole in a wall.", "huge hole", r"huge hole"),
+        ('She said "it is nearly done" at last.', None, r'"it is nearly done"'),
+        ("As shown before.[101 202 303 404 505 606 707 808 909 110 220 330] It holds.", None, r"\[101 [\d ]+330\]"),
+    ],
+)
+def test_only_prose_changes(planned, prose, key, line, protect, kept):
+    text = f"{prose(50)}\n{line}\n\n{prose(5, 1)}"
+    plan = planned(text, protect=protect, excerpt=20)
+    assert all(re.search(kept, copy) for copy in every_copy(plan, key))
+    (edits,) = plan.edits_for(["Legal"], key)
+    assert undo(apply_edits(text, edits), edits) == text
+
+
+@given(st.integers(1, 60), st.lists(st.sets(st.integers(0, 39), min_size=1, max_size=4), max_size=8))
+def test_coverage_counts_each_site_once_in_each_excerpt(length, places):
+    sites, coverage = [(sorted(own), 1.0) for own in places], Coverage(40, length)
+    for site in sites:
+        coverage.add(*site)
+    windows = [range(start, start + coverage.length) for start in range(len(coverage.bits))]
+    expected = [sum(not own.isdisjoint(window) for own in places) for window in windows]
+    assert np.allclose(coverage.bits, expected) and np.allclose(excerpt_bits(40, length, sites), expected)
+
+
+def test_no_copy_has_a_wrong_possessive_or_a_changed_label(planned, prose, key):
+    sentences = "Then the kids' toys broke. Then team a nearly won it.\n\n"
+    plan = planned(sentences + prose(60), excerpt=20)
+    for name in ("Al", "Bo", "Cy", "Di", "Ed", "Flo"):
+        assert re.match(r"\w+ the kids' toys \w+\. \w+ team a ", plan.copy_for(name, key))
+
+
+def test_a_substitute_that_spoils_a_possessive_is_refused(by_hand, key):
+    usual = by_hand()
+    text, site = usual.text + "Then the kids' toys broke.", Site(61, (602,), "kids", ("youngsters",))
+    plan = Plan.of(text, [*usual.sites, site])
+    with pytest.raises(ValueError, match="site 61, 'children'.*possessive"):
+        plan.set_substitutes(61, "children")
+    assert plan.copy_for("Al", key)
+    with pytest.raises(ValueError, match="site 61, 'children'.*possessive"):
+        Plan.of(text, [*usual.sites, site.with_substitutes(["children"])]).copy_for("Al", key)

@@ -1,0 +1,165 @@
+import itertools
+import math
+import random
+import re
+import textwrap
+
+import numpy as np
+import pytest
+
+from evaluation.watermark.damage import edit_words, misread, shuffle_sentences
+from paralsw import Key, Plan
+from paralsw.tracing.accusation import chances, p_values
+from paralsw.tracing.alignment import read_sites
+from paralsw.tracing.sites import Site
+from paralsw.tracing.words import Words
+
+NAMES = [f"r{number}" for number in range(100)]
+DAMAGE = {
+    "none": lambda text, _: text,
+    "crlf": lambda text, _: text.replace("\n", "\r\n"),
+    "retyped": lambda text, _: re.sub(r"[^\w\s]", "", text).upper(),
+    "wrapped": lambda text, _: textwrap.fill(text, 40),
+    "hyphenated": lambda text, _: re.sub(r"(\w{3})(\w{4,})", r"\1-\n\2", text),
+    "edited": lambda text, chooser: edit_words(text, chooser, 0.1),
+    "shuffled": shuffle_sentences,
+    "misread": lambda text, chooser: misread(text, chooser, 0.03),
+    "twice": lambda text, _: text + text,
+    "commented": lambda text, _: text.replace("\n\n", "\n\nThis is nearly all that they somewhat huge said.\n\n"),
+}
+
+
+@pytest.fixture(scope="module")
+def plan(by_hand, key):
+    made = by_hand(80)
+    made.record(NAMES, key)
+    return made
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_leak_names_its_recipient_alone(plan, key, damage):
+    leak = DAMAGE[damage](plan.copy_for("r7", key), random.Random(0))
+    found = plan.trace(leak, key)
+    (match,) = found.matches
+    assert (found.detected, found.verdict, match.recipient, match["recipient"]) == (True, "named", "r7", "r7")
+    assert match.sites == [reading.site for reading in found.readings] and len(match.sites) >= 65
+    assert match.p_value == pytest.approx(100 / 0.95 / 2 ** len(match.sites))
+
+
+def test_readings_point_at_their_words(plan, key):
+    leak = "Seen online:\n" + plan.copy_for("r7", key)
+    readings = plan.trace(leak, key).readings
+    assert [leak[reading.start : reading.end] for reading in readings] == leak.split()[6::10]
+
+
+@pytest.mark.parametrize("damage", ["none", "edited"])
+def test_the_original_is_called_so(plan, key, damage):
+    found = plan.trace(DAMAGE[damage](plan.text, random.Random(0)), key)
+    assert (found.detected, found.verdict) == (False, "original") and "unmarked original" in found.summary()[0]
+
+
+def test_a_short_or_unrelated_leak_is_too_short_to_tell(plan, key, prose):
+    sentence = plan.copy_for("r7", key).split(".")[0] + ". "
+    for leak, sites in [
+        (sentence * 200, 1),
+        (" ".join(plan.copy_for("r7", key).split()[:100]), 10),
+        (prose(80, 1), 0),
+        ("", 0),
+    ]:
+        found = plan.trace(leak, key)
+        assert (found.verdict, len(found.readings)) == ("too_short", sites) and "Too short" in found.summary()[0]
+
+
+def test_a_copy_from_another_plan_names_nobody(plan, key):
+    other = Plan.of(plan.text, plan.sites)
+    leak = other.copy_for("r7", key)
+    assert plan.trace(leak, key).verdict == "no_match"
+
+
+def test_a_respelt_name_is_reported_and_the_recorded_one_still_found(by_hand, key):
+    plan = by_hand()
+    found = plan.trace(plan.copy_for("Anna Meyer", key), key, recipients=["anna meier"])
+    assert found.matches[0].recipient == "Anna Meyer"
+    assert "'anna meier'" in found.warnings[0] and "'Anna Meyer'" in found.warnings[0]
+
+
+def test_a_plan_without_a_record_needs_names(by_hand, key, tmp_path):
+    plan = by_hand()
+    plan.save(tmp_path / "plan")
+    leak, earlier = plan.copy_for("Legal", key), Plan.load(tmp_path / "plan")
+    with pytest.raises(ValueError, match="records no recipients"):
+        earlier.trace(leak, key)
+    found = earlier.trace(leak, key, recipients=iter(["Sales", "Legal"]))
+    assert found.matches[0].recipient == "Legal" and "records no copies" in found.warnings[0]
+
+
+def test_a_wrong_key_is_refused(plan):
+    for call in (plan.trace, plan.copy_for):
+        with pytest.raises(ValueError, match="Wrong key"):
+            call("r7", Key(bytes(32)))
+
+
+def test_a_similar_passage_is_not_read_as_the_site():
+    template = "The tenant of {} shall quickly return every key to the office when the lease ends. "
+    first, second = template.format("flat seven"), template.format("the garden house")
+    original, sites = Words(first + second), [Site(1, (6,), "quickly", ("promptly",))]
+    marked = first.replace("quickly", "promptly")
+    assert not read_sites(original, sites, Words(second))
+    assert [reading.wording for reading in read_sites(original, sites, Words(second + marked))] == ["promptly"]
+
+
+def test_wordings_of_different_lengths_are_told_apart():
+    text = "The whole committee came early {} hear what the minister had to say about it."
+    original = Words(text.format("in order to"))
+    for wording in ("in order to", "to", "so as to"):
+        (reading,) = read_sites(
+            original, [Site(1, (5,), "in order to", ("to", "so as to"))], Words(text.format(wording))
+        )
+        assert reading.wording == wording
+
+
+def test_chances_are_exact():
+    sizes = [2, 2, 3, 4, 3]
+    agreeing = [choices.count(0) for choices in itertools.product(*map(range, sizes))]
+    expected = [sum(count >= least for count in agreeing) / math.prod(sizes) for least in range(6)]
+    assert chances(np.array(sizes, np.uint8)) == pytest.approx(expected)
+
+
+def merge(copies, strategy, generator):
+    ones = copies.sum(0)
+    differ = (ones > 0) & (ones < len(copies))
+    choice = {
+        "patchwork": copies[generator.integers(len(copies), size=len(ones)), range(len(ones))],
+        "majority": 2 * ones > len(copies),
+        "minority": 2 * ones < len(copies),
+        "coin": generator.integers(2, size=len(ones)),
+    }[strategy]
+    return np.where(differ, choice, copies[0])
+
+
+@pytest.mark.parametrize("strategy", ["patchwork", "majority", "minority", "coin"])
+@pytest.mark.parametrize(("merged", "sites"), [(2, 200), (3, 400)])
+def test_those_who_merge_are_named_and_nobody_else(strategy, merged, sites):
+    generator, caught = np.random.default_rng(0), 0
+    for _ in range(20):
+        codes = generator.integers(2, size=(300, sites))
+        named = (
+            p_values(codes == merge(codes[:merged], strategy, generator), np.full(sites, 2, np.uint8), 1e-6) <= 1e-6
+        )
+        assert not named[merged:].any()
+        caught += named.any()
+    assert caught >= 19
+
+
+def test_innocents_are_named_no_more_often_than_the_p_value_allows():
+    generator, sizes = np.random.default_rng(0), np.full(60, 2, np.uint8)
+    codes = generator.integers(2, size=(1500, 12, 60))
+    least = np.array([p_values(own == merge(own[:2], "coin", generator), sizes, 0.1)[2:].min() for own in codes])
+    assert 0.02 < (least <= 0.1).mean() <= 0.1
+
+
+def test_two_copies_pasted_together_name_both(by_hand, key):
+    plan = by_hand(400)
+    plan.record(NAMES, key)
+    one, other = (plan.copy_for(name, key).split("\n\n") for name in ("r1", "r2"))
+    assert {match.recipient for match in plan.trace(" ".join(one[:40] + other[40:]), key).matches} == {"r1", "r2"}
