@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from paralsw.documents.marks import read_exchange_mark
+from paralsw.workflows.marks import read_exchange_mark
 
 from paralsw import read_document
 from paralsw.cli import main
