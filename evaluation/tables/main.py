@@ -66,6 +66,7 @@ def report_accuracy(benchmark: str, items: list[Item], arguments: argparse.Names
 def main() -> None:
     parser = common_arguments(__doc__)
     parser.add_argument("--benchmarks", nargs="*", choices=["LS07", "CoInCo"], default=["LS07", "CoInCo"])
+    parser.add_argument("--ls07-items", type=int, help="all of them by default")
     parser.add_argument("--coinco-items", type=int, default=2000)
     parser.add_argument("--systems", nargs="+", default=[*QUICK_SYSTEMS, SLOW_SYSTEM])
     parser.add_argument("--ranked", nargs="*", default=["default"], help="the systems that get a GAP")
@@ -75,7 +76,7 @@ def main() -> None:
     parser.add_argument("--timed-items", type=int, default=0, help="items of each benchmark to time")
     arguments = parser.parse_args()
     tests = {
-        "LS07": sample("ls07", "test", arguments.data),
+        "LS07": sample("ls07", "test", arguments.data, arguments.ls07_items),
         "CoInCo": sample("coinco", "test", arguments.data, arguments.coinco_items),
     }
     for benchmark in arguments.benchmarks:
