@@ -1,6 +1,6 @@
 TABLES := $(addprefix table-,main ablations swords rewordings watermark recovery false-alarms reading schemes tracing)
 .PHONY: demo bench test acceptance space style quality lexicon habits paraphraser paraphraser-curve rankers score exchange-table keyed-table gate \
-	$(TABLES) table-documents table-training-memory
+	$(TABLES) table-documents table-training-memory table-paraphrase-augmentation
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -113,5 +113,9 @@ table-paraphrase-%: $(INSTALLED)
 table-documents: $(INSTALLED)
 	$(BIN)/python -m evaluation.tables.documents --data $(DATA)
 
+# These two tables train models.
+table-paraphrase-augmentation: $(INSTALLED)
+	$(BIN)/python -m training.augmentation --data $(DATA) $(TABLE_ARGS)
+
 table-training-memory: $(INSTALLED)
-	$(BIN)/python -m evaluation.tables.training_memory $(TABLE_ARGS)
+	$(BIN)/python -m training.measure_memory $(TABLE_ARGS)

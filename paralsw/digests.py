@@ -8,11 +8,9 @@ from typing import Any
 
 
 def file_digest(path: Path) -> str:
-    digest = hashlib.sha256()
+    """The SHA-256 of a file, in hexadecimal."""
     with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def named_files(settings: Any) -> list[str]:

@@ -6,10 +6,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from paralsw.workflows.marks import read_exchange_mark
 
 from paralsw import read_document
 from paralsw.cli import main
+from paralsw.workflows.marks import read_exchange_mark
 
 VECTORS = Path(__file__).parents[1] / "vectors" / "documents-1"
 MARKS = json.loads((VECTORS / "marks.json").read_text())

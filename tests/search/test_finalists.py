@@ -82,6 +82,20 @@ def test_a_servers_failure_is_named(server, status, body, message):
         LanguageTool(server.url)(["Text."])
 
 
+def test_a_server_that_has_stopped_is_named():
+    with HTTPServer(("127.0.0.1", 0), StandIn) as stopped:
+        url = f"http://127.0.0.1:{stopped.server_port}"
+    with pytest.raises(OSError, match=f"Cannot reach the LanguageTool server at {url}"):
+        LanguageTool(url)(["Text."])
+
+
+def test_a_local_server_is_not_reached_through_a_proxy(server, monkeypatch):
+    monkeypatch.setenv("http_proxy", server.url)
+    monkeypatch.setenv("no_proxy", "")
+    LanguageTool(server.url)(["Text."])
+    assert [path for path, _ in server.requests] == ["/v2/check"]  # a proxy is sent the whole address
+
+
 def test_only_web_addresses_are_taken():
     with pytest.raises(ValueError, match="server's address"):
         LanguageTool("localhost:8081")

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from wordfreq import top_n_list
 
-from ..reporting import print_table
+from evaluation.reporting import print_table
 
-_ROOT = Path(__file__).parents[2]
+_ROOT = Path(__file__).parents[1]
 _SHORT_RUN = ["--max_steps", "60", "--eval_steps", "60", "--save_steps", "60", "--disable_tqdm", "true"]
 
 

@@ -11,18 +11,17 @@ from pathlib import Path
 from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from evaluation.cache import Store
+from evaluation.paraphrasing.comparison import BEAMS
+from evaluation.paraphrasing.corpora import Example, paraphrase_sample, shuffled
+from evaluation.paraphrasing.measures import REFERENCE_COLUMNS, bert_scores, reference_cells, words_changed
+from evaluation.paraphrasing.setting import search_pipeline, table_arguments
+from evaluation.reporting import mean, print_table
 from paralsw.models.checkpoints import Checkpoint
 from paralsw.pipelines.substitution import default_prompt
 from paralsw.search.options import METHODS
 from paralsw.search.pairs import Pair, as_tsv, inverted_pair
 from paralsw.substitution.rewording import reword
-
-from ..cache import Store
-from ..reporting import mean, print_table
-from .comparison import BEAMS
-from .corpora import Example, paraphrase_sample, shuffled
-from .measures import REFERENCE_COLUMNS, bert_scores, reference_cells, words_changed
-from .setting import search_pipeline, table_arguments
 
 QUOTED = {"Original": "20.7 76.7 21.6 65", "+ MCPG": "25.3 69.6 24.5 63", "+ PTS": "25.3 71.1 24.6 63"}
 
@@ -51,7 +50,7 @@ def train(pairs: list[Pair], folder: Path, config: Path, flags: list[str]) -> No
         subprocess.run(command, check=True, stdout=sys.stderr)
 
 
-def test_cells(folder: Path, examples: Sequence[Example]) -> list[str]:
+def score_cells(folder: Path, examples: Sequence[Example]) -> list[str]:
     model = AutoModelForSeq2SeqLM.from_pretrained(folder).eval()
     checkpoint = Checkpoint(model, AutoTokenizer.from_pretrained(folder))
     sources = [example.source for example in examples]
@@ -66,7 +65,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=40, help="original pairs; MSRP has 2,753")
     parser.add_argument("--sentences", type=int, default=40, help="sentences to paraphrase; MSRP has 2,646")
     parser.add_argument("--items", type=int, default=30, help="test pairs")
-    parser.add_argument("--config", type=Path, default=Path(__file__).with_name("augmentation.yaml"))
+    parser.add_argument("--config", type=Path, default=Path(__file__).parent / "configs" / "augmentation.yaml")
     parser.add_argument("--runs", type=Path, default=Path("runs/augmentation"))
     arguments, flags = parser.parse_known_args()
     rows = shuffled("MSRP", arguments.data, tuning=True)
@@ -81,7 +80,7 @@ def main() -> None:
     for name, extra in zip(QUOTED, ([], added["mcpg"], added["pts"]), strict=True):
         folder = arguments.runs / name.strip("+ ").lower()
         train(original + extra, folder, arguments.config, ["--benchmarks", str(arguments.data), *flags])
-        table.append([name, len(original + extra), *test_cells(folder, tests)])
+        table.append([name, len(original + extra), *score_cells(folder, tests)])
     table += [[f"*{name}, quoted*", "", *cells.split(), ""] for name, cells in QUOTED.items()]
     print_table(
         f"MSRP test, {len(tests)} pairs", ["Training set", "Pairs", *REFERENCE_COLUMNS, "Words changed"], table
