@@ -12,7 +12,7 @@ from paralsw.defaults import GATE_MODEL
 from paralsw.models.tokens import similar_lengths
 from paralsw.substitution.presets import Preset
 from paralsw.text.edits import apply_edits
-from paralsw.watermark.exchange.scheme import ExchangeScheme
+from paralsw.watermark.exchange.coder import ExchangeCoder
 
 from ..watermark.damage import split_sentences
 from .plain_loop import PlainLoop
@@ -52,7 +52,7 @@ def exchange() -> Work:
     pipe = pipeline("text-watermarking", scheme="exchange")
 
     def write(text: str) -> str:
-        scheme = ExchangeScheme(pipe.test, batch_size=pipe.default_batch_size)
+        scheme = ExchangeCoder(pipe.test, batch_size=pipe.default_batch_size)
         sites = list(scheme.sites(text))
         bits = "".join(bit for bit, _ in zip(cycle(_BITS), sites))
         return apply_edits(text, scheme.write(text, sites, bits))

@@ -14,8 +14,8 @@ from paralsw.editing.features import Question
 from paralsw.editing.swaps import Swap
 from paralsw.text.edits import Edit, apply_edits
 from paralsw.text.windows import context_window
+from paralsw.watermark.exchange.coder import ExchangeCoder
 from paralsw.watermark.exchange.exchangeability import ExchangeabilityTest, _Trial
-from paralsw.watermark.exchange.scheme import ExchangeScheme
 from paralsw.watermark.exchange.words import Place
 
 from ..corpora import CORPORA
@@ -41,7 +41,7 @@ class NoExchangeabilityTest(ExchangeabilityTest):
 
 def exchange_sites(text: str, test: ExchangeabilityTest) -> list[tuple[Edit, str]]:
     """Each site's edit and its present bit."""
-    sites = [(site, site.place.start, site.place.word) for site in ExchangeScheme(test).sites(text)]
+    sites = [(site, site.place.start, site.place.word) for site in ExchangeCoder(test).sites(text)]
     return [(Edit(start=at, end=at + len(old), old=old, new=s.words[1 - int(s.bit)]), s.bit) for s, at, old in sites]
 
 

@@ -56,9 +56,9 @@ def _extract_exchange(document: Document, arguments: argparse.Namespace) -> dict
     pipe = load_pipeline("watermark-extraction", arguments)
     result, text = read_exchange_mark(document, partial(pipe, **call_options(arguments)))
     if arguments.report:
-        from ..watermark.exchange.scheme import ExchangeScheme
+        from ..watermark.exchange.coder import ExchangeCoder
 
-        sites = ExchangeScheme(pipe.test, arguments.protect or []).sites(text)
+        sites = ExchangeCoder(pipe.test, arguments.protect or []).sites(text)
         words = [site.place for site in islice(sites, len(result["bits"]) if result["detected"] else 0)]
         shown = text if words and text != document.exchange_text else document.text
         write_report(arguments.report, exchange_report(result, document.name, shown, words))

@@ -3,9 +3,9 @@
 import argparse
 from typing import Any
 
-from ..watermark import SCHEMES
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
+from ..watermark.schemes import DEFAULT_SCHEME, scheme_names
 from ..watermark.significance import check_alpha
 from .common import add_command
 
@@ -16,7 +16,7 @@ def add_scheme_command(commands: Any, run: Any, summary: str) -> argparse.Argume
     parser = add_command(commands, run.__name__, summary)
     parser.set_defaults(run=run)
     parser.add_argument("file", metavar="FILE", help="text, Markdown, HTML, DOCX, PDF or e-mail; - for standard input")
-    parser.add_argument("--scheme", choices=SCHEMES, default=SCHEMES[0], help="default: %(default)s")
+    parser.add_argument("--scheme", choices=scheme_names(), default=DEFAULT_SCHEME, help="default: %(default)s")
     parser.add_argument("--key", metavar="KEYFILE", help="from `paralsw keygen`; capacity needs none")
     parser.add_argument("--alpha", type=float, metavar="P", help=f"false-alarm rate (default: {DEFAULT_ALPHA})")
     return parser

@@ -9,60 +9,51 @@ import torch
 from transformers import AutoModelForMaskedLM, PreTrainedModel
 
 from ..defaults import EXCHANGE_MODEL, GATE_MODEL
-from ..editing import threshold_for
 from ..editing.features import Reader
 from ..editing.gate import Gate
-from ..editing.swaps import shipped_swaps
 from ..models.checkpoints import Checkpoint, Checkpoints
 from ..models.loading import AutoParaphraser, access_options, hub_options, in_float32
+from ..progress import Progress
 from ..tracing import DEFAULT_COPIES
 from ..tracing.candidates import Candidates
 from ..tracing.marked_copies import sparing_sites
 from ..tracing.plan import Plan
 from ..tracing.planner import make_plan
-from ..watermark import SCHEMES, exchange, keyed
 from ..watermark.exchange.exchangeability import CONTEXT_MODEL, T5_PROMPT, ExchangeabilityTest
-from ..watermark.exchange.scheme import ExchangeScheme
-from ..watermark.key import require_key
-from ..watermark.keyed.capacity import capacity
-from ..watermark.keyed.draft import Draft
-from ..watermark.keyed.embedding import embed
-from ..watermark.keyed.table import frozen_table
+from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.payload import Payload
-from ..watermark.significance import check_alpha
+from ..watermark.schemes import DEFAULT_SCHEME, SCHEMES, Request, Scheme, newest, read_mark
 from .base import SHIPPED_ADAPTER, ParaphraserPipeline, saved_settings
 from .substitution import LexicalSubstitutionPipeline
 
-_FORMATS = {"keyed": keyed.FORMAT, "exchange": exchange.FORMAT}
 _PLAN_OPTIONS = ("protect", "strength", "edit_quotations", "alpha")
-_KEYED_ONLY = ("key", "strength", "min_excerpt", "edit_quotations", "alpha")
+_SCHEME_OPTIONS = tuple(dict.fromkeys(option for scheme in SCHEMES.values() for option in scheme.options))
 
 
 class _WatermarkPipeline(ParaphraserPipeline):
-    """A scheme's own models are loaded when it is first used."""
+    """Runs a scheme from `watermark.schemes`, and lends it models, each of which is loaded on first use."""
 
     default_batch_size = 16  # words that the exchange scheme tests in one pass
-    _schemes: tuple[str, ...] = SCHEMES  # the first is the default
     _input_fields: tuple[str, ...] = ("protect",)
 
     def __init__(self, model: PreTrainedModel, scheme: str | None = None, **kwargs: Any):
         saved = saved_settings(model)
-        if "scheme" in saved and saved.get("scheme_format") != _FORMATS.get(saved["scheme"]):
+        self._saved_scheme = SCHEMES.get((saved.get("scheme", ""), saved.get("scheme_format", 0)))
+        if "scheme" in saved and self._saved_scheme is None:
             raise ValueError(
                 f"{model.name_or_path} was saved for {saved['scheme']} format {saved.get('scheme_format')}: "
                 "upgrade paralsw."
             )
-        usual = saved["scheme"] if saved.get("scheme") in self._schemes else self._schemes[0]
-        self.scheme = self._check_scheme(scheme or usual)
+        self.scheme = self._scheme_named(scheme or self._default_scheme()).name
         super().__init__(model, **kwargs)
         self.prompt = saved.get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
 
-    def _check_scheme(self, scheme: str) -> str:
-        if scheme not in SCHEMES:
-            raise ValueError(f"Unknown scheme {scheme!r}; use one of {', '.join(SCHEMES)}.")
-        if scheme not in self._schemes:
-            raise ValueError("A keyed mark needs no model: read it with paralsw.detect(text, key=key).")
-        return scheme
+    def _default_scheme(self) -> str:
+        return self._saved_scheme.name if self._saved_scheme else DEFAULT_SCHEME
+
+    def _scheme_named(self, name: str) -> Scheme:
+        """A saved pipeline keeps the format that it was saved with."""
+        return self._saved_scheme if self._saved_scheme and self._saved_scheme.name == name else newest(name)
 
     @cached_property
     def test(self) -> ExchangeabilityTest:
@@ -82,30 +73,23 @@ class _WatermarkPipeline(ParaphraserPipeline):
 
     def preprocess(self, item: Any, scheme: str | None = None, **options: Any) -> dict[str, Any]:
         fields = self._fields(item, options, self._input_fields)
-        return {**fields, "scheme": self._check_scheme(scheme or self.scheme)}
+        chosen = self._scheme_named(scheme or self.scheme)
+        for option in _SCHEME_OPTIONS:
+            if option not in chosen.options and fields.get(option) is not None:
+                raise ValueError(f"The {chosen.name} scheme takes no {option}.")
+        return {**fields, "scheme": chosen}
 
-    def _exchange(self, request: dict[str, Any], batch_size: int, progress: bool) -> ExchangeScheme:
-        if given := [name for name in (*_KEYED_ONLY, "plan") if request.get(name) is not None]:
-            raise ValueError(f"The exchange scheme takes no {given[0]}; that belongs to the keyed scheme.")
-        protect = request.get("protect") or []
-        phrases = [protect] if isinstance(protect, str) else list(protect)
-        if not all(isinstance(phrase, str) for phrase in phrases):
-            raise TypeError("The exchange scheme protects words and phrases, not spans: edits would shift those.")
-        return ExchangeScheme(self.test, phrases, batch_size, progress)
+    def _forward(self, requests: list[Request], batch_size: int, progress: Progress = False) -> list[dict[str, Any]]:
+        return [self._run({**request, "batch_size": batch_size, "progress": progress}) for request in requests]
 
-    def _forward(
-        self, requests: list[dict[str, Any]], batch_size: int, progress: bool = False
-    ) -> list[dict[str, Any]]:
-        return [self._run(request, batch_size, progress) for request in requests]
-
-    def _run(self, request: dict[str, Any], batch_size: int, progress: bool) -> dict[str, Any]:
+    def _run(self, request: Request) -> dict[str, Any]:
         raise NotImplementedError
 
     def postprocess(self, output: dict[str, Any]) -> dict[str, Any]:
         return output
 
     def _save_settings(self, folder: Path) -> dict[str, Any]:
-        return {"prompt": self.prompt, "scheme": self.scheme, "scheme_format": _FORMATS[self.scheme]}
+        return {"prompt": self.prompt, "scheme": self.scheme, "scheme_format": self._scheme_named(self.scheme).format}
 
 
 class TextWatermarkingPipeline(_WatermarkPipeline):
@@ -126,7 +110,7 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
         >>> marked = mark(text, key=paralsw.Key.load("owner.key"), id=42)["text"]
     """
 
-    _input_fields = ("protect", "message", "id", *_KEYED_ONLY)
+    _input_fields = ("protect", "message", "id", *(option for option in _SCHEME_OPTIONS if option != "plan"))
 
     def _sanitize_parameters(
         self, plan: Plan | list[Plan] | None = None, **options: Any
@@ -139,34 +123,17 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
     def gate(self) -> Gate:
         return Gate(Reader(Checkpoints(self.checkpoint, self.prompt).load(AutoModelForMaskedLM, *GATE_MODEL)))
 
-    def _keyed_arguments(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        rules = (request.get("protect"), bool(request.get("edit_quotations")))
-        alpha = request.get("alpha")
-        return {
-            "threshold": threshold_for(request.get("strength")),
-            "alpha": keyed.DEFAULT_ALPHA if alpha is None else check_alpha(alpha),
-            "draft": Draft(request["text"], frozen_table(), shipped_swaps(), *rules),
-            "judge": lambda questions: self.gate(questions),  # a text that is too short loads no model
-        }
-
-    def _run(self, request: dict[str, Any], batch_size: int, progress: bool) -> dict[str, Any]:
+    def _run(self, request: Request) -> dict[str, Any]:
         payload = Payload(request.get("message"), request.get("id"))
-        if request["scheme"] == "exchange":
-            return self._exchange(request, batch_size, progress).embed(request["text"], payload)
-        key, excerpt = require_key(request.get("key")), request.get("min_excerpt")
-        if excerpt is not None and (type(excerpt) is not int or excerpt < 1):
-            raise ValueError(f"min_excerpt is a number of words, got {excerpt!r}.")
-        options: dict[str, Any] = {"key": key, "payload": payload, "min_excerpt": excerpt, "progress": progress}
-        return sparing_sites(request, lambda own: embed(**options, **self._keyed_arguments(own)))
+        return sparing_sites(request, lambda own: request["scheme"].embed(own, payload, self))
 
     def capacity(
-        self, text: str | Mapping[str, Any], batch_size: int | None = None, progress: bool = False, **options: Any
+        self, text: str | Mapping[str, Any], batch_size: int | None = None, progress: Progress = False, **options: Any
     ) -> dict[str, Any]:
         """What the text can hold, under the options that embedding would get. It needs no key."""
         request = self.preprocess(text, **{**self._preprocess_params, **self._sanitize_parameters(**options)[0]})
-        if request["scheme"] == "exchange":
-            return self._exchange(request, self._batch_size_for(batch_size), progress).capacity(request["text"])
-        return sparing_sites(request, lambda own: capacity(progress=progress, **self._keyed_arguments(own)))
+        request |= {"batch_size": self._batch_size_for(batch_size), "progress": progress}
+        return sparing_sites(request, lambda own: request["scheme"].capacity(own, self))
 
     @cached_property
     def substituter(self) -> LexicalSubstitutionPipeline:
@@ -179,7 +146,7 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
         copies: int = DEFAULT_COPIES,
         excerpt: int | None = None,
         merged: int = 1,
-        progress: bool = False,
+        progress: Progress = False,
         **options: Any,
     ) -> Plan:
         """Choose the words by which copies of the text will differ. It needs no key.
@@ -201,7 +168,7 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
             copies,
             excerpt,
             merged,
-            keyed.DEFAULT_ALPHA if alpha is None else alpha,
+            DEFAULT_ALPHA if alpha is None else alpha,
             progress,
         )
 
@@ -215,7 +182,14 @@ class WatermarkExtractionPipeline(_WatermarkPipeline):
         >>> pipeline("watermark-extraction")(marked)["message"]
     """
 
-    _schemes = ("exchange",)
+    def _default_scheme(self) -> str:
+        return next(own.name for own in (self._saved_scheme, *SCHEMES.values()) if own and own.reads_with_model)
 
-    def _run(self, request: dict[str, Any], batch_size: int, progress: bool) -> dict[str, Any]:
-        return self._exchange(request, batch_size, progress).extract(request["text"])
+    def _scheme_named(self, name: str) -> Scheme:
+        scheme = super()._scheme_named(name)
+        if not scheme.reads_with_model:
+            raise ValueError(f"A {name} mark needs no model: read it with paralsw.detect(text, key=key).")
+        return scheme
+
+    def _run(self, request: Request) -> dict[str, Any]:
+        return read_mark(request["scheme"].name, request, self)

@@ -1,3 +1,1 @@
-"""Hide a payload in the choice of words, and read it back."""
-
-SCHEMES = ("keyed", "exchange")
+"""Hide a payload in the choice of words, and read it back. `schemes` lists the ways of doing so."""

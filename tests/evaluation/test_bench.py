@@ -8,7 +8,7 @@ from evaluation.bench.__main__ import check_outputs, ratio_rows
 from evaluation.bench.meter import ArithmeticMeter, Measurement
 from evaluation.bench.plain_loop import PlainLoop
 from paralsw.text.edits import apply_edits
-from paralsw.watermark.exchange.scheme import ExchangeScheme
+from paralsw.watermark.exchange.coder import ExchangeCoder
 
 
 def measured(words, seconds, output=None):
@@ -17,7 +17,7 @@ def measured(words, seconds, output=None):
 
 def test_the_plain_loop_writes_what_the_scheme_writes(tiny, open_thresholds, passage):
     pipe, text = pipeline("text-watermarking", tiny("t5"), scheme="exchange"), passage[:300]
-    scheme = ExchangeScheme(pipe.test)
+    scheme = ExchangeCoder(pipe.test)
     sites = list(scheme.sites(text))
     ours = apply_edits(text, scheme.write(text, sites, "1" * len(sites)))
     assert PlainLoop(pipe.checkpoint, pipe.prompt, pipe.test.context, pipe.test.thresholds).write(text, "1") == ours

@@ -6,9 +6,11 @@ import torch
 from transformers import pipeline
 
 import paralsw
+from paralsw.errors import TooShortError
 from paralsw.watermark.exchange.exchangeability import ExchangeabilityTest, Thresholds
 from paralsw.watermark.exchange.precision import DoublePrecision
 from paralsw.watermark.exchange.words import find_places
+from paralsw.watermark.schemes import SCHEMES, Exchange1
 
 VECTOR = Path(__file__).parents[1] / "vectors" / "exchange-1.json"
 
@@ -42,8 +44,34 @@ def test_capacity_is_exact(tiny_pipeline, passage):
     assert len(mark(passage * 2, message="x" * fits)["bits"]) == 28 + 8 * fits
     with pytest.raises(ValueError, match=f"room for a {fits}-byte message"):
         mark(passage * 2, message="x" * (fits + 1))
-    with pytest.raises(ValueError, match=r"too short.* about 1,000 words"):
+    with pytest.raises(TooShortError, match=r"too short.* about 1,000 words") as caught:
         mark("It is 4 or 5.")
+    assert 0 < caught.value.words <= 5 and caught.value.words_needed == 1000
+
+
+def test_progress_goes_to_a_callback(tiny_pipeline, passage):
+    calls = []
+    marked = tiny_pipeline()(passage * 2, id=7, progress=lambda *call: calls.append(call))
+    assert calls == [("Embedding", done, len(marked["bits"])) for done in range(len(marked["bits"]))]
+
+
+def test_a_new_format_is_written_while_the_old_one_is_still_read_and_saved(
+    tiny_pipeline, passage, tmp_path, monkeypatch
+):
+    class Exchange2(Exchange1):
+        format = 2
+
+        def embed(self, request, payload, models):
+            return {"text": "Marked anew.", "format": 2}
+
+        def read(self, request, models):
+            return {"detected": request["text"] == "Marked anew.", "id": 2}
+
+    tiny_pipeline().save_pretrained(tmp_path)
+    monkeypatch.setitem(SCHEMES, ("exchange", 2), Exchange2())
+    old, new = (tiny_pipeline(model=model)(passage * 2, id=1) for model in (tmp_path, None))
+    assert (old["format"], new["format"]) == (1, 2)
+    assert [found["id"] for found in tiny_pipeline("watermark-extraction")([old["text"], new["text"]])] == [1, 2]
 
 
 @pytest.mark.parametrize(("first", "second"), [({"id": 7}, {"message": "Al"}), ({"message": "Alma"}, {})])

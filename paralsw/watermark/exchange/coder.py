@@ -1,19 +1,20 @@
 """Embedding and extraction (Algorithms 1 and 2): of two exchangeable words, the alphabetically first means 0."""
 
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, takewhile
-from typing import Any
-
-from tqdm.auto import tqdm
+from typing import TYPE_CHECKING, Any
 
 from ...batching import batches
+from ...errors import TooShortError
+from ...progress import Progress, track
 from ...text.edits import Edit, apply_edits
 from ..payload import Payload, would_erase
 from . import FORMAT, frame
-from .exchangeability import ExchangeabilityTest
 from .words import Place, count_words, find_places
+
+if TYPE_CHECKING:  # it imports torch
+    from .exchangeability import ExchangeabilityTest
 
 # Only for the advice in an error, where the text in hand is too short to give a rate of its own.
 _TYPICAL_WORDS_PER_BIT = 35
@@ -22,8 +23,14 @@ _SITES_FOR_A_RATE = 10
 
 @dataclass(frozen=True)
 class Site:
+    """A word that carries one bit, since it can be exchanged with one other."""
+
     place: Place
     words: Sequence[str]  # for 0 and for 1
+
+    @property
+    def end(self) -> int:
+        return self.place.start + len(self.place.word)
 
     @property
     def bit(self) -> str:
@@ -31,21 +38,23 @@ class Site:
 
 
 @dataclass
-class ExchangeScheme:
-    test: ExchangeabilityTest
+class ExchangeCoder:
+    """Writes a payload's bits into the first sites of a text, and reads them back."""
+
+    test: "ExchangeabilityTest"
     protect: Sequence[str] = ()
     batch_size: int = 16
-    progress: bool = False
+    progress: Progress = False
 
-    def sites(self, text: str, label: str = "", needed: int | None = None) -> Generator[Site, None, None]:
-        """The text's sites in order, found as they are asked for. Progress counts bits if `needed` is known."""
-        total, unit = (count_words(text), "word") if needed is None else (needed, "bit")
-        with tqdm(total=total, desc=label, unit=unit, leave=False, disable=not self.progress) as bar:
-            for places in batches(find_places(text, self.protect), self.batch_size):
-                for place, partner in zip(places, self.test.partners(places), strict=True):
-                    bar.update(place.words_before - bar.n if needed is None else partner is not None)
-                    if partner is not None:
-                        yield Site(place, sorted([place.word, partner]))
+    def sites(self, text: str, step: str | None = None) -> Iterator[Site]:
+        """The text's sites in order, found as they are asked for. Progress is reported under the name `step`."""
+        places = find_places(text, self.protect)
+        if step and self.progress:
+            places = track(list(places), step, self.progress)
+        for batch in batches(places, self.batch_size):
+            for place, partner in zip(batch, self.test.partners(batch), strict=True):
+                if partner is not None:
+                    yield Site(place, sorted([place.word, partner]))
 
     def capacity(self, text: str) -> dict[str, Any]:
         words, bits = count_words(text), sum(1 for _ in self.sites(text, "Counting"))
@@ -57,15 +66,14 @@ class ExchangeScheme:
         }
 
     def embed(self, text: str, payload: Payload) -> dict[str, Any]:
-        bits = frame.encode(payload)
-        with closing(self.sites(text, "Embedding", len(bits))) as found:
-            sites = list(islice(found, len(bits)))
-            # Further sites are tested only while these spell out the start of a longer mark, which is rare by chance.
-            earlier = frame.decode((site.bit for site in chain(sites, found)), text_only=True)
+        bits, found = frame.encode(payload), self.sites(text)
+        sites = list(track(islice(found, len(bits)), "Embedding", self.progress, len(bits)))
+        # Further sites are tested only while these spell out the start of a longer mark, which is rare by chance.
+        earlier = frame.decode((site.bit for site in chain(sites, found)), text_only=True)
         if earlier not in (None, payload):
             raise ValueError(would_erase("another exchange mark"))
         if len(sites) < len(bits):
-            raise ValueError(_too_short(count_words(text), len(sites), len(bits)))
+            raise _too_short(count_words(text), len(sites), len(bits))
         edits = self.write(text, sites, bits)
         return {
             "text": apply_edits(text, edits),
@@ -83,7 +91,7 @@ class ExchangeScheme:
         of the old. Checking that takes no model.
         """
         edits = [
-            Edit(start=site.place.start, end=site.place.start + len(site.place.word), old=site.place.word, new=new)
+            Edit(start=site.place.start, end=site.end, old=site.place.word, new=new)
             for site, bit in zip(sites, bits, strict=True)
             if (new := site.words[int(bit)]) != site.place.word
         ]
@@ -101,21 +109,22 @@ class ExchangeScheme:
     def extract(self, text: str) -> dict[str, Any]:
         read: list[str] = []
 
-        def bits_of(sites: Iterator[Site]) -> Iterator[str]:
-            for site in sites:
+        def bits() -> Iterator[str]:
+            for site in self.sites(text, "Reading"):
                 read.append(site.bit)
                 yield site.bit
 
-        with closing(self.sites(text, "Reading")) as sites:
-            payload = frame.decode(bits_of(sites))
+        payload = frame.decode(bits())
         found = payload or Payload()
         return {"detected": payload is not None, "message": found.message, "id": found.id, "bits": "".join(read)}
 
 
-def _too_short(words: int, held: int, needed: int) -> str:
-    words_per_bit = words / held if held >= _SITES_FOR_A_RATE else _TYPICAL_WORDS_PER_BIT
-    return (
-        f"The text is too short: its {words:,} words hold {held} bits, room for a "
-        f"{frame.message_bytes_in(held)}-byte message. This mark needs {needed} bits, "
-        f"or about {round(needed * words_per_bit, -2):,.0f} words of prose."
+def _too_short(words: int, bits_held: int, bits_needed: int) -> TooShortError:
+    words_per_bit = words / bits_held if bits_held >= _SITES_FOR_A_RATE else _TYPICAL_WORDS_PER_BIT
+    words_needed = int(round(bits_needed * words_per_bit, -2))
+    message = (
+        f"The text is too short: its {words:,} words hold {bits_held} bits, room for a "
+        f"{frame.message_bytes_in(bits_held)}-byte message. This mark needs {bits_needed} bits, "
+        f"or about {words_needed:,} words of prose."
     )
+    return TooShortError(message, words, words_needed)
