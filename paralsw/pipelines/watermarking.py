@@ -44,15 +44,15 @@ class _WatermarkPipeline(ParaphraserPipeline):
                 f"{model.name_or_path} was saved for {saved['scheme']} format {saved.get('scheme_format')}: "
                 "upgrade paralsw."
             )
-        self.scheme = self._scheme_named(scheme or self._default_scheme()).name
+        self.scheme = self.scheme_named(scheme or self._default_scheme()).name
         super().__init__(model, **kwargs)
         self.prompt = saved.get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
 
     def _default_scheme(self) -> str:
         return self._saved_scheme.name if self._saved_scheme else DEFAULT_SCHEME
 
-    def _scheme_named(self, name: str) -> Scheme:
-        """A saved pipeline keeps the format that it was saved with."""
+    def scheme_named(self, name: str) -> Scheme:
+        """The scheme in the format that this pipeline writes: the one that it was saved with, or else the newest."""
         return self._saved_scheme if self._saved_scheme and self._saved_scheme.name == name else newest(name)
 
     @cached_property
@@ -73,7 +73,7 @@ class _WatermarkPipeline(ParaphraserPipeline):
 
     def preprocess(self, item: Any, scheme: str | None = None, **options: Any) -> dict[str, Any]:
         fields = self._fields(item, options, self._input_fields)
-        chosen = self._scheme_named(scheme or self.scheme)
+        chosen = self.scheme_named(scheme or self.scheme)
         for option in _SCHEME_OPTIONS:
             if option not in chosen.options and fields.get(option) is not None:
                 raise ValueError(f"The {chosen.name} scheme takes no {option}.")
@@ -89,7 +89,7 @@ class _WatermarkPipeline(ParaphraserPipeline):
         return output
 
     def _save_settings(self, folder: Path) -> dict[str, Any]:
-        return {"prompt": self.prompt, "scheme": self.scheme, "scheme_format": self._scheme_named(self.scheme).format}
+        return {"prompt": self.prompt, "scheme": self.scheme, "scheme_format": self.scheme_named(self.scheme).format}
 
 
 class TextWatermarkingPipeline(_WatermarkPipeline):
@@ -185,8 +185,8 @@ class WatermarkExtractionPipeline(_WatermarkPipeline):
     def _default_scheme(self) -> str:
         return next(own.name for own in (self._saved_scheme, *SCHEMES.values()) if own and own.reads_with_model)
 
-    def _scheme_named(self, name: str) -> Scheme:
-        scheme = super()._scheme_named(name)
+    def scheme_named(self, name: str) -> Scheme:
+        scheme = super().scheme_named(name)
         if not scheme.reads_with_model:
             raise ValueError(f"A {name} mark needs no model: read it with paralsw.detect(text, key=key).")
         return scheme
