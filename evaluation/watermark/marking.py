@@ -5,11 +5,12 @@ import re
 from functools import cache
 from random import Random
 
+from paralsw.editing.review import Judge
 from paralsw.text.edits import apply_edits
 from paralsw.watermark.key import Key
 from paralsw.watermark.keyed import DEFAULT_ALPHA
 from paralsw.watermark.keyed.checks import Checks, encode
-from paralsw.watermark.keyed.draft import Draft, Judge
+from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.salting import Leeway
 from paralsw.watermark.payload import Payload
 

@@ -18,6 +18,11 @@ _LABELLED = re.compile(
     re.IGNORECASE,
 )
 _POSSESSIVE = re.compile(r"['’][sS]?(?!\w)")
+_CLOSING_MARKUP = r"(?:[*_]|</\w+>|\](?:\([^()\s]*\))?)*"
+_APOSTROPHE = r"(?:['’ʼ]|&(?:apos|rsquo|#39|#8217|#x27|#x2019);)"
+# Tokenised corpora write "the kids ' toys" and "the children 's toys".
+_ANY_POSSESSIVE = re.compile(rf"{_CLOSING_MARKUP} ?{_APOSTROPHE}(?P<s>s)?(?!\w)", re.IGNORECASE)
+_PLURAL = re.compile(r"(?<![siu])s\Z", re.IGNORECASE)
 _OPEN_QUOTATION = re.compile(r"(?<!\w)['‘](?:[^'’]|['’]\w)*\Z")
 _QUOTATION_REACH = 300
 _SILENT_H = re.compile(r"heir|honest|hono|hour|x-")
@@ -77,6 +82,14 @@ def possessive_edit(text: str, end: int, old: str, new: str) -> Edit | None:
     if bare or closes_quotation or not old.lower().endswith("s"):
         return None
     return Edit(start=end, end=end + 1, old=mark, new=mark + ("S" if new.isupper() else "s"))
+
+
+def spoils_possessive(text: str, end: int, old: str, new: str) -> bool:
+    """Whether `new`, in place of the `old` that ends at `end`, would give "kids's" or "children'"."""
+    ending = _ANY_POSSESSIVE.match(text, end)
+    if ending and ending["s"]:
+        return bool(_PLURAL.search(new)) and not _PLURAL.search(old)
+    return bool(ending) and old[-1] in "sS" and new[-1] not in "sS"
 
 
 def word_edits(text: str, start: int, end: int, new: str) -> list[Edit]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 Span = tuple[int, int]
+# Words, phrases and spans that must not change.
+Protect = str | Iterable[str | Span] | None
 
 _LETTERS = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*"
 # Joiners keep contractions, compounds, addresses, versions and identifiers in one piece.
@@ -36,6 +38,12 @@ def is_wording(text: str) -> bool:
     return bool(_WORDS.fullmatch(text))
 
 
+def plain_words(text: str) -> list[str]:
+    """The words in lower case, with straight apostrophes and with "a" for "an"."""
+    words = (word.lower().replace("’", "'") for word in TOKEN.findall(text))
+    return ["a" if word == "an" else word for word in words]
+
+
 def prose_words(text: str) -> Iterator[Span]:
     """The spans of words that may change: not code, markup, links, numbers or addresses."""
     for match in _PROSE.finditer(text):
@@ -62,10 +70,14 @@ def _stem_end(token: re.Match[str]) -> int:
     return token.end() - 2 if token[0].lower().endswith(("'s", "’s")) else token.end()
 
 
-def protected_offsets(text: str, protect: str | Iterable[str | Span] | None) -> set[int]:
+def protect_list(protect: Protect) -> list[str | Span]:
+    return [protect] if isinstance(protect, str) else list(protect or [])
+
+
+def protected_offsets(text: str, protect: Protect) -> set[int]:
     """The offsets covered by the words, phrases and (start, end) spans in `protect`."""
     offsets: set[int] = set()
-    for entry in [protect] if isinstance(protect, str) else protect or []:
+    for entry in protect_list(protect):
         if isinstance(entry, int):
             raise TypeError("protect takes a list of phrases and (start, end) spans, such as [(2, 5)].")
         if not isinstance(entry, str) and (len(entry) != 2 or any(isinstance(edge, str) for edge in entry)):

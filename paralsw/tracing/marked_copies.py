@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ..text.words import protect_list
 from .plan import Plan
 
 
@@ -16,11 +17,11 @@ def sparing_sites(request: Mapping[str, Any], run: Callable[[Mapping[str, Any]],
     spans = [(own.start, own.end) for readings in before for own in readings]
     if not spans:
         return run(request)
-    protect = request.get("protect") or []
     try:
-        result = run({**request, "protect": [*([protect] if isinstance(protect, str) else protect), *spans]})
+        result = run({**request, "protect": [*protect_list(request.get("protect")), *spans]})
     except ValueError as error:
-        raise ValueError(f"{error} To keep the copy traceable, {len(spans):,} of its words were left alone.") from None
+        error.args = (f"{error} To keep the copy traceable, {len(spans):,} of its words were left alone.",)
+        raise
     for plan, readings in zip(plans, before, strict=True) if "text" in result else []:  # capacity gives no text
         after = {(own.site, own.wording) for own in plan.readings(result["text"])}
         if lost := [own.wording for own in readings if (own.site, own.wording) not in after]:

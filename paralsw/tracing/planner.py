@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable
 
 from ..editing import threshold_for
+from ..editing.changes import Change
+from ..errors import TooShortError
 from ..progress import Progress, track
 from ..watermark.keyed import DEFAULT_ALPHA
-from ..watermark.keyed.draft import Change
 from . import DEFAULT_COPIES
 from .accusation import bits_needed
 from .candidates import Candidates, Option
@@ -50,7 +51,7 @@ def make_plan(
         for number, (places, own) in enumerate(sorted(chosen.items()), 1)
     ]
     if sum(site.bits for site in sites) < needed:
-        raise ValueError(_too_short(words, copies, needed))
+        raise _too_short(words, copies, needed)
     return Plan.of(candidates.words.text, sites, copies, excerpt, merged, alpha)
 
 
@@ -110,11 +111,12 @@ def _without(items: list, unwanted: list) -> list:
     return [item for item in items if item not in gone]
 
 
-def _too_short(words: int, copies: int, needed: float) -> str:
+def _too_short(words: int, copies: int, needed: float) -> TooShortError:
     usual, aim = int(round(needed * _WORDS_PER_BIT, -2)), f"naming one of {copies:,} recipients"
-    if words < usual:
-        return f"The text is too short: it has {words:,} words, and {aim} needs about {usual:,} words of prose."
-    return (
-        f"The text is too short for a plan: {aim} takes about {math.ceil(needed)} words that can change safely, and "
-        f"its {words:,} words have fewer. It needs about {usual:,} words of English prose outside quotations."
+    message = (
+        f"The text is too short: it has {words:,} words, and {aim} needs about {usual:,} words of prose."
+        if words < usual
+        else f"The text is too short for a plan: {aim} takes about {math.ceil(needed)} words that can change safely, "
+        f"and its {words:,} words have fewer. It needs about {usual:,} words of English prose outside quotations."
     )
+    return TooShortError(message, words, usual)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from ..editing.swaps import shipped_swaps
 from ..progress import Progress, track
 from ..text.inflection import frequency, lemmas_of
 from ..text.lexicon import PARTS_OF_SPEECH, sense_shares, synset, uses
@@ -37,19 +38,17 @@ def synonyms(form: str) -> dict[str, float]:
 
 def promising_words(candidates: Candidates) -> list[int]:
     """The numbers of the words that may change and have a close synonym, the likeliest first. No model is asked."""
-    words, draft = candidates.words, candidates.draft
-    in_phrases = {at for site in draft.sites if site.stop > site.first + 1 for at in range(site.first, site.stop)}
-    promise = {token: max(synonyms(token).values(), default=0.0) for token in set(words.tokens) if token.isalpha()}
+    words, rules = candidates.words, candidates.rules
+    closeness = {word: max(synonyms(word).values(), default=0.0) for word in set(rules.words) if word.isalpha()}
     places = [
-        place
-        for place, token in enumerate(words.tokens)
-        if promise.get(token, 0.0) >= _LEAST_SYNONYMY
-        and place not in in_phrases
-        and frequency(token) < _FUNCTION_WORD_FREQUENCY
-        and draft.manuscript.may_change(*words.span(place, place + 1), place, place + 1)
+        (word in shipped_swaps(), -closeness[word], words.number_at(start))
+        for start, end, word in candidates.places
+        if closeness.get(word, 0.0) >= _LEAST_SYNONYMY
+        and frequency(word) < _FUNCTION_WORD_FREQUENCY
+        and rules.may_change(start, end)
     ]
     # A word with vetted swaps has had its best substitutes tried.
-    return sorted(places, key=lambda place: (words.tokens[place] in draft.swaps, -promise[words.tokens[place]]))
+    return [place for *_, place in sorted(places)]
 
 
 def propose(

@@ -4,15 +4,14 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from ..watermark.keyed.draft import Change
+from ..editing.changes import Change
+from ..editing.review import CONTEXT_WORDS
 from .candidates import Option
 from .coverage import Coverage
 
 T = TypeVar("T")
 
 _MOST_SUBSTITUTES = 3
-# The gate sees this many words on each side.
-_SIGHT = 20
 _ROUNDING = 1e-6
 
 
@@ -64,7 +63,7 @@ class Selection:
 
     def _neighbours(self, option: Option) -> Iterator[tuple[int, int, list[Option]]]:
         for place in option.places:
-            for near in range(place - _SIGHT, place + option.width + _SIGHT):
+            for near in range(place - CONTEXT_WORDS, place + option.width + CONTEXT_WORDS):
                 if self._at.get(near, option.places) != option.places:
                     yield place, near, self.sites[self._at[near]]
 

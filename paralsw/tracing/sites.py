@@ -5,9 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from ..editing.possessives import spoils_possessive
 from ..text.edits import Edit
-from ..text.surface import article_edit, match_case
+from ..text.surface import article_edit, match_case, spoils_possessive
 from ..text.words import is_wording
 from .words import Words, tokens_of
 

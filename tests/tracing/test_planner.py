@@ -9,10 +9,12 @@ from transformers import pipeline
 
 from paralsw import Plan, TextWatermarkingPipeline
 from paralsw.cli import main
+from paralsw.errors import TooShortError
 from paralsw.text.edits import apply_edits, undo
 from paralsw.tracing.candidates import Candidates
 from paralsw.tracing.coverage import Coverage, excerpt_bits
 from paralsw.tracing.proposals import propose
+from paralsw.tracing.selection import Demand, Selection
 from paralsw.tracing.sites import Site
 
 
@@ -39,9 +41,25 @@ def test_every_excerpt_is_traced(planned, prose, key):
 
 
 def test_the_safest_options_are_taken_and_no_unsafe_one(planned, prose):
-    safety = {"nearly": 0.4, "huge": 0.6}
-    plan = planned(prose(400), lambda questions: [safety.get(question.old, 0.9) for question in questions])
-    assert {site.old for site in plan.sites}.isdisjoint(safety)
+    safety = {"nearly": 0.4, "huge": 0.8}  # below every strength, and just above the usual one
+    asked = set()
+
+    def judge(questions):
+        asked.update(question.old for question in questions)
+        return [safety.get(question.old, 0.9) for question in questions]
+
+    def olds(text):
+        return {site.old for site in planned(text, judge).sites}
+
+    def only(*words):
+        return re.sub(r"\w+(?= \w+ \w+, )", lambda found: words[found.start() % len(words)], prose(400))
+
+    assert olds(only("nearly", "huge")) == {"huge"} and asked == {"nearly", "huge"}
+    options = Candidates(only("huge"), judge).vetted()
+    for number, option in enumerate(options):
+        option.safety, option.sure = 0.8 + number % 7 / 40, True
+    chosen = Selection(4000, [Demand(4000, 20, 20)], options).sites
+    assert {option.safety for own in chosen.values() for option in own} == {0.8 + 6 / 40}
 
 
 def test_the_gate_sees_only_a_part_of_a_long_document(planned, prose):
@@ -125,8 +143,9 @@ def test_the_real_substituter_proposes_what_the_gate_passes(real):
 
 @pytest.mark.parametrize("text", ["It is 4 or 5.", "", "The road was nearly empty that night. " * 200])
 def test_a_text_that_could_name_nobody_is_refused(planned, text):
-    with pytest.raises(ValueError, match=r"too short.*about \d+ words of"):
+    with pytest.raises(TooShortError, match=r"too short.*about \d+ words of") as error:
         planned(text)
+    assert error.value.words == len(text.split()) and f"about {error.value.words_needed} words" in str(error.value)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from transformers import pipeline
 
 from paralsw import detect, undo
 from paralsw.editing import STRENGTHS, threshold_for
+from paralsw.editing.review import question
 from paralsw.editing.swaps import Swap, by_source, shipped_swaps
 from paralsw.text.edits import apply_edits
 from paralsw.text.quotations import quoted_spans
@@ -171,10 +172,10 @@ def tiny_marker(tiny, monkeypatch):
 
 def test_readings_do_not_depend_on_the_batch(tiny_marker, passage):
     draft = Draft(passage, frozen_table(), shipped_swaps())
-    questions = [draft.question(change) for number in range(60) for change in draft.options(number)]
+    questions = [question(draft.rules, change) for number in range(60) for change in draft.options(number)]
     read = tiny_marker.gate.reader.read
     assert len({len(q.new) for q in questions}) > 3
-    assert np.allclose(read(questions), np.vstack([read([question]) for question in questions]), atol=1e-3)
+    assert np.allclose(read(questions), np.vstack([read([one]) for one in questions]), atol=1e-3)
 
 
 def test_the_pipeline_marks_with_a_key_and_saves_none(tiny_marker, tiny, prose, key, tmp_path, monkeypatch):

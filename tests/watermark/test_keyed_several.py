@@ -13,6 +13,7 @@ from evaluation.watermark.damage import edit_words
 from paralsw import Key, detect, undo
 from paralsw.editing import STRENGTHS
 from paralsw.editing.swaps import shipped_swaps
+from paralsw.errors import TooShortError
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
 from paralsw.watermark.keyed.sites import find_sites
@@ -183,10 +184,11 @@ def test_a_text_that_is_too_short_is_told_what_fits(prose, key, sites, quotation
         draft = Draft(text, frozen_table(), shipped_swaps(), edit_quotations=edit_quotations)
         return embed(draft, key, payload, doubtful, STRENGTHS[strength])
 
-    with pytest.raises(ValueError, match="too short") as caught:
+    with pytest.raises(TooShortError, match="too short") as caught:
         mark(payload, strength)
     ways = str(caught.value).split("would fit with ")[1].removesuffix(".").split(", or with ")
     assert len(ways) == len(expected) and all(map(str.startswith, ways, expected))
+    assert caught.value.remedies == tuple(ways) and 0 < caught.value.words <= len(text.split())
     for way in ways:
         wanted = Payload() if "presence" in way else Payload(id=1) if "small id" in way else payload
         if length := re.search(r"first (\d+)", way):

@@ -14,8 +14,9 @@ from evaluation.cache import CachedReader, Store
 from evaluation.corpora import FITTING_CORPORA, NOVELS, load_corpus
 from paralsw.editing.features import Question
 from paralsw.editing.gate import is_plausible
+from paralsw.editing.review import question
 from paralsw.editing.swaps import by_source
-from paralsw.watermark.keyed.draft import Change, Draft
+from paralsw.watermark.keyed.draft import Draft, SiteChange
 
 from .vetted import draft_table, vetted
 
@@ -42,7 +43,7 @@ def fitting_drafts(data: Path) -> dict[str, Draft]:
     return {name: Draft(load_corpus(name, "fit", data), table, swaps, None, True) for name in FITTING_CORPORA}
 
 
-def sampled_sites(data: Path) -> Iterator[tuple[str, list[Change], float]]:
+def sampled_sites(data: Path) -> Iterator[tuple[str, list[SiteChange], float]]:
     """Of a form's uses in each period, a number that grows slowly with their count."""
     drafts, uses = fitting_drafts(data), defaultdict(list)
     for corpus, draft in drafts.items():
@@ -60,11 +61,11 @@ def sampled_sites(data: Path) -> Iterator[tuple[str, list[Change], float]]:
 def gather(data: Path, cache_file: Path) -> list[Example]:
     drafts = fitting_drafts(data)
     asked = [(corpus, change, count) for corpus, options, count in sampled_sites(data) for change in options]
-    questions = [drafts[corpus].question(change) for corpus, change, _ in asked]
+    questions = [question(drafts[corpus].rules, change) for corpus, change, _ in asked]
     readings = CachedReader(Store(cache_file), progress=True).read(questions)
     return [
-        Example(corpus, drafts[corpus].sites[change.site].start, question, reading, count)
-        for (corpus, change, count), question, reading in zip(asked, questions, readings, strict=True)
+        Example(corpus, drafts[corpus].sites[change.site].start, own, reading, count)
+        for (corpus, change, count), own, reading in zip(asked, questions, readings, strict=True)
     ]
 
 
@@ -82,8 +83,8 @@ def main() -> None:
     labels = read_labels()
     for example in gather(arguments.data, arguments.cache):
         if example.name not in labels and is_plausible(example.reading):
-            question = example.question
-            print(*example.name, f"{question.left} [{question.old} > {question.new}]{question.right}", sep="\t")
+            own = example.question
+            print(*example.name, f"{own.left} [{own.old} > {own.new}]{own.right}", sep="\t")
 
 
 if __name__ == "__main__":

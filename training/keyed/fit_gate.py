@@ -12,6 +12,7 @@ import torch
 from evaluation.charts import chart
 from evaluation.reporting import print_table
 from paralsw.editing import STRENGTHS
+from paralsw.editing.changes import SET_PHRASES_FILE
 from paralsw.editing.features import features
 from paralsw.editing.gate import GATE_FILE, is_plausible
 from paralsw.editing.swaps import SWAPS_FILE, Swap
@@ -125,9 +126,11 @@ def main() -> None:
     write_atomically(
         GATE_FILE, json.dumps({name: round(value, 4) for name, value in weights.items()}, indent=2).encode()
     )
-    swaps = filter(_turns_a_site, vetted()[0])
+    swaps = list(filter(_turns_a_site, vetted()[0]))
     rows = ["\t".join(map(str, [*swap[:4], f"{biases.get(swap[:2], 0):.2f}"])) for swap in swaps]
     write_table(SWAPS_FILE, rows)
+    unswapped = frozen_table().forms.keys() - {form for swap in swaps for form in swap[:2]}
+    write_table(SET_PHRASES_FILE, sorted(form for form in unswapped if " " in form))
     words = sum(len(draft.words) for draft in fitting_drafts(arguments.data).values())
     report_strengths(examples, labels, words, arguments.plot)
 

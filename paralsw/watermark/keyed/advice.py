@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ...editing import STRENGTHS
+from ...errors import TooShortError
 from ..payload import Payload
 from .checks import encode
 from .decoding import could_hold
@@ -19,20 +20,25 @@ def words_needed(size: int) -> int:
     return _WORDS_FOR_PRESENCE + _WORDS_PER_BLOCK * size
 
 
-def too_short(draft: Draft, payload: Payload, threshold: float, alpha: float, fits: Fits) -> str:
+def too_short(draft: Draft, payload: Payload, threshold: float, alpha: float, fits: Fits) -> TooShortError:
     words, needed = len(draft.words), words_needed(encode(payload)[1])
-    lack = f"The text is too short for this mark: its {words:,} words have too few that can change safely."
-    if could_hold(len(draft.sites), 0, alpha) and (ways := _ways(draft, payload, threshold, fits)):
-        return f"{lack} With this key, it would fit with {', or with '.join(ways)}."
-    if words < needed:
-        return f"The text is too short: it has {words:,} words, and this mark needs about {needed:,} words of prose."
-    return f"{lack} About {needed:,} words of English prose usually do; here it takes more text."
+    ways = _ways(draft, payload, threshold, fits) if could_hold(len(draft.sites), 0, alpha) else []
+    message = f"The text is too short for this mark: its {words:,} words have too few that can change safely."
+    if ways:
+        message += f" With this key, it would fit with {', or with '.join(ways)}."
+    elif words < needed:
+        message = (
+            f"The text is too short: it has {words:,} words, and this mark needs about {needed:,} words of prose."
+        )
+    else:
+        message += f" About {needed:,} words of English prose usually do; here it takes more text."
+    return TooShortError(message, words, needed, tuple(ways))
 
 
 def _ways(draft: Draft, payload: Payload, threshold: float, fits: Fits) -> list[str]:
     """Every single change that is enough, and failing those, the least of several changes together."""
     stronger = {f'strength "{name}"': least for name, least in STRENGTHS.items() if least < threshold}
-    quoted = [(["edit_quotations"], draft.with_quotations())] if draft.manuscript.spares_quotations else []
+    quoted = [(["edit_quotations"], draft.with_quotations())] if draft.rules.spares_quotations else []
     strengths = [([name], draft, least) for name, least in stronger.items()]
     quotations = [(names, own, threshold) for names, own in quoted]
     both = [([name, *names], own, least) for names, own in quoted for name, least in stronger.items()]

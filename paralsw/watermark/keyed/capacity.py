@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from ...editing.review import Judge
+from ...progress import Progress
 from ..key import Key
 from . import DEFAULT_ALPHA
 from .checks import BLOCK_BITS, SIZES, Checks, message_bytes_in, tagger
-from .draft import Draft, Judge
+from .draft import Draft
 from .salting import Leeway
 
 _MOST_JUDGED = 800
@@ -16,7 +18,7 @@ _TRIALS, _FAILURES_ALLOWED = 40, 2
 
 
 def capacity(
-    draft: Draft, judge: Judge, threshold: float, alpha: float = DEFAULT_ALPHA, progress: bool = False
+    draft: Draft, judge: Judge, threshold: float, alpha: float = DEFAULT_ALPHA, progress: Progress = False
 ) -> dict[str, Any]:
     """What fits for 95% of keys. In a long text, an even sample of the sites stands for all of them."""
     distinct = list({site.context: number for number, site in reversed(list(enumerate(draft.sites)))}.values())

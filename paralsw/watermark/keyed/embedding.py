@@ -1,13 +1,13 @@
 """Make the swaps that the key asks for and the gate allows, and check the result."""
 
 import bisect
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ...editing.features import Question
+from ...editing.review import Judge, remembering
+from ...progress import Progress
 from ...text.edits import apply_edits
 from ..key import Key
 from ..payload import Payload, would_erase
@@ -15,7 +15,7 @@ from . import DEFAULT_ALPHA, FORMAT
 from .advice import too_short, words_needed
 from .checks import Checks, encode
 from .decoding import p_value_of
-from .draft import Change, Draft, Judge
+from .draft import Draft, SiteChange
 from .salting import Leeway
 from .search import Search
 from .sites import find_sites
@@ -39,29 +39,17 @@ def embed(
     threshold: float,
     min_excerpt: int | None = None,
     alpha: float = DEFAULT_ALPHA,
-    progress: bool = False,
+    progress: Progress = False,
 ) -> dict[str, Any]:
     earlier = Search.of(draft.text, draft.sites, key, float(np.clip(alpha, *_EARLIER_ALPHAS)))
-    marker = _Marker(earlier, key, _remembering(judge), min_excerpt, alpha, progress)
+    marker = _Marker(earlier, key, remembering(judge), min_excerpt, alpha, progress)
     try:
         result = marker.mark(draft, payload, threshold)
     except _Refusal as refusal:
         raise ValueError(*refusal.args) from None
     if result is None:
-        raise ValueError(too_short(draft, payload, threshold, alpha, marker.fits))
+        raise too_short(draft, payload, threshold, alpha, marker.fits)
     return result
-
-
-def _remembering(judge: Judge) -> Judge:
-    """Salting, and the search for what would fit, ask many questions again."""
-    verdicts: dict[Question, float] = {}
-
-    def ask(questions: Sequence[Question]) -> list[float]:
-        if new := [question for question in dict.fromkeys(questions) if question not in verdicts]:
-            verdicts.update(zip(new, judge(new), strict=True))
-        return [verdicts[question] for question in questions]
-
-    return ask
 
 
 @dataclass(frozen=True)
@@ -73,7 +61,7 @@ class _Marker:
     judge: Judge
     min_excerpt: int | None
     alpha: float
-    progress: bool
+    progress: Progress
 
     def mark(self, draft: Draft, payload: Payload, threshold: float) -> dict[str, Any] | None:
         """None if the text is too short."""
@@ -97,7 +85,7 @@ class _Marker:
         except _Refusal:
             return False
 
-    def _result(self, draft: Draft, changes: list[Change], number: tuple[int, int]) -> dict[str, Any] | None:
+    def _result(self, draft: Draft, changes: list[SiteChange], number: tuple[int, int]) -> dict[str, Any] | None:
         edits = [edit for change in changes for edit in change.edits]
         marked = apply_edits(draft.text, edits)
         found = Search.of(marked, find_sites(marked, draft.table)[1], self.key, self.alpha)
@@ -127,8 +115,8 @@ def _changes(
     judge: Judge,
     threshold: float,
     alpha: float,
-    progress: bool,
-) -> list[Change]:
+    progress: Progress,
+) -> list[SiteChange]:
     """Only the sites that disagree with the key are judged, unless the text is so short that it wants a salt."""
     right = checks.agreement(*payload) > 0
     plain = draft.choose(np.flatnonzero(~right).tolist(), judge, threshold, progress=progress)
@@ -151,8 +139,8 @@ def _changes(
 
 
 def _enough_for_excerpts(
-    draft: Draft, leeway: Leeway, changes: list[Change], payload: tuple[int, int], words: int, alpha: float
-) -> list[Change]:
+    draft: Draft, leeway: Leeway, changes: list[SiteChange], payload: tuple[int, int], words: int, alpha: float
+) -> list[SiteChange]:
     """Slide a window along the text, and add its most useful changes until it can be read."""
     length = int(words * _EXCERPT_SHARE)
     firsts, stops = [site.first for site in draft.sites], [site.stop for site in draft.sites]
@@ -161,7 +149,7 @@ def _enough_for_excerpts(
     waiting, arriving = [], iter(changes)
     upcoming = next(arriving, None)
 
-    def worth(change: Change) -> float:
+    def worth(change: SiteChange) -> float:
         weights = draft.sites[change.site].form.weights + draft.table.forms[change.swap.target].weights
         return sum(weights) / (1.05 - change.safety)
 

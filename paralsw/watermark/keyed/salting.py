@@ -11,7 +11,7 @@ import numpy as np
 
 from .checks import SALTS, Checks, log_ratio
 from .decoding import could_hold, p_value_of
-from .draft import Change
+from .draft import SiteChange
 from .table import Table
 
 _EVIDENCE_TO_SPARE = 1e10
@@ -28,7 +28,7 @@ class Leeway:
     turned: Checks
 
     @classmethod
-    def of(cls, checks: Checks, changes: Iterable[Change], table: Table) -> "Leeway":
+    def of(cls, checks: Checks, changes: Iterable[SiteChange], table: Table) -> "Leeway":
         turned = replace(checks, signs=checks.signs.copy(), weights=checks.weights.copy())
         for change in changes:
             turned.signs[change.site] *= -1

@@ -1,0 +1,40 @@
+"""The words that no rewording may add, drop or exchange: numbers, negations and modal verbs."""
+
+import re
+from collections import Counter
+
+_NUMBERS = frozenset(
+    """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred hundreds thousand thousands
+    million millions billion billions trillion dozen dozens half quarter twice percent first second third fourth fifth
+    sixth seventh eighth ninth tenth
+    """.split()
+)
+_NEGATIONS = frozenset("not no never none nor neither nobody nothing nowhere without hardly scarcely barely".split())
+_MODALS = frozenset("can could may might must shall should will would ought".split())
+# Other ways to write a negation or a modal verb. They are applied in this order.
+_RESPELLINGS = {
+    r"\b(?:cannot|can't)\b": "can not",
+    r"\bwon't\b": "will not",
+    r"\bshan't\b": "shall not",
+    r"n't\b": " not",
+    r"'ll\b": " will",
+    r"\b(?:(?:is|are|am) able to|is it possible|is there (?:a|any) way)\b": "can",
+    r"\bis it advisable\b": "should",
+}
+
+
+def is_number(word: str) -> bool:
+    return not _NUMBERS.isdisjoint(word.split("-")) or any(map(str.isdigit, word))
+
+
+def is_fact(word: str) -> bool:
+    return word in _NEGATIONS or word in _MODALS or is_number(word)
+
+
+def facts_in(wording: str) -> Counter[str]:
+    """The numbers, negations and modal verbs of a lower-case wording, however each is written."""
+    for pattern, plain in _RESPELLINGS.items():
+        wording = re.sub(pattern, plain, wording)
+    return Counter(filter(is_fact, re.findall(r"[\w-]+", wording)))
