@@ -10,9 +10,9 @@ import tempfile
 import textwrap
 from pathlib import Path
 
+from evaluation import sample_files
 from evaluation.corpora import load_corpus
 from paralsw.batching import batches
-from tests.documents import samples
 
 KEY_FILE = Path(__file__).parents[1] / "vectors" / "key-1.json"
 LINES_PER_PAGE, WORDS_PER_RUN = 50, 8
@@ -28,14 +28,14 @@ def lengthened(paragraphs, times):
 def as_docx(paragraphs):
     def runs(text):
         pieces = (html.escape(" ".join(words), quote=False) for words in batches(text.split(), WORDS_PER_RUN))
-        return [samples.run(f"{piece} ", '<w:lang w:val="en-GB"/>') for piece in pieces]
+        return [sample_files.run(f"{piece} ", '<w:lang w:val="en-GB"/>') for piece in pieces]
 
-    return samples.docx("".join(samples.paragraph(*runs(text)) for text in paragraphs))
+    return sample_files.docx("".join(sample_files.paragraph(*runs(text)) for text in paragraphs))
 
 
 def as_pdf(paragraphs):
     lines = [line for text in paragraphs for line in textwrap.wrap(text, 90)]
-    return samples.pdf([["A Novel", *page, str(n)] for n, page in enumerate(batches(lines, LINES_PER_PAGE), 1)])
+    return sample_files.pdf([["A Novel", *page, str(n)] for n, page in enumerate(batches(lines, LINES_PER_PAGE), 1)])
 
 
 WRITERS = {

@@ -99,7 +99,7 @@ def write_delimited(layout: Layout, path: Path, outcomes: Iterable[Outcome]) -> 
     header, is_copy = [as_cell(name) for name in source.columns], False
     if isinstance(source, Delimited):
         # Results may not fit Windows-1252, and Excel knows UTF-8 by its byte order mark.
-        encoding = "utf-8-sig" if source.file.encoding in WINDOWS else source.file.encoding
+        encoding = "utf-8-sig" if source.file.encoding == WINDOWS else source.file.encoding
         header, line_end = [guarded(unguarded(cell)) for cell in source.header.cells], source.line_end
         if is_copy := table_suffix(path) == table_suffix(source.name):
             header, preamble = source.header.cells, source.preamble

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import PurePath
 
+from ..files.decoding import ascii_letters
 from ..files.kinds import refuse_other_kinds
 from .base import Document
 from .docx import Docx
@@ -66,8 +67,7 @@ def _format_of(data: bytes, name: str) -> type[Document]:
         return named
     if is_mail(data):
         return Mail
-    # The signs of a format are all ASCII, so this reads them in any of the encodings.
-    head = data[:_HEAD_BYTES].replace(b"\0", b"").decode("ascii", errors="ignore")
+    head = ascii_letters(data[:_HEAD_BYTES])
     if _HTML_PAGE.match(head):
         return Html
     if named is None and _MARKDOWN.search(head):

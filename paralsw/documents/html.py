@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from html.parser import HTMLParser
 from typing import ClassVar
 
-from ..files.charsets import codecs_for
-from ..files.decoding import WINDOWS
+from ..files.decoding import browser_codec, python_codec
 from ..text.edits import Edit, apply_edits
 from ..text.words import Span
 from .asides import Aside
@@ -22,7 +21,6 @@ _DECLARED = re.compile(
     rb"(?!utf)([\w-]{1,30})",
     re.IGNORECASE,
 )
-_FIRST_KNOWN_CHARSETS = tuple("iso windows cp koi mac latin shift euc gb big".split())
 _HEAD_BYTES = 8192
 _NEWLINE = re.compile("\n")
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
@@ -109,12 +107,10 @@ class Html(TextFile):
     suffixes: ClassVar[tuple[str, ...]] = (".html", ".htm", ".xhtml")
     _special = re.compile(r"[&<>]")
 
-    def _legacy_encodings(self, data: bytes) -> Sequence[str]:
+    def _legacy_codec(self, data: bytes) -> str:
         declared = _DECLARED.search(data, 0, _HEAD_BYTES)
-        label = declared[1].decode().lower() if declared else ""
-        return (
-            WINDOWS if self._as_first_released and not label.startswith(_FIRST_KNOWN_CHARSETS) else codecs_for(label)
-        )
+        charset = declared[1].decode().lower() if declared else ""
+        return python_codec(charset) if self._as_first_released else browser_codec(charset)
 
     def _parse(self) -> tuple[str, list[Span]]:
         page = Page(self.name)

@@ -11,8 +11,7 @@ from email.message import EmailMessage
 from functools import cached_property
 from typing import NoReturn, cast
 
-from ..files.charsets import codecs_for
-from ..files.decoding import WINDOWS, decode
+from ..files.decoding import WINDOWS, browser_codec, decode
 from ..text.checks import MAX_CHARACTERS
 from ..text.edits import Edit
 from ..text.words import Span
@@ -81,10 +80,11 @@ class Mail(Document):
         data, attached = cast(bytes, part.get_payload(decode=True)), part.get_filename()
         name = f"{self.name}: {attached}" if attached else f"the body of {self.name}"
         charset = part.get_content_charset() or ""
+        codec = charset if charset.startswith("utf-") and not attached else browser_codec(charset)
         # An attachment's label is only the mailer's guess, unless it names an encoding that bytes do not show.
-        if codecs_for(charset) != WINDOWS or (not attached and charset.startswith("utf-")):
+        if codec != WINDOWS:
             with suppress(LookupError):
-                data = data.decode(codecs_for(charset)[-1] if charset[:3] != "utf" else charset, "replace").encode()
+                data = data.decode(codec, "replace").encode()
         if str(part.get_param("delsp")).lower() == "yes":
             data = re.sub(rb" \r?\n", b"", data)
         if attached or part.get_content_maintype() != "text":

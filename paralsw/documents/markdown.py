@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -64,7 +64,7 @@ class Markdown(Html):
     # Entities serve in Markdown and in the HTML within it. A full stop or a hyphen could start a list.
     _special = re.compile(r"[!#$&*+<=>\[\\\]_`|~]|(?<=\d)[.)]|^-")
 
-    def _legacy_encodings(self, data: bytes) -> Sequence[str]:
+    def _legacy_codec(self, data: bytes) -> str:
         return WINDOWS
 
     def _show(self, page: Page) -> None:

@@ -14,14 +14,15 @@ class TextFile(Document):
     """A format that is stored as text. `source` has the file's own line ends, and no byte order mark."""
 
     def _read(self, data: bytes) -> tuple[str, list[Span]]:
-        self.source, self._encoding, self._mark = decode(data, self.name, self._legacy_encodings(data))
+        self.source, self._encoding, self._bom = decode(data, self.name, self._legacy_codec(data))
         return self._parse()
 
     def _exchange_readings(self) -> list[str]:
         """The file may also have been marked as one string, markup and all."""
         return [*super()._exchange_readings(), self.source]
 
-    def _legacy_encodings(self, data: bytes) -> Sequence[str]:
+    def _legacy_codec(self, data: bytes) -> str:
+        """Name the codec for a file that is not in Unicode."""
         return WINDOWS
 
     def _parse(self) -> tuple[str, list[Span]]:
@@ -74,7 +75,7 @@ class TextFile(Document):
     def _written(self, edits: list[Edit]) -> bytes:
         """The bytes between edits are the file's own, since some encodings have two spellings for a character."""
         apply_edits(self.source, edits)  # refuses edits of another text
-        pieces, position, byte = [self._mark], 0, len(self._mark)
+        pieces, position, byte = [self._bom], 0, len(self._bom)
         for edit in sorted(edits, key=lambda edit: edit["start"]):
             kept = len(self._encoded(self.source[position : edit["start"]]))
             pieces += [self._data[byte : byte + kept], self._encoded(edit["new"])]

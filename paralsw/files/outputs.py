@@ -16,6 +16,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from .decoding import ascii_letters
+
 AnyPath = str | os.PathLike
 STANDARD_STREAM = "-"
 _FOLDER = "the output folder"
@@ -29,7 +31,7 @@ _SECRETS = {
 
 def secret_kind(data: bytes) -> str | None:
     """Whether a file that starts so is a "key" or a "plan", in any encoding and under any name."""
-    head = data[:_HEAD_BYTES].replace(b"\0", b"").decode("ascii", errors="ignore")
+    head = ascii_letters(data[:_HEAD_BYTES])
     return next((kind for kind, sign in _SECRETS.items() if sign.search(head)), None)
 
 

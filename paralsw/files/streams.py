@@ -2,19 +2,17 @@
 
 import gzip
 import io
-import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from .decoding import WINDOWS, stream_encoding
+from .decoding import STRAY_BYTE, WINDOWS, stream_encoding
 from .kinds import refuse_other_kinds
 from .outputs import secret_kind
 
 _HEAD_BYTES = 1 << 16
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class TextStream:
@@ -31,13 +29,13 @@ class TextStream:
             if kind := secret_kind(head):
                 raise ValueError(f"{path} is a paralsw {kind}, which has to stay secret; name another file.")
             file.seek(0)
-            self.encoding = stream_encoding(file) or "utf_8"
+            self.encoding = stream_encoding(file)
 
     def __iter__(self) -> Iterator[str]:
         with self._bytes() as file, io.TextIOWrapper(file, self.encoding, "surrogateescape", newline="") as text:
             for number, line in enumerate(text, 1):
                 # The encoding was told from an earlier part of the file, and would garble this one.
-                if self.encoding in WINDOWS and not line.isascii() and _is_utf_8(line, self.encoding):
+                if self.encoding == WINDOWS and not line.isascii() and _is_utf_8(line, self.encoding):
                     raise ValueError(
                         f"{self.path} has a mixed encoding: line {number:,} is in UTF-8, and an earlier one is not. "
                         "Open it as UTF-8, retype the characters that are wrong, and save it again as UTF-8."
@@ -54,12 +52,12 @@ class TextStream:
 
 
 def _is_utf_8(line: str, encoding: str) -> bool:
-    return not _STRAY_BYTE.search(line.encode(encoding, "surrogateescape").decode(errors="surrogateescape"))
+    return not STRAY_BYTE.search(line.encode(encoding, "surrogateescape").decode(errors="surrogateescape"))
 
 
 def encoding_fault(line: str, number: int) -> str | None:
     """What to tell the user, if this line of a `TextStream` did not decode."""
-    if line.isascii() or not _STRAY_BYTE.search(line):
+    if line.isascii() or not STRAY_BYTE.search(line):
         return None
     return (
         f"Line {number} has bytes that are not text: its encoding is mixed, unknown or cut inside a character. "

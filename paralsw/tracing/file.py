@@ -126,7 +126,7 @@ def _lines(path: str | os.PathLike) -> list[str]:
     if len(data) > MAX_FILE_BYTES:
         raise ValueError(f"{path} is larger than a plan's limit of {MAX_FILE_BYTES // 1_000_000} MB.")
     # A stray byte in a comment does no harm, and anywhere else it fails that line's own check.
-    text = data.decode(encoding_of(data) or "utf_8", "replace")
+    text = data.decode(encoding_of(data), "replace")
     return re.split(r"\r*\n|\r", text.lstrip("\ufeff"))
 
 

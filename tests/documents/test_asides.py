@@ -12,9 +12,10 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluation.sample_files import docx, paragraph, pdf, relationships, run, zipped
 from paralsw.cli import main
 from paralsw.documents import open_document, read_document
-from tests.documents.samples import docx, open_matches, paragraph, pdf, relationships, replaced, run, unzipped, zipped
+from tests.documents.samples import open_matches, replaced, unzipped
 
 VECTORS = Path(__file__).parents[1] / "vectors" / "documents-1"
 KEY = ["--key", str(VECTORS.parent / "key-1.json")]

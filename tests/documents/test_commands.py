@@ -10,6 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import paralsw
+from evaluation.sample_files import pdf
 from paralsw.cli import main
 from paralsw.documents import open_document
 from paralsw.editing.swaps import shipped_swaps
@@ -17,7 +18,6 @@ from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
 from paralsw.watermark.keyed.table import frozen_table
 from paralsw.watermark.payload import Payload
-from tests.documents.samples import pdf
 
 KEY_FILE = str(Path(__file__).parents[1] / "vectors" / "key-1.json")
 KEY = ["--key", KEY_FILE]

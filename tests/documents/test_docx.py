@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluation.sample_files import docx, paragraph, run, zipped
 from paralsw.documents import open_document
 from paralsw.text.quotations import quoted_spans
-from tests.documents.samples import docx, paragraph, replaced, run, unzipped, zipped
+from tests.documents.samples import replaced, unzipped
 
 STYLES = "".join(
     f'<w:style w:styleId="{id}"><w:name w:val="{name}"/>{rest}</w:style>'

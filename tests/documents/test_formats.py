@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluation.sample_files import docx, paragraph, pdf, relationships, zipped
 from paralsw.documents import open_document
 from paralsw.documents.formats import check_output_name
-from tests.documents.samples import docx, paragraph, pdf, relationships, unzipped, zipped
+from tests.documents.samples import unzipped
 
 DOCX, PDF = docx(paragraph("Some text."), styles=""), pdf([["Some text."]])
 OLE = bytes.fromhex("d0cf11e0a1b11ae1")

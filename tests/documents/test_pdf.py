@@ -3,9 +3,9 @@ import threading
 import pypdfium2
 import pytest
 
+from evaluation.sample_files import pdf
 from paralsw.documents import open_document
 from paralsw.documents.typeset import running_text
-from tests.documents.samples import pdf
 
 PICTURE = b"100 0 0 100 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI"
 

@@ -159,7 +159,8 @@ def test_the_encoding_and_the_spacing_survive(name, mark, encoding):
     ("declared", "encoding", "word"),
     [("iso-8859-2", "iso8859-2", "Łódź"), ("ISO-8859-1", "cp1252", "“é”"), ("Shift_JIS", "sjis", "東京")]
     + [("shift_jis", "cp932", "①"), ("x-sjis", "cp932", "髙"), ("gb2312", "gbk", "镕"), ("euc-kr", "cp949", "똠")]
-    + [("windows-1252", "utf-8", "é"), ("utf-16", "utf-8", "é"), ("iso-nonsense", "cp1252", "é")],
+    + [("windows-1252", "utf-8", "é"), ("utf-16", "utf-8", "é"), ("iso-nonsense", "cp1252", "é")]
+    + [("cp932", "cp932", "①"), ("iso-8859-2", "utf-8", "Łódź"), ("utf-8", "cp1252", "é"), ("hex", "cp1252", "é")],
 )
 def test_a_declared_charset(declared, encoding, word):
     source = f'<meta http-equiv="Content-Type" content="text/html; charset={declared}"><p>{word} is big'

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from evaluation.sample_files import docx, zipped
 from paralsw.files.decoding import decode, stream_encoding
-from tests.documents.samples import docx, zipped
 
 SAVED_AS = [(b"", "utf_8"), (b"", "cp1252"), (b"", "utf_16_le"), (b"", "utf_16_be")] + [
     ("\ufeff".encode(codec), codec) for codec in ("utf_8", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
@@ -23,11 +23,11 @@ def test_short_texts_read_back_in_every_encoding(mark, codec, words):
     text = " ".join(words)
     data = mark + text.encode(codec)
     decoded = decode(data, "a.txt")
-    assert decoded.text == text and decoded.mark + text.encode(decoded.encoding) == data
+    assert decoded.text == text and decoded.bom + text.encode(decoded.encoding) == data
     assert data.decode(stream_encoding(io.BytesIO(data))) == text
 
 
-@pytest.mark.parametrize("codec", ["utf_8", "utf_16"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("padding", [*range(32_764, 32_769), *range(65_532, 65_537)])
 def test_a_stream_whose_block_ends_inside_a_character(codec, padding):
     assert stream_encoding(io.BytesIO(("a" * padding + "😀" * 20_000).encode(codec))) == codec

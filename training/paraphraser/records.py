@@ -65,7 +65,7 @@ def _text_records(path: Path) -> Iterator[Numbered]:
         location = f"zip://{name}::{location}"
     with fsspec.open(location, compression="gzip" if path.suffix.lower() == ".gz" else None, expand=False) as file:
         # Lines with stray bytes are reported as malformed, and do not cost the user the rest.
-        options = {"encoding": stream_encoding(file) or "utf_8", "encoding_errors": "replace"}
+        options = {"encoding": stream_encoding(file), "encoding_errors": "replace"}
     if name.lower().endswith(".csv"):
         return _table(_csv_rows(location, **options))
     rows = _stream("text", location, chunksize=_CHUNK_CHARACTERS, **options)
