@@ -10,7 +10,8 @@ from .. import documents
 from ..defaults import DEFAULT_MODELS, downloaded_for
 from ..documents.formats import MAX_FILE_BYTES
 from ..files.decoding import decode
-from ..files.outputs import STANDARD_STREAM, secret_kind
+from ..files.kinds import secret_kind
+from ..files.outputs import STANDARD_STREAM
 from ..watermark.key import LARGEST_KEY_FILE
 from .messages import warn
 

@@ -12,9 +12,9 @@ from typing import Any
 from .. import corpus
 from ..corpus.json_lines import as_json
 from ..corpus.outputs import Writer
+from ..corpus.processes import Processes
 from ..corpus.sources import is_corpus
 from ..corpus.tasks import Task
-from ..corpus.team import Team
 from . import embed, extract, jobs, paraphrase, substitute
 from .common import STANDARD_STREAM, load_pipeline, print_json
 from .schemes import keyed_options
@@ -91,7 +91,7 @@ def _run(command: str, name: str, arguments: argparse.Namespace) -> int:
         writer = jobs.write_verdicts
     source = jobs.open_source(name, arguments)
     summary = jobs.run_job(task, source, arguments, writer)
-    if not Team.launched().leads:
+    if not Processes.launched().is_main:
         return 0
     jobs.report(summary, {"embed": "marked", "extract": "read"}.get(command, "done"))
     if arguments.json and summary.output:

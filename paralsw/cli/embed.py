@@ -8,7 +8,7 @@ from typing import Any
 
 from ..documents import Document
 from ..documents.formats import check_output_name
-from ..documents.plain import TextFile
+from ..documents.plain import TextBasedDocument
 from ..editing import DEFAULT_STRENGTH, STRENGTHS
 from ..files.outputs import write_atomically
 from ..text.edits import Edit, apply_edits
@@ -113,7 +113,7 @@ def embed(arguments: argparse.Namespace) -> int:
 def _as_in_the_file(document: Document, edits: list[Edit]) -> dict[str, Any]:
     """A file that is text is given whole, markup included, so that `paralsw.undo` restores it."""
     original = document.text
-    if isinstance(document, TextFile):
+    if isinstance(document, TextBasedDocument):
         original, edits = document.source, document.source_edits(edits)
     return {"text": apply_edits(original, edits), "edits": edits}
 
@@ -123,7 +123,7 @@ def _check_destinations(document: Document, arguments: argparse.Namespace) -> No
     inputs = [arguments.file, arguments.key, arguments.model]
     check_with_report(arguments.report, {"the marked file": arguments.output}, inputs)
     if arguments.output == STANDARD_STREAM:
-        if not isinstance(document, TextFile) and (sys.stdout.isatty() or arguments.json):
+        if not isinstance(document, TextBasedDocument) and (sys.stdout.isatty() or arguments.json):
             raise ValueError(f"A {document.kind} file cannot go to a terminal or into JSON; name a file with -o.")
     else:
         check_output_name(document, arguments.output)

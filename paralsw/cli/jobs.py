@@ -9,9 +9,9 @@ from typing import Any
 from .. import corpus
 from ..corpus.json_lines import as_json
 from ..corpus.outputs import Writer
+from ..corpus.processes import Processes
 from ..corpus.rows import TEXT_COLUMN, Outcome, Source
 from ..corpus.tasks import Deferred, Task
-from ..corpus.team import Team
 from ..files.streams import create_text
 from .common import STANDARD_STREAM
 from .messages import printable
@@ -39,7 +39,7 @@ def deferred(load: Callable[[argparse.Namespace], Any], arguments: argparse.Name
     """`flags` are those, beside the shared ones, that `load` reads."""
 
     def on_own_device() -> Any:
-        return load(argparse.Namespace(**{**vars(arguments), "device": Team.launched().device(arguments.device)}))
+        return load(argparse.Namespace(**{**vars(arguments), "device": Processes.launched().device(arguments.device)}))
 
     names = ("model", "revision", "batch_size", *flags)
     return Deferred(on_own_device, {name: getattr(arguments, name) for name in names})

@@ -10,10 +10,10 @@ from typing import Any
 
 from ..corpus.delimited import holds_bare_lines
 from ..corpus.json_lines import as_json
+from ..corpus.processes import Processes
 from ..corpus.rows import Outcome, Source, Texts, match_column
 from ..corpus.sources import DELIMITED_SUFFIXES, is_corpus
 from ..corpus.tasks import Paraphrase
-from ..corpus.team import Team
 from ..files.outputs import check_outputs, write_atomically
 from ..files.streams import TextStream, create_text, encoding_fault
 from ..files.tables import table_suffix
@@ -129,7 +129,7 @@ def augment(arguments: argparse.Namespace) -> int:
                 counts.update(lines=counts["lines"] + 1, pairs=counts["pairs"] + len(results))
 
     summary = jobs.run_job(task, source, arguments, write_pairs)
-    if Team.launched().leads:
+    if Processes.launched().is_main:
         jobs.report(summary, f"lines gave {counts['pairs']:,} pairs")
         jobs.require_a_result(summary)
         if arguments.json:

@@ -10,7 +10,15 @@ from typing import Any
 
 from ..files.decoding import WINDOWS
 from ..files.streams import TextStream, create_text, encoding_fault
-from ..files.tables import Record, Table, guarded, is_below_titles, table_suffix, unguarded, usual_delimiter
+from ..files.tables import (
+    Record,
+    Table,
+    escape_formula,
+    is_below_titles,
+    table_suffix,
+    unescape_formula,
+    usual_delimiter,
+)
 from .json_lines import as_json, plain
 from .layout import Layout
 from .rows import TEXT_COLUMN, Outcome, Row, Source, match_column
@@ -49,7 +57,7 @@ class Delimited(Source):
         width = len(self.columns)
         for record in self.table:
             if record.filled or record.text == '""':
-                fields = dict(zip(self.columns, map(unguarded, record.cells), strict=False))
+                fields = dict(zip(self.columns, map(unescape_formula, record.cells), strict=False))
                 unread = record.text if any(record.cells[width:]) else None
                 yield DelimitedRow(fields, _fault(record, width), unread, record.cells[:width])
 
@@ -66,7 +74,7 @@ def _names_column(name: str, records: list[Record], at: int) -> bool:
 
 def _column_names(header: Record) -> list[str]:
     names: dict[str, None] = {}
-    for place, name in enumerate(map(unguarded, header.cells), 1):
+    for place, name in enumerate(map(unescape_formula, header.cells), 1):
         while name in names:
             name = f"{name}.{place}"
         names[name] = None
@@ -85,7 +93,7 @@ def as_cell(value: Any) -> str:
     if value is None:
         return ""
     text = value if isinstance(value, str) else as_json(value) if _is_json(value) else plain(value)
-    return guarded(text) if isinstance(value, str | bytes) else text
+    return escape_formula(text) if isinstance(value, str | bytes) else text
 
 
 def _is_json(value: Any) -> bool:
@@ -100,7 +108,7 @@ def write_delimited(layout: Layout, path: Path, outcomes: Iterable[Outcome]) -> 
     if isinstance(source, Delimited):
         # Results may not fit Windows-1252, and Excel knows UTF-8 by its byte order mark.
         encoding = "utf-8-sig" if source.file.encoding == WINDOWS else source.file.encoding
-        header, line_end = [guarded(unguarded(cell)) for cell in source.header.cells], source.line_end
+        header, line_end = [escape_formula(unescape_formula(cell)) for cell in source.header.cells], source.line_end
         if is_copy := table_suffix(path) == table_suffix(source.name):
             header, preamble = source.header.cells, source.preamble
             delimiter = source.table.delimiter or delimiter

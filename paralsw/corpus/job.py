@@ -16,12 +16,12 @@ from .journal import SUFFIX, Journal
 from .json_lines import as_json
 from .layout import Layout
 from .outputs import ERRORS_SUFFIX, Writer, beside, check_job_output, choose_writer, is_mirror, publish
+from .processes import Processes
 from .rows import TEXT_COLUMN, Outcome, Source
 from .sources import open_source
 from .steps import Steps
 from .summary import Progress, Summary, error_entry
 from .tasks import Task
-from .team import Team
 
 
 def run(
@@ -49,8 +49,8 @@ def run(
         inputs: Further files that the job reads, and that the output must not replace.
     """
     source = corpus if isinstance(corpus, Source) else open_source(corpus, text_column)
-    team = Team.launched() if shard else Team()
-    if output is None and team.size > 1:
+    processes = Processes.launched() if shard else Processes()
+    if output is None and processes.size > 1:
         raise ValueError("Several processes need an output file that all of them can reach.")
     with ExitStack() as stack:
         if output is None:
@@ -58,20 +58,22 @@ def run(
         else:
             path, folder = Path(output), beside(Path(output), SUFFIX)
             check_job_output(Layout(source, task), path, inputs)
-        job = _Job(Steps(source, task, id_column), path, Journal(folder), team, writer)
-        if team.size > 1:
+        job = _Job(Steps(source, task, id_column), path, Journal(folder), processes, writer)
+        if processes.size > 1:
             _ = task.pipe  # `pipeline()` ignores its device once the processes are connected
-        stack.enter_context(team.connected())
-        team.together(lambda: job.begin(stack, restart) if team.leads else None)
-        job.summary.resumed = sum(team.together(job.join))
+        stack.enter_context(processes.connected())
+        processes.gather(lambda: job.begin(stack, restart) if processes.is_main else None)
+        job.summary.resumed = sum(processes.gather(job.join))
         job.work(progress)
-        team.together(lambda: None)
-        return team.together(lambda: job.finish() if team.leads else job.summary)[0]
+        processes.gather(lambda: None)
+        return processes.gather(lambda: job.finish() if processes.is_main else job.summary)[0]
 
 
 class _Job:
-    def __init__(self, steps: Steps, output: Path | None, journal: Journal, team: Team, writer: Writer | None):
-        self.steps, self.output, self.journal, self.team = steps, output, journal, team
+    def __init__(
+        self, steps: Steps, output: Path | None, journal: Journal, processes: Processes, writer: Writer | None
+    ):
+        self.steps, self.output, self.journal, self.processes = steps, output, journal, processes
         self.layout = layout = Layout(steps.source, steps.task)
         self.write, self.is_mirror = writer or choose_writer(layout, output), is_mirror(layout)
         self.summary = Summary(
@@ -89,7 +91,7 @@ class _Job:
             digest.update(step.digest.digest())
             self.summary.rows += len(step.rows)
             self.summary.texts += len(step.rows) - len(step.errors)
-            if step.number % self.team.size == self.team.rank:
+            if step.number % self.processes.size == self.processes.rank:
                 self._share.append((step.number, len(step.rows)))
         if not self.summary.rows:
             raise ValueError(f"{source.name} holds no rows.")
@@ -110,8 +112,8 @@ class _Job:
 
     def work(self, shown: bool) -> None:
         due = {number: rows for number, rows in self._share if not self.journal.has(number)}
-        total, alone = sum(rows for _, rows in self._share), self.team.size == 1
-        label = self.steps.task.name + ("" if alone else f", process {self.team.rank}")
+        total, alone = sum(rows for _, rows in self._share), self.processes.size == 1
+        label = self.steps.task.name + ("" if alone else f", process {self.processes.rank}")
         if not due:
             return
         _ = self.steps.task.pipe  # here its failure cannot be taken for a row's

@@ -4,8 +4,7 @@ import os
 import re
 from pathlib import PurePath
 
-from ..files.decoding import ascii_letters
-from ..files.kinds import refuse_other_kinds
+from ..files.kinds import ascii_only, refuse_other_kinds
 from .base import Document
 from .docx import Docx
 from .html import Html
@@ -67,7 +66,7 @@ def _format_of(data: bytes, name: str) -> type[Document]:
         return named
     if is_mail(data):
         return Mail
-    head = ascii_letters(data[:_HEAD_BYTES])
+    head = ascii_only(data[:_HEAD_BYTES])
     if _HTML_PAGE.match(head):
         return Html
     if named is None and _MARKDOWN.search(head):

@@ -13,7 +13,7 @@ from ..text.words import Span
 from .asides import Aside
 from .base import lies_in
 from .page import Page, escaped
-from .plain import TextFile
+from .plain import TextBasedDocument
 from .prose import NOTATION, Prose
 
 _DECLARED = re.compile(
@@ -102,7 +102,7 @@ def feed_html(page: Page, source: str, offset: int | None) -> bool:
     return parser.position >= len(source)
 
 
-class Html(TextFile):
+class Html(TextBasedDocument):
     kind = "HTML"
     suffixes: ClassVar[tuple[str, ...]] = (".html", ".htm", ".xhtml")
     _special = re.compile(r"[&<>]")

@@ -10,7 +10,7 @@ from ..text.wrapping import Wrapping, within_lines
 from .base import Document
 
 
-class TextFile(Document):
+class TextBasedDocument(Document):
     """A format that is stored as text. `source` has the file's own line ends, and no byte order mark."""
 
     def _read(self, data: bytes) -> tuple[str, list[Span]]:
@@ -94,7 +94,7 @@ class TextFile(Document):
             ) from None
 
 
-class PlainText(TextFile):
+class PlainText(TextBasedDocument):
     """`text` is the source itself."""
 
     kind = "plain text"

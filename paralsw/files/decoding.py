@@ -94,11 +94,6 @@ def python_codec(charset: str) -> str:
     return WINDOWS
 
 
-def ascii_letters(data: bytes) -> str:
-    """Keep only the ASCII characters, so that a file's signature can be sought whatever its encoding."""
-    return data.replace(b"\0", b"").decode("ascii", errors="ignore")
-
-
 def _undecodable(data: bytes, name: str, encoding: str) -> ValueError:
     if encoding.startswith(("utf-16", "utf-32")):
         return ValueError(f"{name} is in UTF-16 or UTF-32, but is cut short or damaged. Open it and save it as UTF-8.")

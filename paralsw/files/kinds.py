@@ -1,7 +1,14 @@
-"""Tell a file that is not text by its signature, and say what to do with it."""
+"""Tell what a file is by its first bytes: a key, a plan, or a kind that is not text."""
 
 import re
+from pathlib import Path
 
+_HEAD_BYTES = 1 << 16
+# Looser than their readers, since a key or a plan that an editor has damaged can still be mended.
+_SECRETS = {
+    "key": re.compile(r'"paralsw_key"\s*:\s*\d'),
+    "plan": re.compile(r"(?:\A|[\r\n])[ \t]*paralsw plan \d+[ \t]*[\r\n]"),
+}
 _AS_DOCX = "save it as DOCX, or as plain text"
 _AS_CSV = "save the sheet as CSV (UTF-8)"
 _ZIP = rb"PK(?:\x03\x04|\x05\x06)"
@@ -45,3 +52,19 @@ def refuse_other_kinds(data: bytes, name: str) -> None:
     for signature, kind, remedy in _KINDS:
         if re.match(signature, data, re.DOTALL):
             raise ValueError(f"{name} is {kind}, which cannot be read as text; {remedy}.")
+
+
+def secret_kind(data: bytes) -> str | None:
+    """Return "key" or "plan" if a file that starts with `data` is one, in any encoding and under any name."""
+    head = ascii_only(data[:_HEAD_BYTES])
+    return next((kind for kind, sign in _SECRETS.items() if sign.search(head)), None)
+
+
+def secret_kind_of(path: Path) -> str | None:
+    with path.open("rb") as file:
+        return secret_kind(file.read(_HEAD_BYTES))
+
+
+def ascii_only(data: bytes) -> str:
+    """Keep only the ASCII characters, so that a signature is found whatever the file's encoding."""
+    return data.replace(b"\0", b"").decode("ascii", errors="ignore")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 
 @contextmanager
-def held(lock_file: Path, output: Path, seconds: float = 0) -> Iterator[None]:
-    """Wait so long for the lock on `output`. The system frees it when its process dies, so none is ever stale."""
+def output_lock(lock_file: Path, output: Path, seconds: float = 0) -> Iterator[None]:
+    """Hold the lock on `output`, waiting up to `seconds` for it. The system frees it if its process dies."""
     from filelock import FileLock, Timeout  # slow to import, and every command imports this package
 
     lock = FileLock(lock_file)

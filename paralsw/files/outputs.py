@@ -1,43 +1,23 @@
 """The one way out: whether a path may be written, who may then read it, and writes that are whole or absent.
 
 A command calls `check_outputs` once, before any work, with all that it writes and all that it reads. It then writes
-through `write_atomically`, `staged_file`, `put_in_place` or `staged_folder`, which look at the destination again.
+through `write_atomically`, `staged_file` or `put_in_place`, which look at the destination again.
 """
 
-import json
 import os
-import re
 import secrets
 import stat
-import tempfile
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from .decoding import ascii_letters
+from .kinds import secret_kind_of
 
 AnyPath = str | os.PathLike
 STANDARD_STREAM = "-"
 _FOLDER = "the output folder"
-_HEAD_BYTES = 1 << 16
-# Looser than their readers, since a key or a plan that an editor has damaged can still be mended.
-_SECRETS = {
-    "key": re.compile(r'"paralsw_key"\s*:\s*\d'),
-    "plan": re.compile(r"(?:\A|[\r\n])[ \t]*paralsw plan \d+[ \t]*[\r\n]"),
-}
-
-
-def secret_kind(data: bytes) -> str | None:
-    """Whether a file that starts so is a "key" or a "plan", in any encoding and under any name."""
-    head = ascii_letters(data[:_HEAD_BYTES])
-    return next((kind for kind, sign in _SECRETS.items() if sign.search(head)), None)
-
-
-def kind_of(path: Path) -> str | None:
-    with path.open("rb") as file:
-        return secret_kind(file.read(_HEAD_BYTES))
 
 
 def check_outputs(
@@ -79,7 +59,7 @@ def _check_unread(path: Path, read: list[tuple[AnyPath, os.stat_result]], is_fol
     own = _status(path.absolute())
     for name, status in read:
         if own and os.path.samestat(own, status):
-            kind = f"{kind_of(path) or 'input'} file" if path.is_file() else "input"
+            kind = f"{secret_kind_of(path) or 'input'} file" if path.is_file() else "input"
             raise ValueError(f"{path} is the {kind}; write to another place.")
         if stat.S_ISDIR(status.st_mode) and (own or is_folder) and _is_inside(path, Path(name)):
             raise ValueError(f"{path} is inside the input folder {name}; write to another place.")
@@ -100,16 +80,16 @@ def check_destination(path: Path, is_folder: bool = False, replacing: str | None
     if is_folder and path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise FileExistsError(f"{path} exists already; name a new or empty folder.")
     if not is_folder and path.exists():
-        _check_replaceable(path, replacing)
+        check_replaceable(path, replacing)
     parent = path.resolve().parent
     if not parent.is_dir() or not os.access(parent, os.W_OK):
         raise ValueError(f"Cannot write {path}: its folder is missing or read-only.")
 
 
-def _check_replaceable(path: Path, replacing: str | None = None) -> None:
+def check_replaceable(path: Path, replacing: str | None = None) -> None:
     if not path.is_file():
         raise FileExistsError(f"{path} is not a regular file; name a file.")
-    if (kind := kind_of(path)) not in (None, replacing):
+    if (kind := secret_kind_of(path)) not in (None, replacing):
         raise FileExistsError(f"{path} is a {kind} file, and a {kind} is never written over; name another file.")
     # Neither a rename nor root would be stopped by the mode.
     if not path.stat().st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
@@ -193,66 +173,3 @@ def _restrict(staged: Path, path: Path, private: bool, original: AnyPath | None)
         allowed &= 0o700 | rights
     if own.st_mode & 0o777 & ~allowed:  # some file systems, such as FAT, refuse any chmod
         staged.chmod(stat.S_IMODE(own.st_mode) & (0o7000 | allowed))
-
-
-# What transformers and peft load if they find it in a folder. A variant, such as model.fp16.safetensors, is loaded
-# only on request.
-_WEIGHTS = re.compile(
-    r"(?:(?:pytorch_)?model|adapter_model)(?:\.(?P<variant>\w+))?(?:-\d{5}-of-\d{5})?\.(?:safetensors|bin)"
-    r"(?:\.index(?:\.(?P<indexed_variant>\w+))?\.json)?"
-)
-_COMPANIONS = (
-    "adapter_config.json",
-    "added_tokens.json",
-    "generation_config.json",
-    "special_tokens_map.json",
-    "tokenizer.json",
-)
-
-
-@contextmanager
-def staged_folder(folder: Path) -> Iterator[Path]:
-    """A place to save a model. Its files then move into `folder` whole, and config.json last.
-
-    Files of an earlier model that would be loaded with the new ones, or in their place, are removed. Others stay.
-    """
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".saving-") as name:
-        staging = Path(name)
-        yield staging
-        saved = [path.relative_to(staging) for path in staging.rglob("*") if path.is_file()]
-        stale = [old for part in {path.parent for path in saved} for old in _stale(folder / part, staging / part)]
-        for path in [*(folder / path for path in saved), *stale]:
-            if path.exists():
-                _check_replaceable(path)
-        for path in saved:
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            if path.name != "config.json":
-                (staging / path).replace(folder / path)
-        for path in stale:
-            path.unlink()
-        for path in saved:
-            if path.name == "config.json":
-                (staging / path).replace(folder / path)
-
-
-def _stale(folder: Path, staging: Path) -> list[Path]:
-    new = {path.name for path in staging.iterdir()}
-    variants = set(map(_variant, new)) - {None}
-    if not variants or not folder.is_dir() or _adapts(staging, folder):
-        return []
-    old = (path for path in folder.iterdir() if path.name not in new)
-    return [path for path in old if _variant(path.name) in variants or path.name in _COMPANIONS]
-
-
-def _variant(name: str) -> str | None:
-    """None for a file that is not a model's weights or their index, and "" for the weights that load by default."""
-    found = _WEIGHTS.fullmatch(name)
-    return found and (found["variant"] or found["indexed_variant"] or "")
-
-
-def _adapts(staging: Path, folder: Path) -> bool:
-    """An adapter that is saved beside its own base model needs the old weights."""
-    settings = staging / "adapter_config.json"
-    base = json.loads(settings.read_bytes()).get("base_model_name_or_path") if settings.exists() else None
-    return base is not None and Path(base).resolve() == folder.resolve()

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from .decoding import STRAY_BYTE, WINDOWS, stream_encoding
-from .kinds import refuse_other_kinds
-from .outputs import secret_kind
+from .kinds import refuse_other_kinds, secret_kind
 
 _HEAD_BYTES = 1 << 16
 

@@ -192,15 +192,15 @@ def usual_delimiter(name: str | PurePath) -> str:
 
 
 def is_formula(text: str) -> bool:
-    """Whether a spreadsheet would try to compute a cell with this text, or `unguarded` would change it."""
+    """Whether a spreadsheet would try to compute a cell with this text, or `unescape_formula` would change it."""
     return bool(_FORMULA.match(text)) and not _HARMLESS.match(text)
 
 
-def guarded(text: str) -> str:
+def escape_formula(text: str) -> str:
     """The cell for a text. An apostrophe stops a spreadsheet from running it as a formula."""
     return "'" + text if is_formula(text) else text
 
 
-def unguarded(cell: str) -> str:
-    """The text in a cell: the inverse of `guarded`."""
+def unescape_formula(cell: str) -> str:
+    """The text in a cell: the inverse of `escape_formula`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

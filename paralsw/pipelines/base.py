@@ -12,7 +12,7 @@ from torch.utils.data import Dataset, IterableDataset
 from transformers import Pipeline, PreTrainedModel, PreTrainedTokenizerBase
 
 from ..batching import batches
-from ..files.outputs import staged_folder
+from ..files.model_folders import staged_folder
 from ..models.checkpoints import Checkpoint, require_seq2seq
 from ..models.loading import (
     HUB_OPTIONS,

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..files.decoding import encoding_of
-from ..files.locks import held
+from ..files.locks import output_lock
 from ..files.outputs import check_destination, remove_leftovers, write_atomically
 from ..text.checks import MAX_CHARACTERS
 from . import FORMAT
@@ -70,7 +70,7 @@ def write_plan(path: str | os.PathLike, content: Content, review: Callable[[], I
     if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
         check_destination(path, replacing="plan")
         # Two programs must not both pass the check, and lose each other's recipients.
-        with held(path.resolve().with_name(f".{path.resolve().name}.lock"), path, _SECONDS_TO_WAIT):
+        with output_lock(path.resolve().with_name(f".{path.resolve().name}.lock"), path, _SECONDS_TO_WAIT):
             check_replaceable(path, content)
             remove_leftovers(path)
             write_atomically(path, data, private=True, replacing="plan")

@@ -43,7 +43,7 @@ def letters(heading: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def kind_of(heading: str) -> str | None:
+def column_kind(heading: str) -> str | None:
     """What a column with this heading holds, if that can name a recipient."""
     plain = letters(re.sub(r"\([^()]*\)", "", heading[:100]))
     if "@" in heading or not plain or any(mark in heading for mark in DELIMITERS):
@@ -62,7 +62,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_sure_heading(cell: str) -> bool:
-    return kind_of(cell) in _SURE and letters(cell) not in ("first", "last")
+    return column_kind(cell) in _SURE and letters(cell) not in ("first", "last")
 
 
 def is_header(records: list[Record], at: int) -> bool:
@@ -81,13 +81,13 @@ def is_header(records: list[Record], at: int) -> bool:
     if any(map(_has_sure_heading, below)) or any(map(is_number, cells)):
         return False
     if len(cells) == 1:
-        return not at and bool(kind_of(cells[0])) and not is_group(cells[0]) and not _has_roles(columns[0])
+        return not at and bool(column_kind(cells[0])) and not is_group(cells[0]) and not _has_roles(columns[0])
     worded = [not _NO_VALUE.fullmatch(letters(cell)) for cell in cells]
     if any(is_word and _are_data(column) for is_word, column in zip(worded, columns, strict=True)):
         return records[at].filled > 1 and not _is_full_name(cells[0])
     if any(map(_is_full_name, cells)):
         return False
-    kinds = [kind_of(cell) for cell in cells]
+    kinds = [column_kind(cell) for cell in cells]
     return {"given", "family"} <= set(kinds) or any(
         kind in ("person", "body") and not _has_roles(column) for kind, column in zip(kinds, columns, strict=True)
     )
@@ -100,7 +100,7 @@ def _has_sure_heading(row: Record) -> bool:
 
 def _has_roles(column: list[str]) -> bool:
     """Above "Supplier", "Customer" is no heading."""
-    return any(kind_of(cell) and not is_group(cell) for cell in column)
+    return any(column_kind(cell) and not is_group(cell) for cell in column)
 
 
 def _are_data(column: list[str]) -> bool:
@@ -114,7 +114,7 @@ def _is_full_name(cell: str) -> bool:
 
 def name_columns(headings: list[str]) -> list[int]:
     """The columns that together tell one recipient from another. Empty if the headings leave that open."""
-    kinds = [kind_of(heading) for heading in headings]
+    kinds = [column_kind(heading) for heading in headings]
     wholes = ("name", "person's name")
     choices = [
         ["recipient"],

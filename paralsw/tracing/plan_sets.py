@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..files.outputs import kind_of
+from ..files.kinds import secret_kind_of
 from ..watermark.key import Key
 from ..watermark.significance import check_alpha
 from .plan import Plan
@@ -50,7 +50,7 @@ class Traces:
 
 
 def is_plan(path: Path) -> bool:
-    return path.is_file() and kind_of(path) == "plan"
+    return path.is_file() and secret_kind_of(path) == "plan"
 
 
 def load_plans(names: Iterable[str]) -> dict[str, Plan]:

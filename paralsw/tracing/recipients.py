@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-from ..files.outputs import secret_kind
-from ..files.tables import Record, Table, is_below_titles, read_records, table_suffix, unguarded
+from ..files.kinds import secret_kind
+from ..files.tables import Record, Table, is_below_titles, read_records, table_suffix, unescape_formula
 from . import headings
 from .codes import check_count, tidy_name
 
@@ -104,7 +104,9 @@ class _Reading:
 
     def _body(self, records: list[Record]) -> list[Record]:
         """The rows that name someone, with their cells tidied."""
-        rows = [row._replace(cells=[unguarded(cell).strip() for cell in row.cells]) for row in records if row.filled]
+        rows = [
+            row._replace(cells=[unescape_formula(cell).strip() for cell in row.cells]) for row in records if row.filled
+        ]
         last = max((row.line for row in rows if not row.is_remark), default=0)
         body = []
         for row in rows:
@@ -183,7 +185,7 @@ class _Reading:
         is_set_off = below[0].line > top.line + 1
         is_title = is_set_off and (_TITLE.search(first) or all(top.filled == 1 < row.filled for row in below))
         unlike = len(others) > 1 and all(" " in name or "@" in name or _is_code(name) for name in others)
-        is_heading = headings.kind_of(first) or (self.is_spreadsheet and first.isalpha() and unlike)
+        is_heading = headings.column_kind(first) or (self.is_spreadsheet and first.isalpha() and unlike)
         if is_title or first.endswith(":") or (is_heading and not any(map(headings.is_group, others))):
             question = f"is {_short(first)} a heading or a recipient?"
             raise self._error(top, f"{question} Delete a heading; above a recipient, add the heading Name.")
@@ -216,7 +218,7 @@ class _Reading:
             return name
         if _spaced(row.text) in self.recorded:
             return _spaced(row.text)
-        named = [at for at, heading in enumerate(self.headings) if headings.kind_of(heading) not in (None, "body")]
+        named = [at for at, heading in enumerate(self.headings) if headings.column_kind(heading) not in (None, "body")]
         first = next(at for at, cell in enumerate(row.cells) if cell)
         for columns in [*permutations(named[:_SHOWN], 2), *((at,) for at in (*named, first))]:
             other = _spaced(" ".join(_cell(row, at) for at in columns))

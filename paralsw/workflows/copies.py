@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..documents.base import Document
-from ..files.locks import held
+from ..files.locks import output_lock
 from ..files.outputs import (
     AnyPath,
     check_apart,
@@ -61,7 +61,7 @@ def write_copies(
     plan.record(names, key)
     private = not os.path.exists(document.name)
     make_folder(folder, private, document.name)
-    with held(folder / _LOCK, folder):
+    with output_lock(folder / _LOCK, folder):
         if any(os.path.lexists(paths[name]) for name in missing):
             raise FileExistsError(f"Another program has just written to {folder}; run it again.")
         if plan_path is not None:

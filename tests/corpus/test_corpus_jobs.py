@@ -16,8 +16,8 @@ from accelerate.utils.other import get_free_port
 from paralsw import Key, corpus
 from paralsw.cli import main
 from paralsw.corpus.journal import Journal
+from paralsw.corpus.processes import Processes
 from paralsw.corpus.steps import Steps
-from paralsw.corpus.team import Team
 
 ROOT = Path(__file__).parents[2]
 ROWS = [{"id": number, "text": f"big {number}"} for number in range(50)]
@@ -133,8 +133,8 @@ def test_rows_share_model_passes_and_a_bad_one_fails_alone(substituter, read_row
 )
 def test_each_process_takes_its_own_device(monkeypatch, asked, gpus, device):
     monkeypatch.setattr(torch.accelerator, "device_count", lambda: gpus)
-    assert Team(rank=7, size=8, local_rank=3).device(asked) == device
-    assert Team().device(asked) == asked
+    assert Processes(rank=7, size=8, local_rank=3).device(asked) == device
+    assert Processes().device(asked) == asked
 
 
 def start_pair(command, stall_at=math.inf):

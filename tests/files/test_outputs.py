@@ -5,7 +5,8 @@ import pytest
 import torch
 from transformers import AutoModelForSeq2SeqLM
 
-from paralsw.files.outputs import check_outputs, staged_folder, write_atomically
+from paralsw.files.model_folders import staged_folder
+from paralsw.files.outputs import check_outputs, write_atomically
 
 
 def save(folder, *names, **adapter):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paralsw.files.streams import TextStream, encoding_fault
-from paralsw.files.tables import Table, guarded, read_records, unguarded
+from paralsw.files.tables import Table, escape_formula, read_records, unescape_formula
 
 CELL = st.text(st.sampled_from("a é\"',;|\r\n=-"), max_size=6)
 
@@ -45,7 +45,7 @@ def test_quotes_that_never_close_are_read_at_most_twice(monkeypatch):
 
 @given(st.text("'=-+@ a(1\t", max_size=6))
 def test_a_guarded_text_reads_back(text):
-    assert unguarded(guarded(text)) == text and not guarded(text).startswith(("=", "+", "@"))
+    assert unescape_formula(escape_formula(text)) == text and not escape_formula(text).startswith(("=", "+", "@"))
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])

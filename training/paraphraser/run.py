@@ -15,7 +15,8 @@ from peft.helpers import disable_input_dtype_casting
 from transformers import DataCollatorForSeq2Seq, PreTrainedModel, set_seed
 from transformers.trainer import TRAINER_STATE_NAME
 
-from paralsw.files.outputs import staged_folder, write_atomically
+from paralsw.files.model_folders import staged_folder
+from paralsw.files.outputs import write_atomically
 from paralsw.models.loading import SETTINGS_ATTRIBUTE
 from paralsw.pipelines.base import SAVED_FORMAT
 from paralsw.pipelines.hub import upload

@@ -2,6 +2,10 @@
 
 Results travel through the journal. The processes only meet to start and to finish, over Gloo, which needs no GPU and
 fails at once if one of them has died.
+
+`accelerate.PartialState` does not serve here. On machines without a GPU, each launched process believes that it is
+alone. With `cpu=True` it connects for good: `pipeline()` then ignores its device, and closing the connection makes
+the program's next job fail.
 """
 
 import os
@@ -17,25 +21,28 @@ _PATIENCE = timedelta(days=14)
 
 
 @dataclass
-class Team:
+class Processes:
+    """The `size` processes that share a job, of which this one is number `rank`. The default is one process."""
+
     rank: int = 0
     size: int = 1
     local_rank: int = 0
     _group: Any = field(default=None, repr=False)
 
     @classmethod
-    def launched(cls) -> "Team":
+    def launched(cls) -> "Processes":
+        """Read what the launcher has put in the environment."""
         size = int(os.environ.get("WORLD_SIZE", 1))
         if size < 2 or "RANK" not in os.environ:
             return cls()
         return cls(int(os.environ["RANK"]), size, int(os.environ.get("LOCAL_RANK", 0)))
 
     @property
-    def leads(self) -> bool:
+    def is_main(self) -> bool:
         return self.rank == 0
 
     def device(self, asked: str | None) -> str | None:
-        """This process's own accelerator, unless one was named by number. None leaves it to `pipeline()`."""
+        """Choose this process's own accelerator, unless one was named by number. None leaves it to `pipeline()`."""
         if asked is None and os.environ.get("ACCELERATE_USE_CPU", "").lower() == "true":
             return "cpu"
         if self.size == 1 or (asked is not None and (asked == "cpu" or not asked.isalpha())):
@@ -61,8 +68,8 @@ class Team:
         finally:
             distributed.destroy_process_group(None if is_ours else self._group)
 
-    def together(self, action: Callable[[], T]) -> list[T]:
-        """Each process acts, and all get every result. An error in one is an error in all."""
+    def gather(self, action: Callable[[], T]) -> list[T]:
+        """Run `action` in each process, and give all of them every result. An error in one is an error in all."""
         if self.size == 1:
             return [action()]
         import torch.distributed as distributed
