@@ -96,7 +96,7 @@ def _tables(layout: Layout, outcomes: Iterable[Outcome]) -> tuple[Any, Iterator[
     else:
         types = _column_types(source)
         schema = pa.schema({name: kind or pa.string() for name, kind in types.items()})
-        runs = (run for run in batches(outcomes, BATCH_ROWS))
+        runs = batches(outcomes, BATCH_ROWS)
         parts = ((run, [_array([o.row for o in run], name, kind) for name, kind in types.items()]) for run in runs)
     for name, shape in layout.shapes.items():
         schema = schema.append(pa.field(name, _arrow_type(shape)))
@@ -127,7 +127,7 @@ def _arrow_type(shape: Any) -> Any:
 
 
 def _column_types(source: Source) -> dict[str, Any]:
-    """For each column, a type that holds all its values as they are, or None where there is no such type."""
+    """For each column, find a type that holds all its values as they are, or None where there is no such type."""
     types = dict.fromkeys(source.columns, pa.null())
     # The second pass finds values that fitted their own batch's type, but not the widened one.
     for checking in (False, True):

@@ -1,8 +1,7 @@
 """CSV and TSV files as corpora and as outputs."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -19,22 +18,15 @@ from ..files.tables import (
     unescape_formula,
     usual_delimiter,
 )
-from .json_lines import as_json, plain
+from .json_lines import as_json, as_string
 from .layout import Layout
 from .rows import TEXT_COLUMN, Outcome, Row, Source, match_column
 
 _ROWS_FOR_COLUMNS = 20
 
 
-@dataclass
-class DelimitedRow(Row):
-    """`cells` are as the file has them, and `fields` are without the apostrophe that guards a formula."""
-
-    cells: Sequence[str] = ()
-
-
 class Delimited(Source):
-    """The header is the first row that names the text column."""
+    """A CSV or TSV file. Its header is the first row that names the text column."""
 
     def __init__(self, path: Path, text_column: str):
         self.path, self.name, self.file = path, str(path), TextStream(path)
@@ -59,7 +51,7 @@ class Delimited(Source):
             if record.filled or record.text == '""':
                 fields = dict(zip(self.columns, map(unescape_formula, record.cells), strict=False))
                 unread = record.text if any(record.cells[width:]) else None
-                yield DelimitedRow(fields, _fault(record, width), unread, record.cells[:width])
+                yield Row(fields, _fault(record, width), unread, record.cells[:width])
 
 
 def holds_bare_lines(path: Path) -> bool:
@@ -90,18 +82,14 @@ def _fault(record: Record, width: int) -> str | None:
 
 
 def as_cell(value: Any) -> str:
-    if value is None:
-        return ""
-    text = value if isinstance(value, str) else as_json(value) if _is_json(value) else plain(value)
+    if isinstance(value, bool | list | dict):
+        return as_json(value)
+    text = "" if value is None else as_string(value)
     return escape_formula(text) if isinstance(value, str | bytes) else text
 
 
-def _is_json(value: Any) -> bool:
-    return isinstance(value, bool | list | dict)
-
-
 def write_delimited(layout: Layout, path: Path, outcomes: Iterable[Outcome]) -> None:
-    """From CSV to CSV, and from TSV to TSV, the cells are copied as they are, and in the input's style."""
+    """Write CSV or TSV. From an input of the same format, the cells are copied as they are, and in its style."""
     source = layout.source
     encoding, delimiter, line_end, preamble = "utf-8", usual_delimiter(path), "\n", []
     header, is_copy = [as_cell(name) for name in source.columns], False
@@ -128,8 +116,7 @@ def _new_cells(source: Source, row: Row, text: str | None) -> list[str]:
 
 
 def _copied_cells(source: Source, row: Row, text: str | None) -> list[str]:
-    assert isinstance(row, DelimitedRow)
-    cells = [*row.cells, *[""] * (len(source.columns) - len(row.cells))]
+    cells = [*row.raw, *[""] * (len(source.columns) - len(row.raw))]
     if text is not None:
         at = source.columns.index(source.text_column)
         # A text that begins with a dash or a bullet was no formula in the input, and keeps its opening.
@@ -138,7 +125,7 @@ def _copied_cells(source: Source, row: Row, text: str | None) -> list[str]:
 
 
 class _LineEnds:
-    """Told to end rows with LF, `csv.writer` may leave a cell that holds CR unquoted; so its CRLF is changed here."""
+    """Changes the CRLF that ends each row. Told to write LF, `csv.writer` may leave a cell with a CR unquoted."""
 
     def __init__(self, file: Any, line_end: str):
         self.file, self.line_end = file, line_end

@@ -21,7 +21,7 @@ _NOT_DOCUMENTS = (".", "~$", "__MACOSX")
 
 @dataclass
 class DocumentRow(Row):
-    """It is parsed only by the process that needs its text."""
+    """A file of the folder. It is parsed only by the process that needs its text."""
 
     file: Path = Path()
 
@@ -29,7 +29,7 @@ class DocumentRow(Row):
     def document(self) -> Document:
         return read_document(self.file)
 
-    def glance(self, column: str) -> str:
+    def text_or_digest(self, column: str) -> str:
         try:
             return f"{self.fields[PATH_COLUMN]} {file_digest(self.file)}"
         except OSError as error:
@@ -43,7 +43,7 @@ class DocumentRow(Row):
 
 
 class Folder(Source):
-    """Its documents at any depth, linked folders included, in the order of their paths."""
+    """A folder's documents at any depth, linked folders included, in the order of their paths."""
 
     def __init__(self, path: Path):
         self.path, self.root, self.name, self.columns = path, path, str(path), [PATH_COLUMN]
@@ -58,7 +58,7 @@ class Folder(Source):
 
 
 def _entries(root: Path) -> Iterator[tuple[str, str | None]]:
-    """Each path in the folder, with the reason why it is passed over, or None for a document."""
+    """Yield each path in the folder, with the reason why it is passed over, or None for a document."""
     top = root.resolve()
     # Linked folders wait until last, so that a folder that is also linked to is read under its own name.
     folders, seen = deque([root]), set[Path]()
@@ -82,9 +82,9 @@ def _entries(root: Path) -> Iterator[tuple[str, str | None]]:
 
 
 def write_mirror(layout: Layout, folder: Path, outcomes: Iterable[Outcome]) -> None:
-    """A document that failed is left out, so that it cannot be handed on as if it were marked.
+    """Write the marked documents under their own paths, each no more open than its original.
 
-    No document or subfolder is more open than its original.
+    A document that failed is left out, so that it cannot be handed on as if it were marked.
     """
     assert isinstance(layout.source, Folder)
     root = layout.source.root

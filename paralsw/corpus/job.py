@@ -70,6 +70,8 @@ def run(
 
 
 class _Job:
+    """One process's part in a job. Only the main process calls `begin` and `finish`."""
+
     def __init__(
         self, steps: Steps, output: Path | None, journal: Journal, processes: Processes, writer: Writer | None
     ):
@@ -100,11 +102,11 @@ class _Job:
         return json.loads(json.dumps(settings, default=str))
 
     def begin(self, stack: ExitStack, restart: bool) -> None:
-        stack.enter_context(self.journal.held())
+        stack.enter_context(self.journal.locked())
         self.journal.begin(self.settings, restart)
 
     def join(self) -> int:
-        """The rows of this process's share that are done already."""
+        """Check that the journal is this job's, and count the rows of this process that are done already."""
         if not self.journal.exists():
             raise ValueError(f"This machine cannot see {self.journal.folder}: put the output on a shared disk.")
         self.journal.check(self.settings)

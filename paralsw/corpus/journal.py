@@ -7,8 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ..files.outputs import write_atomically
-from .steps import Record, Step
+from ..files.locks import output_lock
+from ..files.outputs import remove_leftovers, write_atomically
+from .steps import RowResult, Step
 
 FORMAT = 1
 SUFFIX = ".paralsw-job"
@@ -16,32 +17,25 @@ _AFRESH = "--restart discards it"
 
 
 class Journal:
-    """Each step is one file that appears whole or not at all, so no row can be lost or doubled."""
+    """A job's folder. Each step is one file that appears whole or not at all, so no row is lost or doubled."""
 
     def __init__(self, folder: Path):
         self.folder, self._manifest, self._steps = folder, folder / "job.json", folder / "steps"
 
     @contextmanager
-    def held(self) -> Iterator[None]:
-        """Keep other jobs out. The system frees the lock when its process dies."""
-        from filelock import FileLock, Timeout  # slow to import, and every command imports this package
-
+    def locked(self) -> Iterator[None]:
+        """Keep other jobs out, and remove the folder afterwards unless it holds work to resume."""
         self.folder.mkdir(mode=0o700, exist_ok=True)  # whoever can read the edits can undo the marks
-        lock = FileLock(self.folder / "lock")
         try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            raise ValueError(f"Another job is writing this output; it holds {lock.lock_file}.") from None
-        try:
-            yield
+            with output_lock(self.folder / "lock", self.folder.with_suffix("")):
+                try:
+                    yield
+                finally:
+                    if self._is_empty():
+                        self.clear()
         finally:
-            if self._is_empty():
-                self.clear()
-            lock.release()
-            if not self._manifest.exists():
-                with suppress(OSError):
-                    Path(lock.lock_file).unlink(missing_ok=True)
-                    self.folder.rmdir()
+            with suppress(OSError):  # it is not empty
+                self.folder.rmdir()
 
     def _is_empty(self) -> bool:
         """A job that has no finished step is not worth keeping, or refusing another for."""
@@ -78,11 +72,11 @@ class Journal:
     def has(self, number: int) -> bool:
         return self._path(number).exists()
 
-    def save(self, step: Step, records: list[Record]) -> None:
+    def save(self, step: Step, records: list[RowResult]) -> None:
         stored = {"input": step.digest.hexdigest(), "rows": records}
         write_atomically(self._path(step.number), json.dumps(stored).encode())
 
-    def load(self, step: Step) -> list[Record]:
+    def load(self, step: Step) -> list[RowResult]:
         stored = self._read(self._path(step.number)) if self.has(step.number) else {}
         if stored.get("input") != step.digest.hexdigest():
             raise ValueError(f"The input changed while the job ran, at or after row {step.first:,}; {_AFRESH}.")
@@ -96,17 +90,16 @@ class Journal:
         raise ValueError(f"{path} is damaged; {remedy}.")
 
     def staging(self) -> Path:
-        """An empty folder on the output's file system."""
+        """Make an empty folder on the output's file system, in which to write the output."""
         folder = self.folder / ".staging"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         return folder
 
     def clear(self) -> None:
-        """The manifest goes first: steps without one are never used."""
+        """Discard the job. The manifest goes first, since steps without one are never used."""
         self._manifest.unlink(missing_ok=True)
         for folder in (self._steps, self.folder / ".staging"):
             if folder.exists():
                 shutil.rmtree(folder)
-        for leftover in self.folder.glob(".paralsw-*.tmp"):
-            leftover.unlink()
+        remove_leftovers(self.folder)

@@ -4,7 +4,6 @@ import base64
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +14,6 @@ from .rows import Outcome, Row, Source
 _DECODER = json.JSONDecoder()
 _ARRAY = re.compile(r"\s*\[\s*(?:\{|\Z)")
 _PUNCTUATION = re.compile(r"\s*[{:,]\s*")
-
-
-@dataclass
-class JsonRow(Row):
-    line: str = "{}"
 
 
 class JsonLines(Source):
@@ -37,9 +31,9 @@ class JsonLines(Source):
                 yield _parse(line, number)
 
 
-def _parse(line: str, number: int) -> JsonRow:
+def _parse(line: str, number: int) -> Row:
     if fault := encoding_fault(line, number):
-        return JsonRow({}, fault, line)
+        return Row({}, fault, line)
     try:
         fields = json.loads(line)
     except json.JSONDecodeError as error:
@@ -48,24 +42,24 @@ def _parse(line: str, number: int) -> JsonRow:
         cause = "is nested too deeply, or has a number that is too long"
     else:
         if isinstance(fields, dict):
-            return JsonRow(fields, line=line)
+            return Row(fields, raw=line)
         cause = "is not a JSON object"
-    return JsonRow({}, f"Line {number} {cause}.", line)
+    return Row({}, f"Line {number} {cause}.", line)
 
 
-def plain(value: Any) -> str:
-    """A string for what JSON has no type for: bytes, times and decimals."""
+def as_string(value: Any) -> str:
+    """Spell a value that JSON has no type for: bytes, times and decimals."""
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
     return value.isoformat() if hasattr(value, "isoformat") else str(value)
 
 
 def as_json(value: Any) -> str:
-    """Characters stay readable, but for controls and the line breaks that some readers split on."""
+    """Write `value` as one line of JSON. Only controls, and line breaks that some readers split on, are escaped."""
     try:
-        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=plain)
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=as_string)
     except ValueError:  # JSON has no NaN or infinity
-        return as_json(json.loads(json.dumps(value, default=plain), parse_constant=lambda _: None))
+        return as_json(json.loads(json.dumps(value, default=as_string), parse_constant=lambda _: None))
     return re.sub("[\x7f-\x9f\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
@@ -73,7 +67,7 @@ def write_json_lines(layout: Layout, path: Path, outcomes: Iterable[Outcome]) ->
     with create_text(path) as file:
         for outcome in outcomes:
             row, text, added = outcome.row, layout.new_text(outcome), layout.cells(outcome)
-            line = row.line if isinstance(row, JsonRow) else as_json(dict(row.fields))
+            line = row.raw if isinstance(row.raw, str) else as_json(dict(row.fields))
             if text is not None:
                 start, end = _value_span(line, layout.source.text_column)
                 line = line[:start] + as_json(text) + line[end:]
@@ -81,7 +75,7 @@ def write_json_lines(layout: Layout, path: Path, outcomes: Iterable[Outcome]) ->
 
 
 def _value_span(line: str, name: str) -> tuple[int, int]:
-    """Where a member's value lies in a valid object. Of two with one name, the last counts, as when it was read."""
+    """Find a member's value in a valid object. Of two with one name, the last counts, as when it was read."""
     spans, end = {}, 0
     while opening := _PUNCTUATION.match(line, end):
         key, end = _DECODER.raw_decode(line, opening.end())

@@ -35,7 +35,7 @@ class Layout:
         return {name: values.get(field) for field, name in self.names.items()}
 
     def new_text(self, outcome: Outcome) -> Any:
-        """None where the row keeps its own."""
+        """Return the row's edited text or file, or None where it keeps its own."""
         if not self.rewrites or outcome.error:
             return None
         return outcome.row.edited(self.source.text_column, outcome.result["edits"])

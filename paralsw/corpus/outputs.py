@@ -21,11 +21,12 @@ ERRORS_SUFFIX = ".paralsw-errors.jsonl"
 
 
 def is_mirror(layout: Layout) -> bool:
+    """Whether the output is a mirror: a folder with a marked copy of each document of the input."""
     return layout.rewrites and isinstance(layout.source, Folder)
 
 
 def choose_writer(layout: Layout, output: Path | None) -> Writer:
-    """By the output's name. None is standard output."""
+    """Choose the format by the output's name. None is standard output."""
     suffix = ".jsonl" if output is None else table_suffix(output)
     if is_mirror(layout):
         if suffix in TABLE_SUFFIXES:
@@ -48,7 +49,7 @@ def beside(output: Path, suffix: str) -> Path:
 
 
 def check_job_output(layout: Layout, output: Path, inputs: Iterable[str | Path | None]) -> None:
-    """`inputs` are the files that the job reads besides its corpus."""
+    """Refuse an output that would replace the corpus, or one of the other files that the job reads."""
     source = layout.source
     if is_mirror(layout) or not table_suffix(output):
         errors = beside(output, ERRORS_SUFFIX) if is_mirror(layout) else None

@@ -5,39 +5,31 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..documents import Document
+from ..documents.base import BareText, Document
 from ..files.streams import TextStream, encoding_fault
 from ..text.checks import check_text
 from ..text.edits import Edit, apply_edits
-from ..text.words import Span
 
 TEXT_COLUMN = "text"
 
 
-class _Cell(Document):
-    """A row's text is a document too, so that passages in other languages are locked as in a file."""
-
-    kind, suffixes = "text", (".txt",)
-
-    def _read(self, data: bytes) -> tuple[str, list[Span]]:
-        return data.decode(), []
-
-    @property
-    def exchange_readings(self) -> list[str]:
-        """A pipeline may also have marked the row directly, with nothing locked."""
-        return list(dict.fromkeys([self.exchange_text, self.text]))
-
-
 @dataclass
 class Row:
-    """`error` is set where the source could not read it, and `unread` is its line if `fields` lack some of that."""
+    """One row of a corpus.
+
+    Attributes:
+        error: Why the source could not read it.
+        unread: Its line, if `fields` lack some of that.
+        raw: The row as its file spells it, for an output of the same format to copy.
+    """
 
     fields: Mapping[str, Any]
     error: str | None = None
     unread: str | None = None
+    raw: Any = None
 
-    def glance(self, column: str) -> str:
-        """What is cheap to get, and changes when the text does. Raises if the row plainly has no text."""
+    def text_or_digest(self, column: str) -> str:
+        """Return the text or, where that is slow to get, a digest of it. Raise if the row plainly has no text."""
         if self.error:
             raise ValueError(self.error)
         text = self.fields.get(column)
@@ -46,7 +38,8 @@ class Row:
         return check_text(text)
 
     def read(self, column: str) -> Document:
-        return _Cell(self.glance(column).encode(), "The text")
+        """Open the text as a document, so that passages in other languages are locked as in a file."""
+        return BareText(self.text_or_digest(column).encode(), "The text")
 
     def edited(self, column: str, edits: Sequence[Edit]) -> str | bytes:
         return apply_edits(self.fields[column], edits)
@@ -110,7 +103,7 @@ class Outcome:
 
 
 def match_column(wanted: str, columns: Sequence[str]) -> str | None:
-    """The column of this name or else, as people type headings, the only one that differs by case or spaces."""
+    """Find the column of this name or else, as people type headings, the only one that differs by case or spaces."""
     if wanted in columns:
         return wanted
     alike = [name for name in columns if name.strip().casefold() == wanted.strip().casefold()]

@@ -90,7 +90,7 @@ def _is_saved_dataset(path: Path) -> bool:
 
 
 def _hub_dataset(name: str, split: str | None, subset: str | None) -> Source:
-    """It is downloaded to the `datasets` cache, and read from there without being loaded into memory."""
+    """Download a dataset to the `datasets` cache, and read it from there without loading it into memory."""
     datasets = require("datasets", "corpus")
     repository, _, revision = name.removeprefix(HUB_PREFIX).partition("@")
     try:

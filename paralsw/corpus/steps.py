@@ -13,7 +13,7 @@ from decimal import Decimal
 from typing import Any
 
 from .folders import DocumentRow, Folder
-from .json_lines import plain
+from .json_lines import as_string
 from .rows import Outcome, Row, Source, match_column
 from .tasks import Embed, Item, Task
 
@@ -25,12 +25,12 @@ _THOUSANDS = re.compile(r"\d+(?:[.,'’\s]\d{2,3})*[.,'’\s]\d{3}(?:[.,]0+)?")
 _AS_DIGITS = "Save the column as plain digits, such as 1000."
 _DEVICE_FAILURE = re.compile("memory|CUDA|CUBLAS|cuDNN|MPS")
 
-Record = dict[str, Any]  # a row's "result" or its "error", and its "warnings"
+RowResult = dict[str, Any]  # a row's "result" or its "error", and its "warnings"
 
 
 @dataclass
 class Step:
-    """`digest` covers all that its results depend on. `errors` has the rows that plainly hold no text."""
+    """Rows that are worked together. `digest` covers their input, and `errors` has those that hold no text."""
 
     number: int
     first: int
@@ -41,6 +41,8 @@ class Step:
 
 
 class Steps:
+    """The steps of a task over a source. Each iteration reads the source again."""
+
     def __init__(self, source: Source, task: Task, id_column: str | None):
         self.source, self.task = source, task
         self.columns = {option: source.find(column) for option, column in task.columns.items()}
@@ -52,11 +54,11 @@ class Steps:
         step = Step(0, 1)
         for row in self.source:
             try:
-                seen = row.glance(self.source.text_column)
+                seen = row.text_or_digest(self.source.text_column)
             except (ValueError, TypeError) as error:
                 seen = step.errors[len(step.rows)] = str(error)
             own = [row.fields.get(column) for column in self.columns.values()]
-            step.digest.update(json.dumps([seen, len(step.errors), *own], default=plain).encode())
+            step.digest.update(json.dumps([seen, len(step.errors), *own], default=as_string).encode())
             step.rows.append(row)
             step.characters += len(seen)
             if len(step.rows) == self.most_rows or step.characters >= self.most_rows * _CHARACTERS_PER_ROW:
@@ -65,8 +67,8 @@ class Steps:
         if step.rows:
             yield step
 
-    def work(self, step: Step) -> list[Record]:
-        records: dict[int, Record] = {at: {"error": error} for at, error in step.errors.items()}
+    def work(self, step: Step) -> list[RowResult]:
+        records: dict[int, RowResult] = {at: {"error": error} for at, error in step.errors.items()}
         items, warnings = {}, {}
         for at, row in enumerate(step.rows):
             if at not in records:
@@ -89,7 +91,7 @@ class Steps:
         values = {option: row.fields.get(column) for option, column in self.columns.items()}
         return {option: _option(option, value) for option, value in values.items() if value not in (None, "")}
 
-    def _alone(self, row: Row, item: Item) -> Record:
+    def _alone(self, row: Row, item: Item) -> RowResult:
         try:
             (result,) = self.task([item])
             if isinstance(self.task, Embed) and isinstance(row, DocumentRow):
@@ -98,7 +100,7 @@ class Steps:
             return _failure(error)
         return {"result": result}
 
-    def outcomes(self, step: Step, records: list[Record]) -> Iterator[Outcome]:
+    def outcomes(self, step: Step, records: list[RowResult]) -> Iterator[Outcome]:
         for number, (row, record) in enumerate(zip(step.rows, records, strict=True), step.first):
             name = None if self.id_column is None else row.fields.get(self.id_column)
             yield Outcome(number, name, row, record.get("result", {}), record.get("error"), record["warnings"])
@@ -111,7 +113,7 @@ def _option(option: str, value: Any) -> Any:
 
 
 def _whole_number(option: str, value: Any) -> int:
-    """A CSV file has only strings, and pandas turns whole numbers into floats where one is missing."""
+    """Read a cell as a whole number. CSV has only strings, and pandas makes floats of a column with a gap."""
     text = str(value).strip()[:40]
     if isinstance(value, str) and _THOUSANDS.fullmatch(text):
         raise ValueError(
@@ -126,8 +128,8 @@ def _whole_number(option: str, value: Any) -> int:
     raise ValueError(f"The {option} must be a whole number of 0 or more, got {text!r}.")
 
 
-def _failure(error: Exception) -> Record:
-    """A row's error. One that is the machine's is raised again: the job stops, and its rows are tried on resuming."""
+def _failure(error: Exception) -> RowResult:
+    """Record a row's error. A fault of the machine is raised again, so that the row is tried on resuming."""
     is_device = isinstance(error, RuntimeError) and _DEVICE_FAILURE.search(str(error))
     if is_device or isinstance(error, OSError | MemoryError | ImportError):
         raise error

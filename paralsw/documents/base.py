@@ -1,21 +1,21 @@
 """What every format offers: its prose as one string, and the file again with that prose edited."""
 
-import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import PurePath
+from string import ascii_lowercase, ascii_uppercase
 from typing import ClassVar
 
 from ..text.checks import MAX_CHARACTERS
 from ..text.edits import Edit
 from ..text.language import foreign_spans
+from ..text.spans import lies_in, merged
 from ..text.words import Span
-from .asides import Aside, Echo, find_echoes
+from .extra_text import ExtraText, Repeat, find_repeats
 
 _FEWEST_MARKED_WORDS = 50
-_SMALL_LETTERS = re.compile("[a-z]+")
+_CAPITALS = str.maketrans(ascii_lowercase, ascii_uppercase)
 
 
 class Document:
@@ -26,19 +26,20 @@ class Document:
             quotation starts with ">".
         locked: The (start, end) spans of `text` that must not change. Pass them as `protect`.
         warnings: Sentences for the user about parts that are left alone or could not be read.
-        asides: The text that the file holds besides, such as comments, headers and metadata.
+        extra_texts: The text that the file holds besides, such as comments, headers and metadata.
         suffix: What the name of a file in this format ends with, such as ".docx".
     """
 
     kind: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]]  # the first is the usual one
+    _reading_has_changed: ClassVar[bool] = True  # since the first release
 
     def __init__(self, data: bytes, name: str, as_first_released: bool = False):
         self.name, self._data, self._as_first_released = name, data, as_first_released
         own = PurePath(name).suffix
         self.suffix = own if own.lower() in self.suffixes else self.suffixes[0]
         self.warnings: list[str] = []
-        self.asides: list[Aside] = []
+        self.extra_texts: list[ExtraText] = []
         self.text, locked = self._read(data)
         if len(self.text) > MAX_CHARACTERS:
             raise ValueError(f"{name} holds more than the limit of {MAX_CHARACTERS:,} characters.")
@@ -46,37 +47,42 @@ class Document:
         self.locked = merged([*locked, *foreign])
         if foreign:
             self.warnings.append(_not_english(name, self.text, foreign))
-        self._echoes = [echo for echo in find_echoes(self.text, self.asides) if self._could_change(echo)]
-        self._settle_echoes()
+        self._repeats = self._settle_repeats()
 
-    def _could_change(self, echo: Echo) -> bool:
+    def _settle_repeats(self) -> list[Repeat]:
+        """Make a passage that extra text repeats change in both places or in neither, so no copy has two wordings.
+
+        The repeats that can follow an edit are returned, and the others are locked.
+        """
+        repeats = list(filter(self._could_change, find_repeats(self.text, self.extra_texts)))
+        passages: dict[tuple[str, bool], list[str]] = defaultdict(list)
+        for repeat in repeats:
+            passages[repeat.extra.kind, repeat.extra.start is not None].append(self.text[slice(*repeat.span)])
+        for (kind, both_change), own in passages.items():
+            self.warnings.append(repeat_warning(self.name, f"its {kind}", own, both_change))
+        if not self._as_first_released:
+            self.locked = merged([*self.locked, *(repeat.span for repeat in repeats if repeat.extra.start is None)])
+        return [repeat for repeat in repeats if repeat.extra.start is not None]
+
+    def _could_change(self, repeat: Repeat) -> bool:
         """Marking leaves names alone, so a title that the properties repeat needs no care."""
-        open_words = [self.text[start:end] for start, end in echo.words if not lies_in(self.locked, start)]
+        open_words = [self.text[start:end] for start, end in repeat.words if not lies_in(self.locked, start)]
         return 2 * sum(word.islower() for word in open_words) > len(open_words)
 
-    def _settle_echoes(self) -> None:
-        """A passage that an aside repeats changes in both places or in neither, or a copy would hold two wordings."""
-        passages: dict[tuple[str, bool], list[str]] = defaultdict(list)
-        for echo in self._echoes:
-            passages[echo.aside.kind, echo.aside.start is not None].append(self.text[slice(*echo.span)])
-        self.warnings += [repeated(self.name, f"its {kind}", own, both) for (kind, both), own in passages.items()]
-        if not self._as_first_released:
-            self.locked = merged([*self.locked, *(echo.span for echo in self._echoes if echo.aside.start is None)])
-        self._echoes = [echo for echo in self._echoes if echo.aside.start is not None]
-
     def _read(self, data: bytes) -> tuple[str, list[Span]]:
-        """The text, and its locked spans. This also gathers `asides` and `warnings`."""
+        """Return the text and its locked spans, and gather `extra_texts` and `warnings`."""
         raise NotImplementedError
 
     def check_writable(self) -> None:
         """Raise a ValueError if this document can only be read."""
 
     def with_edits(self, edits: Iterable[Edit]) -> bytes:
-        """The file's bytes after `edits`, whose offsets are into `text`. The document itself stays as it is."""
+        """Return the file's bytes after `edits`, whose offsets are into `text`. The document stays as it is."""
+        self.check_writable()
         raise NotImplementedError
 
     def copy_with(self, edits: Iterable[Edit]) -> bytes:
-        """The same for a recipient's copy, in which the layout is mended too, so that it does not show the edits."""
+        """Return a recipient's copy: the edited file, with its layout mended so that it does not show the edits."""
         return self.with_edits(edits)
 
     def is_copy(self, data: bytes, edits: Sequence[Edit]) -> bool:
@@ -87,32 +93,31 @@ class Document:
     def first_reading(self) -> "Document":
         """The file as the first release read it. Plans and exchange marks from then depend on its text and locks."""
         try:
-            return type(self)(self._data, self.name, as_first_released=True)
+            return type(self)(self._data, self.name, as_first_released=True) if self._reading_has_changed else self
         except ValueError:  # that release refused it
             return self
 
     @property
     def whole_text(self) -> str:
-        """`text` and then the asides: everything in which a leak could lie."""
-        return "\n\n".join([self.text, *(aside.readable for aside in self.asides)])[:MAX_CHARACTERS]
+        """`text` and then the extra text: everything in which a leak could lie."""
+        return "\n\n".join([self.text, *(extra.readable for extra in self.extra_texts)])[:MAX_CHARACTERS]
 
     @cached_property
     def parts(self) -> list["Document"]:
-        """Where to look for a mark: in this document, and then in each kind of aside that is long enough for one."""
+        """Where to look for a mark: in this document, and then in each kind of extra text that is long enough."""
         kinds: dict[str, list[str]] = defaultdict(list)
-        for aside in self.asides:
-            kinds[aside.kind].append(aside.readable)
+        for extra in self.extra_texts:
+            kinds[extra.kind].append(extra.readable)
         texts = {f"the {kind} of {self.name}": "\n\n".join(own)[:MAX_CHARACTERS] for kind, own in kinds.items()}
         long = {name: text for name, text in texts.items() if len(text.split()) >= _FEWEST_MARKED_WORDS}
-        return [self, *(_Asides(text.encode(errors="replace"), name) for name, text in long.items())]
+        return [self, *(BareText(text.encode(errors="replace"), name) for name, text in long.items())]
 
     @property
     def exchange_text(self) -> str:
         """`text` for the exchange scheme, which takes no spans. What is locked is in capitals, which it skips."""
         pieces, position = [], 0
         for start, end in self.locked:
-            capitals = _SMALL_LETTERS.sub(lambda letters: letters[0].upper(), self.text[start:end])
-            pieces += [self.text[position:start], capitals]
+            pieces += [self.text[position:start], self.text[start:end].translate(_CAPITALS)]
             position = end
         return "".join([*pieces, self.text[position:]])
 
@@ -126,35 +131,24 @@ class Document:
         return [self.exchange_text, self.first_reading.exchange_text]
 
 
-class _Asides(Document):
+class BareText(Document):
+    """Text that is no file of its own, such as a row of a corpus. It is given in UTF-8, and is never written."""
+
     kind, suffixes = "text", (".txt",)
+
+    def _exchange_readings(self) -> list[str]:
+        """A pipeline may also have marked the text directly, with nothing locked."""
+        return [self.exchange_text, self.text]
 
     def _read(self, data: bytes) -> tuple[str, list[Span]]:
         return data.decode(), []
-
-
-def merged(spans: Iterable[Span]) -> list[Span]:
-    """The same characters as spans that are in order and do not touch."""
-    result: list[Span] = []
-    for start, end in sorted(spans):
-        if result and start <= result[-1][1]:
-            result[-1] = (result[-1][0], max(end, result[-1][1]))
-        elif start < end:
-            result.append((start, end))
-    return result
-
-
-def lies_in(spans: list[Span], offset: int) -> bool:
-    """`spans` are in order and do not overlap."""
-    nearest = bisect_right(spans, offset, key=lambda span: span[0]) - 1
-    return nearest >= 0 and offset < spans[nearest][1]
 
 
 def too_deep(name: str, limit: int) -> ValueError:
     return ValueError(f"{name} is nested more deeply than the limit of {limit:,} levels.")
 
 
-def repeated(name: str, where: str, passages: list[str], both_change: bool) -> str:
+def repeat_warning(name: str, where: str, passages: list[str], both_change: bool) -> str:
     words, opening = sum(len(passage.split()) for passage in passages), " ".join(passages[0].split()[:6])
     outcome = "Marking changes both places" if both_change else "Marking leaves them alone"
     return (

@@ -9,12 +9,12 @@ from typing import ClassVar
 
 from ..files.decoding import browser_codec, python_codec
 from ..text.edits import Edit, apply_edits
+from ..text.spans import lies_in
 from ..text.words import Span
-from .asides import Aside
-from .base import lies_in
-from .page import Page, escaped
+from .extra_text import ExtraText
 from .plain import TextBasedDocument
 from .prose import NOTATION, Prose
+from .rendering import Renderer, escaped
 
 _DECLARED = re.compile(
     rb"""<(?:meta[^<>]{0,200}?charset|\?xml[^<>]{0,200}?encoding)\s*=\s*["']?"""
@@ -32,9 +32,11 @@ _LAST_TAG = "<wbr>"  # shows nothing, and makes the parser hand over the text be
 
 
 class _Tags(HTMLParser):
-    def __init__(self, page: Page, source: str, offset: int | None):
+    """Passes tags and text to a renderer, each with its place in the file."""
+
+    def __init__(self, renderer: Renderer, source: str, offset: int | None):
         super().__init__()
-        self.page, self.source, self.origin = page, source, offset
+        self.renderer, self.source, self.origin = renderer, source, offset
         self.lines = [0, *(match.end() for match in _NEWLINE.finditer(source))]
         self._script_type: str | None = None
 
@@ -47,22 +49,22 @@ class _Tags(HTMLParser):
         return None if self.origin is None else self.origin + self.position + shift
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.page.start(tag, dict(attrs))
+        self.renderer.start(tag, dict(attrs))
         self._script_type = (dict(attrs).get("type") or "").lower() if tag == "script" else None
         for attribute in _ATTRIBUTE.finditer(self.get_starttag_text() or ""):
             name, value = attribute[1].lower(), attribute.lastindex or 0
             if name not in _NOT_WORDS and len(attribute[value].split()) > 1:
                 kind = "metadata" if tag == "meta" else "attributes"
                 place = None if name.startswith("on") else self._place(attribute.start(value))
-                self.page.asides.append(Aside(kind, attribute[value], place, escaped))
+                self.renderer.extra_texts.append(ExtraText(kind, attribute[value], place, escaped))
 
     def handle_endtag(self, tag: str) -> None:
-        self.page.end(tag)
+        self.renderer.end(tag)
         self._script_type = None
 
     def handle_comment(self, data: str) -> None:
         is_plain = self.source.startswith(f"<!--{data}", self.position)
-        self.page.asides.append(Aside("comments", data, self._place(len("<!--")) if is_plain else None))
+        self.renderer.extra_texts.append(ExtraText("comments", data, self._place(len("<!--")) if is_plain else None))
 
     def parse_marked_section(self, i: int, report: int = 1) -> int:
         try:
@@ -73,30 +75,30 @@ class _Tags(HTMLParser):
     def handle_data(self, data: str) -> None:
         start = self.position
         if self._script_type is not None:
-            self.page.asides += self._script(data)
+            self.renderer.extra_texts += self._script(data)
             return
         if "&" in data or not self.source.startswith(data, start):  # the parser has resolved entities
             end = self.source.find("<", start + 1)
             data = self.source[start : end if end >= 0 else None]
-        self.page.text(data, self._place())
+        self.renderer.text(data, self._place())
 
-    def _script(self, data: str) -> Iterator[Aside]:
-        """Data can follow an edit. A program might be broken by one."""
+    def _script(self, data: str) -> Iterator[ExtraText]:
+        """Read a script as extra text. JSON can follow an edit, but a program might be broken by one."""
         if "json" not in (self._script_type or ""):
-            yield Aside("scripts", data)
+            yield ExtraText("scripts", data)
             return
         for string in _JSON_STRING.finditer(data):
             if " " in string[1]:
-                yield Aside("metadata", string[1], self._place(string.start(1)), _in_json)
+                yield ExtraText("metadata", string[1], self._place(string.start(1)), _in_json)
 
 
 def _in_json(text: str) -> str:
     return json.dumps(text)[1:-1].replace("<", "\\u003c")
 
 
-def feed_html(page: Page, source: str, offset: int | None) -> bool:
-    """Show `source`, which starts at `offset` in the file. False if it ends inside a tag, comment or script."""
-    parser = _Tags(page, source, offset)
+def feed_html(renderer: Renderer, source: str, offset: int | None) -> bool:
+    """Render `source`, which starts at `offset` in the file. Return False if it ends in a tag, comment or script."""
+    parser = _Tags(renderer, source, offset)
     # Never closed: on unfinished tags, close() takes quadratic time in older Pythons.
     parser.feed(source + _LAST_TAG)
     return parser.position >= len(source)
@@ -113,14 +115,14 @@ class Html(TextBasedDocument):
         return python_codec(charset) if self._as_first_released else browser_codec(charset)
 
     def _parse(self) -> tuple[str, list[Span]]:
-        page = Page(self.name)
-        self._show(page)
-        self._prose, self._flowing = Prose(page.blocks), page.flowing
-        self.asides += page.asides
+        renderer = Renderer()
+        self._render(renderer)
+        self._prose, self._flowing = Prose(renderer.blocks), renderer.flowing
+        self.extra_texts += renderer.extra_texts
         return self._prose.text, self._prose.locked
 
-    def _show(self, page: Page) -> None:
-        if not feed_html(page, self.source, 0):
+    def _render(self, renderer: Renderer) -> None:
+        if not feed_html(renderer, self.source, 0):
             self.warnings.append(f"{self.name} ends inside a tag, comment or script, which was not read.")
 
     @cached_property
@@ -128,11 +130,11 @@ class Html(TextBasedDocument):
         return set(self.source)
 
     def _escape(self, text: str) -> str:
-        """A character that the file does not use yet may be missing from the encoding that it declares."""
+        """Write markup as entities, and likewise a character that is new to the file: its encoding may lack it."""
         text = self._special.sub(lambda special: f"&#{ord(special[0])};", text)
         return "".join(c if c.isascii() or c in self._characters else f"&#{ord(c)};" for c in text)
 
-    def _spelt(self, edits: Iterable[Edit]) -> list[Edit]:
+    def _as_source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
         spelt = []
         for text, (start, end), within in self._prose.changes(edits):
             if len(text) == 1:  # the source may spell it as an entity

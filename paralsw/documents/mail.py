@@ -4,16 +4,15 @@ import codecs
 import email
 import email.policy
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from email.errors import MessageError
 from email.message import EmailMessage
 from functools import cached_property
-from typing import NoReturn, cast
+from typing import cast
 
 from ..files.decoding import WINDOWS, browser_codec, decode
 from ..text.checks import MAX_CHARACTERS
-from ..text.edits import Edit
 from ..text.words import Span
 from .base import Document
 from .html import Html
@@ -31,7 +30,7 @@ _NEXT_MESSAGE = re.compile(rb"^(?=From \S+ +\w{3} \w{3} )", re.MULTILINE)  # in 
 
 
 def is_mail(data: bytes) -> bool:
-    """Only a message that has to be unpacked counts. Any other is plain text as it stands."""
+    """Tell whether `data` is an e-mail that has to be unpacked. Any other is plain text as it stands."""
     head = data[:_HEAD_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").lstrip()
     headers = _HEADERS.match(head)
     return bool(headers and _MIME.search(data if _NEXT_MESSAGE.match(head) else headers[1].replace(b"\r", b"\n")))
@@ -52,7 +51,7 @@ class Mail(Document):
             for document in self._documents(_NEXT_MESSAGE.split(data) if _NEXT_MESSAGE.match(data) else [data]):
                 self._contents.append(document)
                 self.warnings += document.warnings
-                self.asides += document.asides
+                self.extra_texts += document.extra_texts
                 if sum(len(own.text) for own in self._contents) > MAX_CHARACTERS:
                     break  # it is refused for its length
         except (RecursionError, MessageError, IndexError, AttributeError):  # the header parser raises the last two
@@ -97,15 +96,12 @@ class Mail(Document):
 
     @cached_property
     def first_reading(self) -> Document:
-        """It was plain text then."""
+        """The first release read an e-mail as plain text."""
         with suppress(ValueError):
             return PlainText(self._data, self.name)
         return self
 
-    def check_writable(self) -> NoReturn:
+    def check_writable(self) -> None:
         raise ValueError(
             f"{self.name} is an e-mail, which cannot be marked: mark its text or attachment, then send it."
         )
-
-    def with_edits(self, edits: Iterable[Edit]) -> bytes:
-        self.check_writable()

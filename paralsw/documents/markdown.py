@@ -1,4 +1,4 @@
-"""Markdown: CommonMark with tables, strikethrough and front matter. markdown-it parses it, and is never rendered."""
+"""Markdown: CommonMark with tables, strikethrough and front matter. markdown-it is used only to parse it."""
 
 import re
 from bisect import bisect_right
@@ -7,12 +7,13 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..files.decoding import WINDOWS
+from ..text.spans import lies_in, merged
 from ..text.words import Span
-from .asides import Aside
-from .base import lies_in, merged, too_deep
+from .base import too_deep
+from .extra_text import ExtraText
 from .html import Html, feed_html
-from .page import Page
 from .prose import BARRIER, Run
+from .rendering import Renderer
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -45,7 +46,7 @@ def _prose_rule(state: "StateInline", silent: bool) -> bool:
 
 
 def _in_single_quotes(text: str) -> str:
-    """YAML would double an apostrophe there, but TOML has no way to write one."""
+    """Curl an apostrophe for a quoted value: YAML would double it, but TOML has no way to write one."""
     return text.replace("'", "’")
 
 
@@ -67,13 +68,13 @@ class Markdown(Html):
     def _legacy_codec(self, data: bytes) -> str:
         return WINDOWS
 
-    def _show(self, page: Page) -> None:
+    def _render(self, renderer: Renderer) -> None:
         front = _FRONT_MATTER.match(self.source)
         skipped = front.end() if front else 0
         lines = [skipped, *(match.end() for match in _LINE_END.finditer(self.source, skipped)), len(self.source)]
         for field in _FIELD.finditer(self.source, 0, skipped):
             escape = _in_single_quotes if _SINGLE_QUOTED.match(field[0]) else str
-            page.asides.append(Aside("front matter", field[0], field.start(), escape))
+            renderer.extra_texts.append(ExtraText("front matter", field[0], field.start(), escape))
         paragraphs: list[Span] = []
         html_blocks: list[Span] = []
         definitions: dict[str, Any] = {}
@@ -87,26 +88,28 @@ class Markdown(Html):
             if token.tag == "tr":
                 row = lines[first] if token.nesting > 0 else None
             if token.type == "inline" and row is not None:
-                row = self._show_cell(page, token, row, lines[stop])
+                row = self._render_cell(renderer, token, row, lines[stop])
             elif token.type == "inline":
-                self._show_inline(page, token, self._locator(token.content, lines[first : stop + 1]))
+                self._render_inline(renderer, token, self._locator(token.content, lines[first : stop + 1]))
             elif token.type == "html_block" and token.level == 0:
                 html_blocks.append(self._without_last_line_end(lines[first], lines[stop]))
-                feed_html(page, self.source[lines[first] : lines[stop]], lines[first])
+                feed_html(renderer, self.source[lines[first] : lines[stop]], lines[first])
             elif token.type == "html_block":
-                feed_html(page, token.content, None)
+                feed_html(renderer, token.content, None)
             elif token.type in ("fence", "code_block"):
-                page.start("pre", {})
-                page.text(token.content, None, entities=False)
-                page.end("pre")
+                renderer.start("pre", {})
+                renderer.text(token.content, None, entities=False)
+                renderer.end("pre")
             elif token.nesting < 0:
-                page.end(token.tag)
+                renderer.end(token.tag)
             else:
-                page.start(token.tag, {})
+                renderer.start(token.tag, {})
         links = [*definitions.get("references", {}).values(), *definitions.get("duplicate_refs", [])]
-        page.asides += [Aside("comments", link["title"]) for link in links if link["title"]]  # as in "[//]: # (note)"
+        renderer.extra_texts += [
+            ExtraText("comments", link["title"]) for link in links if link["title"]
+        ]  # as in "[//]: # (note)"
         self._blocks = merged([*paragraphs, *html_blocks])
-        page.flowing = merged([*paragraphs, *page.flowing])
+        renderer.flowing = merged([*paragraphs, *renderer.flowing])
 
     def _without_last_line_end(self, start: int, end: int) -> Span:
         return start, start + len(self.source[start:end].rstrip())
@@ -116,7 +119,7 @@ class Markdown(Html):
         return lies_in(self._blocks, offset) and super()._may_break(offset) and not is_hard
 
     def _locator(self, content: str, lines: list[int]) -> Callable[[int], int | None]:
-        """From offsets in a paragraph's content, which has lost its indents and quote marks, to the source."""
+        """Map offsets in a paragraph's content, which has lost its indents and quote marks, to the source."""
         offsets, shifts, offset = [], [], 0
         for line, start, end in zip(content.split("\n"), lines, lines[1:], strict=False):
             found = self.source.rfind(line.strip(" \t"), start, end)
@@ -131,7 +134,7 @@ class Markdown(Html):
 
         return locate
 
-    def _show_cell(self, page: Page, token: "Token", start: int, end: int) -> int:
+    def _render_cell(self, renderer: Renderer, token: "Token", start: int, end: int) -> int:
         spelt = token.content.replace("|", "\\|")
         found = self.source.find(spelt, start, end)
         bars = [offset for offset, letter in enumerate(token.content) if letter == "|"]
@@ -139,29 +142,29 @@ class Markdown(Html):
         def locate(offset: int) -> int | None:
             return found + offset + bisect_right(bars, offset) if found >= 0 else None
 
-        self._show_inline(page, token, locate)
+        self._render_inline(renderer, token, locate)
         return max(start, found + len(spelt))
 
-    def _show_inline(self, page: Page, parent: "Token", locate: Callable[[int], int | None]) -> None:
+    def _render_inline(self, renderer: Renderer, parent: "Token", locate: Callable[[int], int | None]) -> None:
         for token in parent.children or []:
             if token.type == "prose":
                 start = locate(token.meta["offset"])
                 in_place = start is not None and self.source.startswith(token.content, start)
-                page.text(token.content, start if in_place else None, entities=False)
+                renderer.text(token.content, start if in_place else None, entities=False)
             elif token.type == "text":  # punctuation, escapes and entities
-                page.text(token.content, None, entities=False)
+                renderer.text(token.content, None, entities=False)
             elif token.type == "code_inline":
-                page.show(Run(token.content, code=True))
+                renderer.show(Run(token.content, code=True))
             elif token.type.endswith("break"):
-                page.line_break()
+                renderer.line_break()
             else:
                 # An edit across "**" could leave it empty or beside a space, where it is no longer markup.
-                page.show(BARRIER)
+                renderer.show(BARRIER)
                 if token.type == "image":
-                    page.asides.append(Aside("descriptions of pictures", token.content))
+                    renderer.extra_texts.append(ExtraText("descriptions of pictures", token.content))
                 elif token.type == "html_inline":
-                    feed_html(page, token.content, None)
+                    feed_html(renderer, token.content, None)
                 elif token.nesting > 0:
-                    page.start(token.tag, dict.fromkeys(token.attrs))
+                    renderer.start(token.tag, dict.fromkeys(token.attrs))
                 elif token.nesting < 0:
-                    page.end(token.tag)
+                    renderer.end(token.tag)

@@ -4,16 +4,14 @@ import ctypes
 import re
 import threading
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
-from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any
 
 from ..text.checks import MAX_CHARACTERS
-from ..text.edits import Edit
 from ..text.words import Span
-from .asides import Aside
 from .base import Document
+from .extra_text import ExtraText
 from .typeset import running_text
 
 MAX_PAGES = 20_000
@@ -43,6 +41,7 @@ def _comments(page: Any) -> Iterator[str]:
 class Pdf(Document):
     kind = "PDF"
     suffixes = (".pdf",)
+    _reading_has_changed = False
 
     def _read(self, data: bytes) -> tuple[str, list[Span]]:
         import pypdfium2 as pdfium
@@ -66,7 +65,7 @@ class Pdf(Document):
         return text, []
 
     def _pages(self, data: bytes) -> tuple[list[str], int]:
-        """The text of each page, and how many pages are pictures."""
+        """Return the text of each page, and how many pages are pictures."""
         import pypdfium2 as pdfium
 
         pages, scanned, characters = [], 0, 0
@@ -76,7 +75,7 @@ class Pdf(Document):
             for page in pdf:
                 with closing(page), closing(page.get_textpage()) as layer:
                     text = layer.get_text_range()
-                    self.asides += [Aside("comments", comment) for comment in _comments(page)]
+                    self.extra_texts += [ExtraText("comments", comment) for comment in _comments(page)]
                     if len(text.strip()) < _LEAST_PAGE_CHARACTERS:
                         scanned += any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
                 characters += len(text)
@@ -86,7 +85,7 @@ class Pdf(Document):
         return pages, scanned
 
     def _check_unpacked_size(self, data: bytes) -> None:
-        """PDFium has no limit of its own to set, so deflated streams are measured before it sees them."""
+        """Refuse a file that unpacks to too much before PDFium sees it, since PDFium has no such limit."""
         total = position = 0
         while stream := _STREAM.search(data, position):
             dictionary = data[max(position, stream.start() - _DICTIONARY_BYTES) : stream.start()]
@@ -103,12 +102,5 @@ class Pdf(Document):
             except zlib.error:  # packed in another way, or not at all
                 continue
 
-    @cached_property
-    def first_reading(self) -> Document:
-        return self
-
-    def check_writable(self) -> NoReturn:
+    def check_writable(self) -> None:
         raise ValueError(f"{self.name} is a PDF, which cannot be marked: mark its source, then export that to PDF.")
-
-    def with_edits(self, edits: Iterable[Edit]) -> bytes:
-        self.check_writable()

@@ -26,20 +26,21 @@ class TextBasedDocument(Document):
         return WINDOWS
 
     def _parse(self) -> tuple[str, list[Span]]:
-        raise NotImplementedError
+        """Return the text of `source` and its locked spans. Without markup, the text is the source itself."""
+        return self.source, []
 
-    def _spelt(self, edits: Iterable[Edit]) -> list[Edit]:
-        """Edits of `text` as edits of the same words in `source`."""
-        raise NotImplementedError
+    def _as_source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
+        """Turn edits of `text` into edits of the same words in `source`."""
+        return list(edits)
 
     def source_edits(self, edits: Iterable[Edit]) -> list[Edit]:
-        """Edits of `text` as edits of `source`, in the asides that repeat those words too."""
+        """Turn edits of `text` into edits of `source`, and of the extra text that repeats those words."""
         edits = list(edits)
-        return self._with_echoes(self._spelt(edits), edits)
+        return self._with_repeats(self._as_source_edits(edits), edits)
 
-    def _with_echoes(self, spelt: list[Edit], edits: list[Edit]) -> list[Edit]:
+    def _with_repeats(self, spelt: list[Edit], edits: list[Edit]) -> list[Edit]:
         edits = sorted(edits, key=lambda edit: edit["start"])
-        mirrored = (own for echo in self._echoes for own in echo.mirrored(self.text, edits))
+        mirrored = (own for repeat in self._repeats for own in repeat.mirrored(self.text, edits))
         return sorted([*spelt, *mirrored], key=lambda edit: edit["start"])
 
     def with_edits(self, edits: Iterable[Edit]) -> bytes:
@@ -48,20 +49,20 @@ class TextBasedDocument(Document):
     def copy_with(self, edits: Iterable[Edit]) -> bytes:
         edits = list(edits)
         apply_edits(self.text, edits)  # refuses edits of another text
-        spelt = self._with_echoes(self._spelt(within_lines(self.text, edits)), edits)
+        spelt = self._with_repeats(self._as_source_edits(within_lines(self.text, edits)), edits)
         return self._written(self._wrapping.edits(self._tidied(spelt)))
 
     def is_copy(self, data: bytes, edits: Sequence[Edit]) -> bool:
-        """The first release changed the words alone, and made no copy where it could not."""
+        """Accept the first release's copies too, in which the words alone were changed."""
         if data == self.copy_with(edits):
             return True
         try:
-            return data == self._written(self._spelt(edits))
+            return data == self._written(self._as_source_edits(edits))
         except ValueError:
             return False
 
     def _tidied(self, edits: list[Edit]) -> list[Edit]:
-        """Edits of `source`, widened to take away the markup that they leave empty."""
+        """Widen edits of `source` to take away the markup that they leave empty."""
         return edits
 
     @cached_property
@@ -73,7 +74,7 @@ class TextBasedDocument(Document):
         return True
 
     def _written(self, edits: list[Edit]) -> bytes:
-        """The bytes between edits are the file's own, since some encodings have two spellings for a character."""
+        """Encode the edits, and copy the bytes between them: some encodings have two spellings for a character."""
         apply_edits(self.source, edits)  # refuses edits of another text
         pieces, position, byte = [self._bom], 0, len(self._bom)
         for edit in sorted(edits, key=lambda edit: edit["start"]):
@@ -95,17 +96,6 @@ class TextBasedDocument(Document):
 
 
 class PlainText(TextBasedDocument):
-    """`text` is the source itself."""
-
     kind = "plain text"
     suffixes = (".txt", ".text")
-
-    def _parse(self) -> tuple[str, list[Span]]:
-        return self.source, []
-
-    @cached_property
-    def first_reading(self) -> Document:
-        return self
-
-    def _spelt(self, edits: Iterable[Edit]) -> list[Edit]:
-        return list(edits)
+    _reading_has_changed = False

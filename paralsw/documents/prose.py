@@ -9,8 +9,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..text.edits import Edit, apply_edits
+from ..text.spans import merged
 from ..text.words import Span
-from .base import merged
 
 
 class Run(NamedTuple):
@@ -31,6 +31,8 @@ LINE_BREAK = Run("\n")
 
 @dataclass
 class Block:
+    """A paragraph, a heading, a table cell or the like."""
+
     runs: list[Run] = field(default_factory=list)
     quoted: bool = False
 
@@ -52,6 +54,8 @@ NOTATION = re.compile(
 
 
 class Prose:
+    """The `text` of some blocks, and the spans of it that are `locked`."""
+
     def __init__(self, blocks: list[Block]):
         # A typewriter font marks code, unless most of the document is set in one.
         is_typescript = sum(len(r.text) * (1 if r.monospaced else -1) for b in blocks for r in b.runs if r.place) > 0
@@ -79,7 +83,7 @@ class Prose:
         return offset - len(before), after.end() if after else offset
 
     def changes(self, edits: Iterable[Edit]) -> list[tuple[str, Span, list[Edit]]]:
-        """Each run that `edits` change, in the order of the source: its text, its place, and the edits within it."""
+        """List the runs that `edits` change, in the source's order: the text, the place and the edits of each."""
         edits = sorted(edits, key=lambda edit: edit["start"])
         apply_edits(self.text, edits)  # refuses edits of another text
         within: dict[int, list[Edit]] = defaultdict(list)
@@ -91,7 +95,7 @@ class Prose:
         return sorted(((run.text, run.place, own) for run, own in runs if run.place), key=lambda change: change[1])
 
     def _shared_out(self, start: int, end: int, new: str) -> Iterator[tuple[int, Edit]]:
-        """Each run keeps as many letters as it had, and so its format. The last takes what is left."""
+        """Share a change among its runs. Each keeps its length, and so its format, and the last takes the rest."""
         if _UNWRITABLE.search(new):
             raise ValueError(f"Cannot write {new!r} into a document: it has a line break or a control character.")
         nearest = bisect_left(self.locked, (end, 0)) - 1
@@ -120,7 +124,7 @@ class Prose:
 
 
 def _laid_out(blocks: Iterable[Block]) -> Iterator[Run]:
-    """Code and quotations get Markdown's marks, which the schemes know and which add no word."""
+    """Line up the runs. Code and quotations get Markdown's marks, which the schemes know and which add no word."""
     visible = (block for block in blocks if any(run.text.strip() for run in block.runs))
     for number, block in enumerate(visible):
         if number:

@@ -20,7 +20,7 @@ _SHORT_LINE = 0.75
 
 
 def running_text(pages: list[str]) -> str:
-    """One text from the lines of each page."""
+    """Make one text from the lines of each page."""
     lines = [[line for raw in page.splitlines() if (line := " ".join(raw.split()))] for page in pages]
     body = [line for page in _without_running_heads(lines) for line in page]
     if not body:
@@ -32,18 +32,18 @@ def running_text(pages: list[str]) -> str:
 
 
 def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
-    """Programs draw a header and a footer before the body or after it, so both ends may hold either."""
+    """Drop headers and footers. Programs draw them before the body or after it, so both ends may hold either."""
     edges = [{_DIGITS.sub("0", line) for line in page[:_EDGE_LINES] + page[-_EDGE_LINES:]} for page in pages]
     result = []
     for number, page in enumerate(pages):
         nearby = set().union(*(edges[number + step] for step in _NEARBY if 0 <= number + step < len(pages)))
-        first = _furniture(page, nearby)
-        result.append(page[first : len(page) - _furniture(page[first:][::-1], nearby)])
+        first = _running_lines(page, nearby)
+        result.append(page[first : len(page) - _running_lines(page[first:][::-1], nearby)])
     # Pages that are all alike, such as slides or copies of one letter, are not all header.
     return result if any(result) else [[line for line in page if not _PAGE_NUMBER.fullmatch(line)] for page in pages]
 
 
-def _furniture(lines: list[str], nearby: set[str]) -> int:
+def _running_lines(lines: list[str], nearby: set[str]) -> int:
     """How many of the first lines are page numbers, or recur on a page nearby."""
     for count, line in enumerate(lines[:_EDGE_LINES]):
         if not _PAGE_NUMBER.fullmatch(line) and _DIGITS.sub("0", line) not in nearby:

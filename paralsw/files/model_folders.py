@@ -26,7 +26,7 @@ _COMPANIONS = (
 
 @contextmanager
 def staged_folder(folder: Path) -> Iterator[Path]:
-    """A place to save a model. Its files then move into `folder` whole, and config.json last.
+    """Give a place to save a model. Its files then move into `folder` whole, and config.json last.
 
     Files of an earlier model that would be loaded with the new ones, or in their place, are removed. Others stay.
     """

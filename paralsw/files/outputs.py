@@ -71,12 +71,12 @@ def _is_inside(path: Path, folder: Path) -> bool:
 
 
 def folded(name: str) -> str:
-    """The same for names that Windows or macOS takes for one file."""
+    """Spell a name so that those which Windows or macOS takes for one file are equal."""
     return unicodedata.normalize("NFKD", name).upper().casefold()
 
 
 def check_destination(path: Path, is_folder: bool = False, replacing: str | None = None) -> None:
-    """What can be told from the place alone. `replacing="plan"` is for a plan that saves itself."""
+    """Refuse a place that must not or cannot be written. `replacing="plan"` is for a plan that saves itself."""
     if is_folder and path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise FileExistsError(f"{path} exists already; name a new or empty folder.")
     if not is_folder and path.exists():
@@ -99,7 +99,7 @@ def check_replaceable(path: Path, replacing: str | None = None) -> None:
 def write_atomically(
     path: Path, data: bytes, private: bool = False, original: AnyPath | None = None, replacing: str | None = None
 ) -> None:
-    """The options are those of `put_in_place`."""
+    """Write the file whole or not at all. The options are those of `put_in_place`."""
     with staged_file(path, private, original, replacing) as staged:
         staged.write_bytes(data)
 
@@ -108,7 +108,7 @@ def write_atomically(
 def staged_file(
     path: Path, private: bool = False, original: AnyPath | None = None, replacing: str | None = None
 ) -> Iterator[Path]:
-    """An empty file beside `path`, which then takes its place. The options are those of `put_in_place`."""
+    """Give an empty file beside `path`, which then takes its place. The options are those of `put_in_place`."""
     check_destination(path, replacing=replacing)
     staged = path.resolve().with_name(f"{_staging_prefix(path)}{secrets.token_hex(4)}.tmp")
     try:
@@ -132,7 +132,7 @@ def remove_leftovers(output: Path) -> None:
 
 
 def make_folder(folder: Path, private: bool = False, original: AnyPath | None = None) -> None:
-    """Make it, and its parents, unless it exists. The options are those of `put_in_place`."""
+    """Make a folder, and its parents, unless it exists. The options are those of `put_in_place`."""
     if not folder.is_dir():
         folder.mkdir(parents=True, exist_ok=True)
         _restrict(folder, folder, private, original)

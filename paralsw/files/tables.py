@@ -45,7 +45,7 @@ class Record(NamedTuple):
 
 
 class Table:
-    """Its header and its delimiter are found in its first lines. Iterating reads the records below the header.
+    """A table whose header and delimiter are found in its first lines. Iterating reads the records below them.
 
     The header is the first record that `is_header` accepts, and the delimiter is the one that cuts it into most cells.
 
@@ -112,7 +112,7 @@ def is_below_titles(records: list[Record], at: int) -> bool:
 
 
 def _dividing_most(readings: dict[str, list[Record]]) -> str | None:
-    """With no header to go by, the delimiter that most rows have. A comma before a space is only punctuation."""
+    """With no header, choose the delimiter that most rows have. A comma before a space is only punctuation."""
     shares = {
         mark: sum(len(row.cells) > 1 and not (mark == "," and row.cells[1].startswith(" ")) for row in rows)
         / (sum(not row.is_remark for row in rows) or 1)
@@ -125,7 +125,7 @@ def _dividing_most(readings: dict[str, list[Record]]) -> str | None:
 def read_records(
     lines: Iterable[str], delimiter: str | None, width: int | None = None, spaced: bool = False, skip: int = 0
 ) -> Iterator[Record]:
-    """Every record after the first `skip` lines. A stray quotation mark swallows none of those that follow it.
+    """Yield every record after the first `skip` lines. A stray quotation mark swallows none of those that follow it.
 
     `width` is the header's number of cells, and `spaced` says that a space follows each delimiter.
     """
@@ -169,7 +169,7 @@ def _unquoted(lines: Iterable[str], delimiter: str | None, spaced: bool) -> list
 
 
 def _are_whole_rows(lines: list[str], cells: list[str] | None, width: int | None) -> bool:
-    """Much TSV has no quoting. Its quotes are wrong, or would join cells that fill the table as they are."""
+    """Whether these lines of TSV are rows as they stand, so that their quotation marks are only text."""
     tabs = lines[0].count("\t")
     if not tabs or tabs + 1 != (width or tabs + 1):
         return False
@@ -183,7 +183,7 @@ def _are_whole_rows(lines: list[str], cells: list[str] | None, width: int | None
 
 
 def table_suffix(name: str | PurePath) -> str:
-    """In lower case, and without a final .gz."""
+    """Return the name's suffix in lower case, looking past a final .gz."""
     return PurePath(str(name).lower().removesuffix(".gz")).suffix
 
 
@@ -197,10 +197,10 @@ def is_formula(text: str) -> bool:
 
 
 def escape_formula(text: str) -> str:
-    """The cell for a text. An apostrophe stops a spreadsheet from running it as a formula."""
+    """Put an apostrophe before a text that a spreadsheet would otherwise run as a formula."""
     return "'" + text if is_formula(text) else text
 
 
 def unescape_formula(cell: str) -> str:
-    """The text in a cell: the inverse of `escape_formula`."""
+    """Return the text in a cell, undoing `escape_formula`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -54,7 +54,7 @@ class _Paragraph:
 
 
 def within_lines(text: str, edits: Iterable[Edit]) -> Iterator[Edit]:
-    """The same words, but a line break inside a replaced phrase stays: the new wording goes to one side of it."""
+    """Split each edit that spans a line break, so that the break stays and the new wording goes to one side."""
     for edit in edits:
         start, end, old, new = edit["start"], edit["end"], edit["old"], edit["new"]
         gap = _LINE_BREAK.search(old)
@@ -104,7 +104,7 @@ class Wrapping:
                 yield paragraph
 
     def _break(self, paragraph: _Paragraph, following: _Line) -> str | None:
-        """None if the writer ended the line, and not the margin."""
+        """Return the mark for the break before `following`, or None if the writer made it and not the margin."""
         line = paragraph.lines[-1]
         slack = 0 if line.body.endswith((".", ":", "!", "?", ">")) else _SLACK
         if _overflow(line, following) <= self._width * (1 - slack) or line.width > self._width * (1 + _SLACK):
@@ -119,7 +119,7 @@ class Wrapping:
         return _BREAK
 
     def edits(self, edits: Iterable[Edit]) -> list[Edit]:
-        """Edits with the same words as `edits`. Those within a wrapped paragraph become one edit of all of it."""
+        """Add the new line breaks to `edits`. Those within a wrapped paragraph become one edit of all of it."""
         within, others, crossed = defaultdict(list), [], set[int]()
         for edit in edits:
             first, stop = bisect_right(self._ends, edit["start"]), bisect_left(self._starts, edit["end"])
@@ -173,7 +173,7 @@ class Wrapping:
         return apply_edits(text, (Edit(start=a, end=b, old=text[a:b], new=new) for a, b, new in moved))
 
     def _filled(self, pieces: list[str], indent: int, margin: int, limit: int, tightest: int) -> Iterator[str]:
-        """Words and gaps alternate in `pieces`. An old break stays wherever it is still as likely as it was."""
+        """Fill lines with `pieces`, where words and gaps alternate. An old break stays wherever it still fits."""
         words, gaps = [pieces[0]], []
         for gap, word in zip(pieces[1::2], pieces[2::2], strict=True):
             space = gap

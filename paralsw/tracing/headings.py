@@ -52,12 +52,12 @@ def column_kind(heading: str) -> str | None:
 
 
 def is_group(cell: str) -> bool:
-    """A name such as "Investors" or "Legal", which can stand for one recipient or head a list of them."""
+    """Whether this is a name such as "Investors" or "Legal", which can be one recipient or head a list of them."""
     return bool(_COLLECTIVE.fullmatch(letters(cell)) or _DEPARTMENT.fullmatch(letters(cell)))
 
 
 def is_number(cell: str) -> bool:
-    """Or a date, a price or a telephone number."""
+    """Whether a cell holds a number, a date, a price or a telephone number."""
     return bool(_NUMBER.fullmatch(cell))
 
 
@@ -94,12 +94,12 @@ def is_header(records: list[Record], at: int) -> bool:
 
 
 def _has_sure_heading(row: Record) -> bool:
-    """Whichever the delimiter."""
+    """Whether any cell is certainly a heading, whichever the delimiter."""
     return any(map(is_sure_heading, re.split(f"[{DELIMITERS}]", row.text)))
 
 
 def _has_roles(column: list[str]) -> bool:
-    """Above "Supplier", "Customer" is no heading."""
+    """Whether a column lists roles: above "Supplier", "Customer" is no heading."""
     return any(column_kind(cell) and not is_group(cell) for cell in column)
 
 

@@ -35,14 +35,14 @@ _MAILBOX = re.compile(
 
 
 class Recipients(NamedTuple):
-    """`summary` says in sentences how the list was read. Show it before the first copy is made."""
+    """A list's names, and sentences that say how it was read. Show them before the first copy is made."""
 
     names: list[str]
     summary: list[str]
 
 
 def parse_recipients(text: str, source: str, column: str | None = None, recorded: Collection[str] = ()) -> Recipients:
-    """The names in a list.
+    """Read the names in a list, or raise a ValueError that asks what an ambiguous list means.
 
     Args:
         source: The file's name, or what else to call the list in messages.
@@ -69,7 +69,7 @@ def parse_recipients(text: str, source: str, column: str | None = None, recorded
 
 
 class _Reading:
-    """`columns` is None where each line is one name, and `left_out` has the records that name nobody."""
+    """How a list is read. `columns` is None where each line is one name; `left_out` has rows that name nobody."""
 
     def __init__(self, text: str, source: str, column: str | None, recorded: set[str]):
         self.source, self.column, self.recorded = source, column, recorded
@@ -171,13 +171,13 @@ class _Reading:
         )
 
     def _is_address_list(self) -> bool:
-        """In a spreadsheet, two columns of bare addresses may be each person's own and their manager's."""
+        """Whether each line is a To field. In a spreadsheet, two addresses may be a person's and their manager's."""
         lists = [_mailboxes(row.text) for row in self.rows]
         is_grid = self.is_spreadsheet and len(lists) > 1 and not any("<" in row.text for row in self.rows)
         return all(lists) and not is_grid
 
     def _check_first_row(self) -> None:
-        """With no header that is certain, the first row may still be one."""
+        """Ask about a first row that may be a heading, though it is not certain to be one."""
         first, *others = [_cell(row, (self.columns or [0])[0]) for row in self.rows]
         top, *below = self.rows
         if first in self.recorded:
@@ -252,7 +252,7 @@ class _Reading:
             )
 
     def _joins_lines(self, row: Record) -> bool:
-        """A name may be wrapped in its cell, but not so that its further lines look like rows."""
+        """Whether a quoted name has swallowed further rows. A name that is only wrapped in its cell is fine."""
         further = [line for at in self.columns or [0] for line in _cell(row, at).splitlines()[1:]]
         return any(not self.delimiter or self.delimiter in line for line in further)
 
@@ -290,7 +290,7 @@ def _mailboxes(text: str) -> list[str]:
 
 
 def _is_enumeration(line: str, is_only_line: bool) -> bool:
-    """One person can be "Lee, Ann", or "Ann Lee, Head of Sales" among other such lines."""
+    """Whether a line may list several people. "Lee, Ann" is one, as is "Ann Lee, Head of Sales" among its like."""
     parts = [part.strip() for part in line.split(",") if not _SUFFIX.fullmatch(part.strip())]
     full = sum(" " in part for part in parts)
     if ";" in line.rstrip(";") or full > 2:
@@ -303,7 +303,7 @@ def _cell(row: Record, at: int) -> str:
 
 
 def _spaced(text: str) -> str:
-    """As `tidy_name` spells it, for a text that may be no name."""
+    """Space and compose a text as `tidy_name` does, without checking that it is a name."""
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 

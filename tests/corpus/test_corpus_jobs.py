@@ -80,7 +80,7 @@ def test_a_frozen_job_is_resumed_and_a_later_format_refused(enlarger, key, write
 
 
 def test_one_job_at_a_time_writes_an_output(stopped, key):
-    with Journal(JOURNAL).held(), pytest.raises(ValueError, match="Another job"):
+    with Journal(JOURNAL).locked(), pytest.raises(FileExistsError, match="Another paralsw is writing .*out.jsonl;"):
         corpus.run(stopped.task(key=key, id=7), "in.jsonl", "out.jsonl", restart=True)
     assert len(list(JOURNAL.glob("steps/*"))) == 2
 

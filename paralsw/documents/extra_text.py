@@ -5,23 +5,24 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..text.edits import Edit, apply_edits
 from ..text.words import Span
 
-# Words in a row. Fewer than the longer run are shared by chance, unless they are all that an aside says.
-_SHORTEST_ECHO, _SHORTEST_PARTIAL_ECHO = 4, 6
+# Words in a row. Fewer than the longer run are shared by chance, unless they are all that an extra text says.
+_SHORTEST_REPEAT, _SHORTEST_PARTIAL_REPEAT = 4, 6
 _MOST_PLACES_TRIED = 8
-_WORD = re.compile("[A-Za-z0-9]+")  # other letters may be escaped in an aside
+_WORD = re.compile("[A-Za-z0-9]+")  # other letters may be escaped in extra text
 _TAG = r"(?:<|&lt;|\\u003[cC])(?:\\?/)?[A-Za-z][^<>\n]{0,200}?(?:>|&gt;|\\u003[eE])"
 _ESCAPE = r"\\u[0-9a-fA-F]{4}|\\[^u]"
 _MARKUP = re.compile(rf"{_TAG}|{_ESCAPE}|&#?\w{{1,32}};")
 _CUT = re.compile(r"\s*(?:\.\.\.|…|\[|[\"']|\Z)")
 
 
-class Aside(NamedTuple):
-    """`text` is as the file spells it. Edits can be made in it if it has a `start` in the source."""
+class ExtraText(NamedTuple):
+    """One piece of extra text, as the file spells it. It can be edited if it has a `start` in the source."""
 
     kind: str  # as in "the comments of a.html"
     text: str
@@ -41,21 +42,23 @@ def _shown(markup: str) -> str:
     return html.unescape(markup) if re.fullmatch(r"&#?\w+;", markup) else " "
 
 
-class Echo(NamedTuple):
-    """A passage that an aside repeats: the spans of its words in the prose, and of the same words in the aside."""
+class Repeat(NamedTuple):
+    """A passage that an extra text repeats: the spans of its words in the prose, and in the extra text."""
 
-    aside: Aside
+    extra: ExtraText
     words: list[Span]
-    repeats: list[Span]
+    extra_words: list[Span]
 
     @property
     def span(self) -> Span:
         return self.words[0][0], self.words[-1][1]
 
     def mirrored(self, text: str, edits: Sequence[Edit]) -> Iterator[Edit]:
-        """The edits of the source that make the aside follow `edits`, which are to `text` and in order."""
+        """Yield edits of the source that make the extra text follow `edits`, which are to `text` and in order."""
         start, end = self.span
-        near = edits[bisect_right(edits, start, key=_end) : bisect_left(edits, end, key=_start)]
+        near = edits[
+            bisect_right(edits, start, key=itemgetter("end")) : bisect_left(edits, end, key=itemgetter("start"))
+        ]
         groups: list[tuple[int, int, list[Edit]]] = []  # the edits that touch the words from first to last
         for edit in near:
             first = bisect_right(self.words, edit["start"], key=lambda word: word[1])
@@ -64,26 +67,18 @@ class Echo(NamedTuple):
                 groups[-1] = (groups[-1][0], last, [*groups[-1][2], edit])
             elif first <= last:
                 groups.append((first, last, [edit]))
-        origin = self.aside.start or 0
+        origin = self.extra.start or 0
         for first, last, own in groups:
             low, high = min(self.words[first][0], own[0]["start"]), max(self.words[last][1], own[-1]["end"])
             moved = [Edit(start=e["start"] - low, end=e["end"] - low, old=e["old"], new=e["new"]) for e in own]
-            new = self.aside.escape(" ".join(apply_edits(text[low:high], moved).split()))
-            start, end = self.repeats[first][0], self.repeats[last][1]
-            yield Edit(start=origin + start, end=origin + end, old=self.aside.text[start:end], new=new)
+            new = self.extra.escape(" ".join(apply_edits(text[low:high], moved).split()))
+            start, end = self.extra_words[first][0], self.extra_words[last][1]
+            yield Edit(start=origin + start, end=origin + end, old=self.extra.text[start:end], new=new)
 
 
-def _start(edit: Edit) -> int:
-    return edit["start"]
-
-
-def _end(edit: Edit) -> int:
-    return edit["end"]
-
-
-def find_echoes(text: str, asides: Iterable[Aside]) -> Iterator[Echo]:
-    """No two echoes share a word of an aside. Where the prose has a passage twice, the longer match counts."""
-    bare = [(aside, _MARKUP.sub(lambda markup: " " * len(markup[0]), aside.text)) for aside in asides]
+def find_repeats(text: str, extras: Iterable[ExtraText]) -> Iterator[Repeat]:
+    """Find the passages of `text` that extra texts repeat. Where `text` has one twice, the longer match counts."""
+    bare = [(extra, _MARKUP.sub(lambda markup: " " * len(markup[0]), extra.text)) for extra in extras]
     wanted = {hash(run) for _, own in bare for run in _runs(_WORD.findall(own))}
     if not wanted:
         return
@@ -94,20 +89,20 @@ def find_echoes(text: str, asides: Iterable[Aside]) -> Iterator[Echo]:
     if not places:
         return
     spans = [word.span() for word in _WORD.finditer(text)]
-    for aside, plain in bare:
+    for extra, plain in bare:
         own, own_spans = _WORD.findall(plain), [word.span() for word in _WORD.finditer(plain)]
         for at, place, length in _matches(own, words, places):
             if at + length < len(own) and place + length < len(words):
                 start, end = own_spans[at + length]  # a description may be cut in mid-word
-                is_cut = aside.text[start - 1] == " " and _CUT.match(plain, end)
+                is_cut = extra.text[start - 1] == " " and _CUT.match(plain, end)
                 length += bool(is_cut and words[place + length].startswith(own[at + length]))
             repeats = own_spans[at : at + length]
-            if 2 * len(aside.text[repeats[0][0] : repeats[-1][1]].split()) > length:  # or it is part of an address
-                yield Echo(aside, spans[place : place + length], repeats)
+            if 2 * len(extra.text[repeats[0][0] : repeats[-1][1]].split()) > length:  # or it is part of an address
+                yield Repeat(extra, spans[place : place + length], repeats)
 
 
 def _runs(words: list[str]) -> Iterator[tuple[str, ...]]:
-    return zip(*(words[shift:] for shift in range(_SHORTEST_ECHO)), strict=False)
+    return zip(*(words[shift:] for shift in range(_SHORTEST_REPEAT)), strict=False)
 
 
 def _matches(own: list[str], words: list[str], places: dict[int, list[int]]) -> Iterator[tuple[int, int, int]]:
@@ -118,7 +113,7 @@ def _matches(own: list[str], words: list[str], places: dict[int, list[int]]) -> 
             continue
         found = [_widened(own, at, words, place, done) for place in places[hash(run)]]
         first, place, length = max(found, key=lambda match: match[2])
-        if length >= min(len(own), _SHORTEST_PARTIAL_ECHO):
+        if length >= min(len(own), _SHORTEST_PARTIAL_REPEAT):
             yield first, place, length
             done = first + length
 

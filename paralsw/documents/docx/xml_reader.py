@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from xml.parsers import expat
 
-from .base import too_deep
+from ..base import too_deep
 
 MAX_DEPTH = 1000
 _PREFIXES = {
@@ -24,7 +24,7 @@ def _short(name: str) -> str:
 
 
 class XmlReader:
-    """Subclasses take the events. `path` holds the names of the open elements, the current one last."""
+    """A parser whose subclasses take its events. `path` holds the names of the open elements, the current one last."""
 
     def __init__(self, name: str):
         self.name = name

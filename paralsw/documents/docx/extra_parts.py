@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from .word_xml import XmlReader
+from .xml_reader import XmlReader
 
 # By the last word of the relationship's type.
-ASIDE_PARTS = {
+EXTRA_PARTS = {
     "comments": "comments",
     **dict.fromkeys(("header", "footer"), "headers and footers"),
     **dict.fromkeys(("diagramData", "chart"), "diagrams and charts"),
@@ -16,8 +16,8 @@ _GAPS = frozenset(("w:br", "w:cr", "w:tab", "br"))
 _NOT_TEXT = frozenset(("w:instrText", "posOffset", "align"))
 
 
-class WordAside(XmlReader):
-    """`texts` has one string for each paragraph, and for each property."""
+class ExtraPart(XmlReader):
+    """Reads one such part into `texts`, which has a string for each paragraph and for each property."""
 
     def __init__(self, name: str):
         super().__init__(name)

@@ -1,13 +1,12 @@
 """The bookmarks whose text a field repeats elsewhere in a Word document."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Mapping
 
-from ..text.words import Span
-from .base import merged
-from .prose import Block
-from .word_xml import XmlReader
+from ...text.spans import lies_in, merged
+from ...text.words import Span
+from ..prose import Block
+from .xml_reader import XmlReader
 
 # A bookmark's name alone is a REF field too. With one of these switches, the field shows a number or "above".
 _REFERENCE = re.compile(r'\s*(?:REF\s+)?"?(\w+)(?!.*\\[nprw]\b)\b', re.IGNORECASE | re.DOTALL)
@@ -16,6 +15,8 @@ _WORTH_READING = re.compile(rb"instrText|fldSimple|bookmarkStart|bookmarkEnd")
 
 
 class Bookmarks(XmlReader):
+    """Gathers the bookmarks of the parts that it reads, and the fields that refer to them."""
+
     def __init__(self, name: str):
         super().__init__(name)
         self._origin: int | None = None
@@ -25,7 +26,7 @@ class Bookmarks(XmlReader):
         self._repeated: set[str] = set()
 
     def read(self, xml: bytes, origin: int | None = None) -> None:
-        """`origin` is where the part starts among the places of runs, if it is one that may change."""
+        """Read a part. If its text may change, `origin` is where it starts among the places of runs."""
         self._origin = origin
         if _WORTH_READING.search(xml):
             super().read(xml)
@@ -59,7 +60,7 @@ class Bookmarks(XmlReader):
         spans, texts = merged(self._spans[name] for name in self._repeated & self._spans.keys()), []
         for block in blocks if spans else []:
             for number, run in enumerate(block.runs):
-                if run.place and (at := bisect_right(spans, run.place)) and run.place[0] < spans[at - 1][1]:
+                if run.place and lies_in(spans, run.place[0]):
                     block.runs[number] = run._replace(place=None)
                     texts.append(run.text)
         return texts

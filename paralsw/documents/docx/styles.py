@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from .prose import MONOSPACED_FONT
-from .word_xml import XmlReader
+from ..prose import MONOSPACED_FONT
+from .xml_reader import XmlReader
 
 Traits = frozenset[str]
 LOCKED, HEADING, CODE, QUOTED, MONOSPACED = "locked", "heading", "code", "quoted", "monospaced"
@@ -45,6 +45,8 @@ def direct_trait(tag: str, attributes: Mapping[str, str]) -> str | None:
 
 
 class Styles(XmlReader):
+    """Reads styles.xml, and then tells the traits of any style."""
+
     def __init__(self, name: str):
         super().__init__(name)
         self._own: dict[str, set[str]] = {}
@@ -65,7 +67,7 @@ class Styles(XmlReader):
             self._own[self._current].add(trait)
 
     def traits(self, style: str) -> Traits:
-        """Those of the style and of its ancestors. A style that is not defined is judged by its id."""
+        """Return the traits of a style and its ancestors. A style that is not defined is judged by its id."""
         traits = set(self._own[style] if style in self._own else self._named(style))
         for _ in range(_LONGEST_ANCESTRY):
             if style not in self._parents:

@@ -5,22 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ..text.words import Span
-from .prose import BARRIER, LINE_BREAK, Block, Run
-from .word_styles import (
-    CODE,
-    DELETED,
-    HEADING,
-    HIDDEN,
-    LOCKED,
-    MONOSPACED,
-    QUOTED,
-    SHOWN,
-    Styles,
-    Traits,
-    direct_trait,
-)
-from .word_xml import XmlReader
+from ...text.words import Span
+from ..prose import BARRIER, LINE_BREAK, Block, Run
+from .styles import CODE, DELETED, HEADING, HIDDEN, LOCKED, MONOSPACED, QUOTED, SHOWN, Styles, Traits, direct_trait
+from .xml_reader import XmlReader
 
 _SCOPES = {
     **dict.fromkeys(("w:ins", "w:moveTo", "w:hyperlink", "w:fldSimple", "m:oMath"), LOCKED),
@@ -64,7 +52,7 @@ class Branch(NamedTuple):
 
 
 class WordText(XmlReader):
-    """Reads one part after another. Places count bytes, as if the parts were joined."""
+    """Reads one part after another into `blocks`. The places of runs count bytes, as if the parts were joined."""
 
     def __init__(self, name: str, styles: Styles):
         super().__init__(name)
@@ -123,7 +111,7 @@ class WordText(XmlReader):
             self._apply(frozenset([trait]), is_style=False)
 
     def _apply(self, traits: Traits, is_style: bool) -> None:
-        """To the run or paragraph. In a style, "hidden" is a switch, so two hidden styles make text that shows."""
+        """Give the traits to the run or paragraph. In a style "hidden" is a switch, so two hidden styles cancel."""
         shows = HIDDEN in traits & self._traits[-3] if is_style else SHOWN in traits
         self._traits[-3] = (self._traits[-3] | traits) - ({HIDDEN} if shows else set())
 
@@ -151,7 +139,7 @@ class WordText(XmlReader):
         return self._paragraphs[-1].block.runs if self._paragraphs else []
 
     def _add_traits(self, traits: Iterable[str], levels_up: int = 0) -> None:
-        """To the current element, or to an ancestor, whose later children inherit them."""
+        """Give traits to the current element, or to an ancestor, whose later children inherit them."""
         self._traits[-1 - levels_up] = self._traits[-1 - levels_up].union(traits)
 
     def end(self, tag: str) -> None:
@@ -212,7 +200,7 @@ class WordText(XmlReader):
         self._show(Run(text, None if fixed else self._place(text), CODE in traits, MONOSPACED in traits))
 
     def _place(self, text: str) -> Span | None:
-        """The parser hands over each entity and each line end on its own."""
+        """Find the bytes that spell `text`. The parser hands over each entity and each line end on its own."""
         start, spelt = self.parser.CurrentByteIndex, text.encode()
         if text == "\n":
             return None

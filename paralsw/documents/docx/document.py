@@ -1,4 +1,4 @@
-"""Word documents. New words are spliced into the XML, and every other byte of every part stays as it was."""
+"""Read and write a Word document. New words are spliced into the XML, and every other byte stays as it was."""
 
 import posixpath
 import re
@@ -7,21 +7,21 @@ from functools import cached_property
 from html import escape
 from urllib.parse import unquote
 
-from ..files.decoding import decode
-from ..files.kinds import refuse_other_kinds
-from ..text.edits import Edit, apply_edits
-from ..text.words import Span
+from ...files.decoding import decode
+from ...files.kinds import refuse_other_kinds
+from ...text.edits import Edit, apply_edits
+from ...text.words import Span
+from ..base import Document, repeat_warning
+from ..extra_text import ExtraText
+from ..prose import Block, Prose
 from .archive import MAX_XML_BYTES, Archive, Packed
-from .asides import Aside
-from .base import Document, repeated
-from .prose import Block, Prose
-from .word_asides import ASIDE_PARTS, WordAside
-from .word_bookmarks import Bookmarks
-from .word_first_reading import FirstStyles, FirstWordText
-from .word_splicing import Rewrite, spliced
-from .word_styles import Styles
-from .word_text import WordText
-from .word_xml import XmlReader
+from .bookmarks import Bookmarks
+from .extra_parts import EXTRA_PARTS, ExtraPart
+from .first_reading import FirstStyles, FirstWordText
+from .paragraphs import WordText
+from .splicing import Rewrite, spliced
+from .styles import Styles
+from .xml_reader import XmlReader
 
 _DECLARATION = re.compile(r"(?:<\?xml[^>]*>)?")
 _WORD_DOCUMENT = re.compile(rb"<(?:\w+:)?document[\s>]")
@@ -45,7 +45,7 @@ class _Relationships(XmlReader):
 
 
 class _Part:
-    """`xml` is in UTF-8, whatever the file has."""
+    """One XML file in the archive. `xml` is in UTF-8, whatever the file has."""
 
     def __init__(self, archive: Archive, path: str):
         self.xml, self._encoding, self._declaration = archive.read(path), "", ""
@@ -59,7 +59,7 @@ class _Part:
 
 
 class Docx(Document):
-    """The body, then footnotes and endnotes. The other parts are asides, which never change."""
+    """A Word document. Its text is the body and the notes. The other parts are extra text, which never changes."""
 
     kind = "DOCX"
     suffixes = (".docx", ".docm", ".dotx", ".dotm")
@@ -89,35 +89,35 @@ class Docx(Document):
             self.warnings.append(f"{self.name} is digitally signed, and any change breaks the signature.")
         if not self._as_first_released:
             bookmarks = Bookmarks(self.name)
-            self._read_asides([*relationships.all, *package.all], bookmarks)
-            self.asides += [Aside("deleted or hidden text", text) for text in reader.unseen]
+            self._read_extra_parts([*relationships.all, *package.all], bookmarks)
+            self.extra_texts += [ExtraText("deleted or hidden text", text) for text in reader.unseen]
             self._lock_bookmarks(bookmarks, reader.blocks)
         self._prose, self._twins = Prose(reader.blocks), reader.twins
         return self._prose.text, self._prose.locked
 
-    def _read_asides(self, related: list[tuple[str, str]], bookmarks: Bookmarks) -> None:
-        kinds = {path: ASIDE_PARTS[kind] for kind, path in related if kind in ASIDE_PARTS}
+    def _read_extra_parts(self, related: list[tuple[str, str]], bookmarks: Bookmarks) -> None:
+        kinds = {path: EXTRA_PARTS[kind] for kind, path in related if kind in EXTRA_PARTS}
         for path in filter(self._archive.members.__contains__, kinds):
-            reader = WordAside(self.name)
+            reader = ExtraPart(self.name)
             try:
                 xml = _Part(self._archive, path).xml
                 reader.read(xml)
                 bookmarks.read(xml)
             except ValueError as error:
                 self.warnings.append(f"Its {kinds[path]} were not read: {error}")
-            self.asides += [Aside(kinds[path], text) for text in reader.texts]
+            self.extra_texts += [ExtraText(kinds[path], text) for text in reader.texts]
         for path in dict.fromkeys(path for kind, path in related if kind == "aFChunk"):
             self._read_embedded(path)
 
     def _read_embedded(self, path: str) -> None:
-        """Converters from HTML leave the whole page in such a part, for Word to take in."""
-        from .formats import open_document  # which imports this module
+        """Read an embedded file as extra text. Converters from HTML leave the whole page in one."""
+        from ..formats import open_document  # which imports this module
 
         try:
             data, name = self._archive.read(path), f"{self.name}: {path}"
             if data.startswith(b"PK"):  # archives within archives could go on for ever
                 raise ValueError(f"{name} is a document of its own.")
-            self.asides.append(Aside("embedded text", open_document(data, name).whole_text))
+            self.extra_texts.append(ExtraText("embedded text", open_document(data, name).whole_text))
         except ValueError as error:
             self.warnings.append(f"Not read: {error}")
 
@@ -127,11 +127,11 @@ class Docx(Document):
             bookmarks.read(part.xml, origin)
             origin += len(part.xml)
         if passages := bookmarks.lock_repeated(blocks):
-            self.warnings.append(repeated(self.name, "cross-reference fields", passages, both_change=False))
+            self.warnings.append(repeat_warning(self.name, "cross-reference fields", passages, both_change=False))
 
     @cached_property
     def _other_members(self) -> dict[str, Packed]:
-        """Pictures are packed once for all copies."""
+        """The members that never change, such as pictures. They are packed once for all copies."""
         members = self._archive.unpacked()
         return {path: self._archive.packed(path, data) for path, data in members if path not in self._parts}
 
@@ -143,7 +143,7 @@ class Docx(Document):
         return self._archive.assembled(self._other_members | parts)
 
     def is_copy(self, data: bytes, edits: Sequence[Edit]) -> bool:
-        """The first release left empty runs, and wrote the members in another order."""
+        """Accept the first release's copies too, which have empty runs and their members in another order."""
         if data == self.with_edits(edits):
             return True
         try:
@@ -154,7 +154,7 @@ class Docx(Document):
         return any(members == original | self._edited_parts(edits, tidy) for tidy in (False, True))
 
     def _edited_parts(self, edits: Iterable[Edit], tidy: bool) -> dict[str, bytes]:
-        rewrites = [(place, _spelt(text, within)) for text, place, within in self._prose.changes(edits)]
+        rewrites = [(place, _as_xml(text, within)) for text, place, within in self._prose.changes(edits)]
         rewrites += [(twin, new) for place, new in rewrites for twin in self._twins.get(place, [])]
         written, origin = {}, 0
         for path, part in self._parts.items():
@@ -168,8 +168,8 @@ class Docx(Document):
         return written
 
 
-def _spelt(text: str, edits: list[Edit]) -> str:
-    """A run's new XML. One of a single character may have been an entity."""
+def _as_xml(text: str, edits: list[Edit]) -> str:
+    """Return a run's new XML. A run of a single character may have been an entity."""
     if len(text) == 1:
         return escape(apply_edits(text, edits), quote=False)
     return apply_edits(text, [{**edit, "new": escape(edit["new"], quote=False)} for edit in edits])

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..text.words import Span
-from .asides import Aside
+from .extra_text import ExtraText
 from .prose import BARRIER, LINE_BREAK, MONOSPACED_FONT, Block, Run
 
 _EMPTY = frozenset("area base br col embed hr img input link meta param source track wbr".split())
@@ -38,7 +38,7 @@ _PIECE = re.compile(rf"(?P<space>[{_SPACE}]+)|(?P<entity>&#?\w{{1,32}};?)|[^&{_S
 
 
 def escaped(text: str) -> str:
-    """As any attribute or element can hold it, in any encoding."""
+    """Spell `text` so that any attribute or element can hold it, in any encoding."""
     return html.escape(text).encode("ascii", "xmlcharrefreplace").decode()
 
 
@@ -52,11 +52,12 @@ class _Element(NamedTuple):
     quoted: bool = False
 
 
-class Page:
-    def __init__(self, name: str):
-        self.name = name
+class Renderer:
+    """Takes tags and text in order, and gathers the `blocks` that a reader sees and the text that is hidden."""
+
+    def __init__(self) -> None:
         self.blocks = [Block()]
-        self.asides: list[Aside] = []
+        self.extra_texts: list[ExtraText] = []
         self.flowing: list[Span] = []  # of the source: text in which a line break is only a space
         self._elements: dict[_Element, _Element] = {}  # tags that are never closed share their entries
         self._open, self._counts = [_Element()], Counter[str]()
@@ -119,11 +120,13 @@ class Page:
             self._gap = LINE_BREAK
 
     def text(self, raw: str, start: int | None, entities: bool = True) -> None:
-        """Text as the source spells it from offset `start`. Without a start, it cannot change."""
+        """Take text as the source spells it from offset `start`. Without a start, it cannot change."""
         element = self._open[-1]
         if element.unseen:
             if element.tag != "style" and raw.strip():
-                self.asides.append(Aside("title" if element.tag == "title" else "hidden text", raw, start, escaped))
+                self.extra_texts.append(
+                    ExtraText("title" if element.tag == "title" else "hidden text", raw, start, escaped)
+                )
             return
         if element.code:
             self.show(Run(html.unescape(raw) if entities else raw))
@@ -154,7 +157,7 @@ class Page:
         block.runs.append(run)
 
     def _add_gap(self, space: str, place: tuple[int, int] | None) -> None:
-        """Only a lone space can be part of an edit, so the source keeps its lines."""
+        """Note white space. Only a lone space can be part of an edit, so the source keeps its lines."""
         if "\n" in space or "\r" in space or self._gap == LINE_BREAK:
             self._gap = LINE_BREAK
         elif space != " " or self._gap:

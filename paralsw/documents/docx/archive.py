@@ -18,6 +18,8 @@ Packed = tuple[zipfile.ZipInfo, bytes]  # a member's entry in the directory, and
 
 
 class Archive:
+    """A ZIP file that has passed the limits. `members` has its files by their paths in lower case."""
+
     def __init__(self, data: bytes, name: str):
         self.name, self._bytes_read = name, 0
         if data.count(_DIRECTORY_ENTRY) > MAX_MEMBERS:  # counted first, since listing them all would be slow
@@ -59,7 +61,7 @@ class Archive:
                 yield path, file.read(member.file_size + 1)
 
     def packed(self, path: str, data: bytes) -> Packed:
-        """A member keeps its date and attributes, so a copy shows neither when it was made nor what changed."""
+        """Compress a member's new data. It keeps its date and attributes, so no copy shows when or what changed."""
         original, buffer = self.members[path], io.BytesIO()
         member = copy.copy(original)
         member.extra, member.extract_version = _without_zip64(member.extra), _PLAIN_VERSION
@@ -69,7 +71,7 @@ class Archive:
             return member, buffer.getvalue()
 
     def assembled(self, members: Mapping[str, Packed]) -> bytes:
-        """The archive again, with its members in their order, both in the file and in its directory."""
+        """Write the archive again, with its members in their order, both in the file and in its directory."""
         buffer, entries = io.BytesIO(), {}
         for path in sorted(self.members, key=lambda path: self.members[path].header_offset):
             entries[path] = copy.copy(members[path][0])
@@ -82,7 +84,7 @@ class Archive:
 
 
 def _without_zip64(extra: bytes) -> bytes:
-    """That field holds the member's old sizes and place, and nothing within the limits needs it."""
+    """Drop the ZIP64 field. It holds the member's old sizes and place, and nothing within the limits needs it."""
     kept, position = [], 0
     while position + 4 <= len(extra):
         kind, size = struct.unpack_from("<HH", extra, position)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ..text.words import Span
+from ...text.words import Span
 
 Rewrite = tuple[Span, bytes]
 
@@ -17,7 +17,7 @@ _REMOVED = b"\0"  # no XML holds one
 
 
 def spliced(xml: bytes, rewrites: list[Rewrite], tidy: bool) -> bytes:
-    """`rewrites` are in order and lie within text elements. `tidy` removes those that they empty, with their runs."""
+    """Make `rewrites`, which are in order and lie within text elements. `tidy` removes the runs that they empty."""
     xml = _splice(xml, _elements(xml, rewrites, tidy))
     if _REMOVED in xml:
         xml = _EMPTY_RUN.sub(b"", re.sub(rb"\0(?:\s*\0)+", _REMOVED, xml)).replace(_REMOVED, b"")
@@ -33,7 +33,7 @@ def _splice(xml: bytes, rewrites: Iterable[Rewrite]) -> bytes:
 
 
 def _elements(xml: bytes, rewrites: list[Rewrite], tidy: bool) -> Iterator[Rewrite]:
-    """Word drops a space at either end of a text element, unless an attribute tells it not to."""
+    """Rewrite whole text elements: Word drops a space at either end of one, unless an attribute tells it not to."""
     contents: dict[Span, list[Rewrite]] = defaultdict(list)
     first = last = 0
     for (start, end), new in rewrites:

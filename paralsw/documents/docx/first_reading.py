@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from .word_styles import CODE, HEADING, LOCKED, QUOTED, Styles, Traits
-from .word_text import Branch, WordText
+from .paragraphs import Branch, WordText
+from .styles import CODE, HEADING, LOCKED, QUOTED, Styles, Traits
 
 _NAMES = {
     HEADING: re.compile("^heading"),

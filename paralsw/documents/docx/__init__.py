@@ -1,0 +1,5 @@
+"""Word documents."""
+
+from .document import Docx
+
+__all__ = ["Docx"]
