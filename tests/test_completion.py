@@ -15,6 +15,8 @@ from paralsw.cli.completion import SHELLS
         ("paralsw embed --scheme k", "keyed"),
         ("paralsw extract rep", "report.txt"),
         ("paralsw extract report.txt --key ow", "owner.key"),
+        ("paralsw trace leak --plan rep", "report.txt"),
+        ("paralsw paraphrase --rules rep", "report.txt"),
     ],
 )
 def test_bash_completes(line, offered, tmp_path, capsys):

@@ -5,10 +5,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import __version__
-from . import completion, corpus, demo, embed, extract, keygen, paraphrase, plan, substitute, trace
+from ..errors import first_line
+from . import completion, demo, embed, extract, keygen, paraphrase, plan, substitute, trace
+from .common import offer_files
 from .messages import printable
 
 ERROR = 2
@@ -17,6 +20,11 @@ INTERRUPTED = 130
 
 class _StoreOnce(argparse.Action):
     """argparse would keep an option's last value, and drop the others without a word."""
+
+    def __init__(self, *args: Any, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        if not self.choices and self.type in (None, Path):
+            offer_files(self)
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
         given = vars(namespace).setdefault("_given", set())
@@ -39,16 +47,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="paralsw", description="Change a text's words without changing its meaning.")
     parser.add_argument("--version", action="version", version=f"paralsw {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    substitute.add_commands(commands)
-    paraphrase.add_commands(commands)
-    keygen.add_commands(commands)
-    embed.add_commands(commands)
-    extract.add_commands(commands)
-    plan.add_commands(commands)
-    trace.add_commands(commands)
-    corpus.extend_commands(commands)
-    demo.add_commands(commands)
-    completion.add_commands(commands)
+    for module in (substitute, paraphrase, keygen, embed, extract, plan, trace, demo, completion):
+        module.add_commands(commands)
     return parser
 
 
@@ -71,4 +71,4 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename and error.strerror:
         return f"{error.filename}: {error.strerror}."
-    return next(iter(str(error).strip().splitlines()), type(error).__name__)
+    return first_line(error)

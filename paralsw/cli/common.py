@@ -3,8 +3,11 @@
 import argparse
 import json
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
+
+import shtab
 
 from .. import documents
 from ..defaults import DEFAULT_MODELS, downloaded_for
@@ -13,7 +16,7 @@ from ..files.decoding import decode
 from ..files.kinds import secret_kind
 from ..files.outputs import STANDARD_STREAM
 from ..watermark.key import LARGEST_KEY_FILE
-from .messages import warn
+from .messages import say, warn
 
 
 def positive(text: str) -> int:
@@ -22,16 +25,39 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def add_command(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:
-    parser = commands.add_parser(name, help=summary, description=summary)
+def flag(name: str) -> str:
+    """An option's name as it is typed on the command line."""
+    return "--" + name.replace("_", "-")
+
+
+def offer_files(option: Any) -> None:
+    """Let Tab complete file names for this option. shtab otherwise offers only its choices."""
+    option.complete = shtab.FILE
+
+
+def add_command(
+    commands: Any, run: Callable[[argparse.Namespace], int], summary: str, uses_models: bool = True, **settings: Any
+) -> argparse.ArgumentParser:
+    """Add the command that has the name of the function `run`."""
+    parser = commands.add_parser(run.__name__.replace("_", "-"), help=summary, description=summary, **settings)
+    parser.set_defaults(run=run)
     shared = parser.add_argument_group("shared options")
-    shared.add_argument("--model", help="a Seq2Seq paraphraser or saved pipeline: a Hub id or a folder")
-    shared.add_argument("--revision", help="the model's branch, tag or commit")
-    shared.add_argument("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
-    shared.add_argument("--batch-size", type=positive, metavar="N", help="words in one model pass")
-    shared.add_argument("--protect", action="append", metavar="PHRASE", help="never change this; may be repeated")
+    if uses_models:
+        add_model_options(shared)
+        shared.add_argument("--batch-size", type=positive, metavar="N", help="words in one model pass")
+        shared.add_argument("--protect", action="append", metavar="PHRASE", help="never change this; may be repeated")
     shared.add_argument("--json", action="store_true", help="print one JSON value")
     return parser
+
+
+def add_model_options(parser: Any) -> None:
+    parser.add_argument("--model", help="a Seq2Seq paraphraser or saved pipeline: a Hub id or a folder")
+    parser.add_argument("--revision", help="the model's branch, tag or commit")
+    parser.add_argument("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
+
+
+def chosen_device(arguments: argparse.Namespace) -> int | str | None:
+    return int(arguments.device) if (arguments.device or "").lstrip("-").isdecimal() else arguments.device
 
 
 def _read(name: str) -> tuple[bytes, str]:
@@ -72,12 +98,11 @@ def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> A
     if not sys.stderr.isatty():
         transformers.logging.disable_progress_bar()
     check_checkpoint(model, revision)
-    device = int(arguments.device) if (arguments.device or "").lstrip("-").isdecimal() else arguments.device
     return transformers.pipeline(
         task,
         model=model,
         revision=revision,
-        device=device,
+        device=chosen_device(arguments),
         batch_size=arguments.batch_size,
         trust_remote_code=False,
         **options,
@@ -90,3 +115,11 @@ def call_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def print_json(value: Any) -> None:
     print(json.dumps(value))
+
+
+def show(arguments: argparse.Namespace, value: Any, lines: Iterable[str]) -> None:
+    """Print a command's result: `value` under --json, and otherwise `lines`."""
+    if arguments.json:
+        print_json(value)
+    else:
+        say(lines)

@@ -1,8 +1,9 @@
 """`paralsw completion`."""
 
 import argparse
-from pathlib import Path
 from typing import Any
+
+import shtab
 
 SHELLS = ("bash", "zsh")
 
@@ -16,21 +17,7 @@ def add_commands(commands: Any) -> None:
 
 def completion(arguments: argparse.Namespace) -> int:
     """The script lists every command and option, so pressing Tab starts no Python."""
-    import shtab
-
     from . import build_parser
 
-    parser = build_parser()
-    _offer_files(parser, shtab.FILE)
-    print(shtab.complete(parser, arguments.shell))
+    print(shtab.complete(build_parser(), arguments.shell))
     return 0
-
-
-def _offer_files(parser: argparse.ArgumentParser, files: Any) -> None:
-    """shtab completes nothing where it has no choices, while a shell's own habit is to offer files."""
-    for action in parser._actions:  # argparse has no public list of them
-        if isinstance(action.choices, dict):
-            for command in action.choices.values():
-                _offer_files(command, files)
-        elif action.nargs != 0 and not action.choices and action.type in (None, Path):
-            action.complete = files  # type: ignore[attr-defined]

@@ -5,6 +5,7 @@ import threading
 from typing import Any
 
 from ..extras import require
+from .common import add_model_options, chosen_device
 
 _HIGHEST_PORT = 65535
 
@@ -13,9 +14,7 @@ def add_commands(commands: Any) -> None:
     summary = "Serve a page to try everything on, for this computer only."
     parser = commands.add_parser("demo", help=summary, description=summary)
     parser.add_argument("--port", type=_port, metavar="N", help="default: the first free one from 7860")
-    parser.add_argument("--model", help="a Seq2Seq paraphraser or saved pipeline: a Hub id or a folder")
-    parser.add_argument("--revision", help="the model's branch, tag or commit")
-    parser.add_argument("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
+    add_model_options(parser)
     parser.set_defaults(run=demo)
 
 
@@ -30,14 +29,13 @@ def demo(arguments: argparse.Namespace) -> int:
     from ..demo.app import build_page, serve
     from ..demo.models import Models
 
-    device = int(arguments.device) if (arguments.device or "").lstrip("-").isdecimal() else arguments.device
-    page = build_page(Models(model=arguments.model, revision=arguments.revision, device=device))
+    page = build_page(Models(model=arguments.model, revision=arguments.revision, device=chosen_device(arguments)))
     try:
         address = serve(page, port=arguments.port)
     except OSError as error:
-        if "empty port" not in str(error):
+        if arguments.port is None:
             raise
-        raise OSError("The port is in use; name another with --port.") from error
+        raise OSError("The port is in use or not allowed; name another with --port.") from error
     print(f"Open {address} in a browser. Ctrl+C stops the server.", flush=True)
     try:
         threading.Event().wait()

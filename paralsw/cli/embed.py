@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from .. import corpus
 from ..documents import Document
 from ..documents.formats import check_output_name
 from ..documents.plain import TextBasedDocument
@@ -13,15 +14,16 @@ from ..editing import DEFAULT_STRENGTH, STRENGTHS
 from ..files.outputs import write_atomically
 from ..text.edits import Edit, apply_edits
 from ..tracing.plan_sets import load_plans
-from ..watermark.exchange import frame
-from ..watermark.keyed import checks
 from ..watermark.payload import Payload
-from ..workflows.marks import marked_file, marking_input
-from ..workflows.report import edits_page
-from .common import STANDARD_STREAM, call_options, load_pipeline, positive, print_json, read_document
+from ..watermark.schemes import newest
+from ..workflows.marks import mark_document, measure_document
+from . import jobs
+from .common import STANDARD_STREAM, call_options, load_pipeline, offer_files, positive, read_document, show
 from .messages import say
 from .reports import add_report_option, check_with_report, write_report
-from .schemes import add_scheme_command, keyed_options
+from .schemes import add_scheme_command, scheme_options
+
+NOT_ALL_MARKED = 1
 
 
 def add_commands(commands: Any) -> None:
@@ -29,12 +31,16 @@ def add_commands(commands: Any) -> None:
     parser = add_scheme_command(commands, embed, "Hide an id or a message in a text.")
     _add_editing_options(parser)
     add_report_option(parser, "the edits")
-    parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a file, or - for standard output")
-    parser.add_argument("--min-excerpt", type=positive, metavar="N", help="edit just enough for every N words")
-    parser.add_argument("--plan", action="append", metavar="PLAN", help="FILE is a copy from this: keep it traceable")
+    add = parser.add_argument
+    add("-o", "--output", metavar="OUT", required=True, help="a file, or - for standard output")
+    add("--min-excerpt", type=positive, metavar="N", help="edit just enough for every N words")
+    offer_files(add("--plan", action="append", metavar="PLAN", help="FILE is a copy from this: keep it traceable"))
     payload = parser.add_mutually_exclusive_group()
     payload.add_argument("--id", type=int, metavar="N", help="a number of up to 32 bits; a small one needs less text")
     payload.add_argument("--message", metavar="TEXT", help="with neither this nor --id, only presence is marked")
+    columns = {"id": "mark_id_column", "message": "message_column"}
+    group = jobs.add_job_options(parser, f"FILE may be {jobs.KINDS}.", columns, output=False)
+    group.add_argument("--keep-edits", action="store_true", default=None, help="add the edits as a column")
 
 
 def _add_editing_options(parser: argparse.ArgumentParser) -> None:
@@ -42,72 +48,58 @@ def _add_editing_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--edit-quotations", action="store_true", default=None, help="as fiction needs")
 
 
-def load(arguments: argparse.Namespace) -> Any:
+def _load(arguments: argparse.Namespace) -> Any:
     return load_pipeline("text-watermarking", arguments, scheme=arguments.scheme)
 
 
-def embedding_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    """For many texts."""
-    if arguments.plan:
-        raise ValueError(f"--plan is for one copy, and {arguments.file} holds many texts: mark each by itself.")
-    return _options(arguments)
-
-
-def _options(arguments: argparse.Namespace) -> dict[str, Any]:
+def _embedding_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """A mistake in them is reported now, not after minutes of work."""
-    if arguments.plan and arguments.scheme == "exchange":
-        raise ValueError("The exchange scheme cannot keep a copy traceable, so it takes no --plan; use the keyed one.")
-    options, payload = keyed_options(arguments), Payload(arguments.message, arguments.id)
-    (checks if arguments.scheme == "keyed" else frame).encode(payload)
+    options, payload = scheme_options(arguments), Payload(arguments.message, arguments.id)
+    newest(arguments.scheme).check_payload(payload)
     return {**asdict(payload), **options}
 
 
 def capacity(arguments: argparse.Namespace) -> int:
-    document, options = read_document(arguments.file), keyed_options(arguments, needs_key=False)
-    item = marking_input(document, arguments.scheme, arguments.protect or [])
-    result = load(arguments).capacity(item, **options, **call_options(arguments))
-    if arguments.json:
-        print_json(result)
-    elif arguments.scheme == "exchange":
-        print("{words:,} words hold {bits:,} bits: room for a {message_bytes}-byte message.".format(**result))
-    else:
-        print("{words:,} words, of which about {usable_sites:,} can change safely.".format(**result), _room(result))
+    document, options = read_document(arguments.file), scheme_options(arguments, needs_key=False)
+    figures, summary = measure_document(_load(arguments), document, **options, **call_options(arguments))
+    show(arguments, figures, [summary])
     return 0
-
-
-def _room(result: dict[str, Any]) -> str:
-    if not result["id_bits"]:
-        return "Room to mark presence, but for no id." if result["presence"] else "Too short for a mark."
-    message = f", or a {result['message_bytes']}-byte message" if result["message_bytes"] else ""
-    return f"Room for an id up to {2 ** result['id_bits'] - 1:,}{message}."
 
 
 def embed(arguments: argparse.Namespace) -> int:
-    document, options = read_document(arguments.file), _options(arguments)
-    plans = list(load_plans(arguments.plan or []).values())
+    if jobs.file_is_corpus(arguments):
+        return _embed_corpus(arguments)
+    document, options = read_document(arguments.file), _embedding_options(arguments)
+    options["plan"] = list(load_plans(arguments.plan or []).values())
     _check_destinations(document, arguments)
+    marked = mark_document(_load(arguments), document, **options, **call_options(arguments))
     to_file = arguments.output != STANDARD_STREAM
-    item = marking_input(document, arguments.scheme, arguments.protect or [])
-    result = load(arguments)(item, plan=plans, **options, **call_options(arguments))
-    data = marked_file(document, result["edits"], arguments.scheme, options, arguments.output if to_file else None)
-    if arguments.scheme == "keyed":
-        summary = f"{len(result['edits']):,} words changed; p = {result['p_value']:.1g}."
-    else:
-        counts = f"{len(result['bits'])} bits, {len(result['edits'])} words changed"
-        summary = f"{counts} among the first {result['words_used']:,}."
+    data = marked.file(arguments.output if to_file else None)
     if to_file:
         write_atomically(Path(arguments.output), data, original=arguments.file)
-    if arguments.report:
-        notes = [summary, "Keep this page secret: it shows how to remove the mark.", *document.warnings]
-        page = edits_page(f"Edits to {document.name}", notes, document.text, result["edits"])
-        write_report(arguments.report, page)
-    if arguments.json:
-        print_json({**result, **_as_in_the_file(document, result["edits"])})
-    elif to_file:
-        say([f"Wrote {arguments.output}: {summary}"])
+    write_report(arguments.report, marked.page)
+    if to_file or arguments.json:
+        result = {**marked.result, **_as_in_the_file(document, marked.result["edits"])}
+        show(arguments, result, [f"Wrote {arguments.output}: {marked.summary}"])
     else:
         sys.stdout.buffer.write(data)
     return 0
+
+
+def _embed_corpus(arguments: argparse.Namespace) -> int:
+    if arguments.plan:
+        raise ValueError(f"--plan is for one copy, and {arguments.file} holds many texts: mark each by itself.")
+    options, pipe = _embedding_options(arguments), jobs.deferred(_load, arguments, "scheme")
+    task = corpus.Embed(
+        pipe, jobs.columns(arguments), bool(arguments.keep_edits), protect=arguments.protect, **options
+    )
+    if arguments.output == STANDARD_STREAM and arguments.json:
+        raise ValueError("With --json, the marked texts need a file: name one with -o.")
+    summary = jobs.run_and_report(task, arguments.file, arguments, "marked")
+    if summary and summary.failed and not summary.error_file:
+        column = summary.renamed.get("marked", "marked")
+        say([f"Rows that failed keep their unmarked text, and {column!r} is false for them."], aside=True)
+    return NOT_ALL_MARKED if summary and summary.failed else 0
 
 
 def _as_in_the_file(document: Document, edits: list[Edit]) -> dict[str, Any]:

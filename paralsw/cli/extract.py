@@ -1,65 +1,57 @@
 """`paralsw extract`."""
 
 import argparse
-from dataclasses import asdict
-from functools import partial
-from itertools import islice
 from typing import Any
 
-from ..documents import Document
-from ..workflows.detection import detect_in_parts
-from ..workflows.marks import read_exchange_mark
-from .common import call_options, load_pipeline, print_json, read_document
-from .messages import printable
+from .. import corpus
+from ..watermark.schemes import newest
+from ..workflows.checks import check_document
+from . import jobs
+from .common import call_options, load_pipeline, read_document, show
+from .messages import say
 from .reports import add_report_option, check_with_report, write_report
-from .schemes import add_scheme_command, keyed_options
-from .verdicts import exchange_report, exchange_verdict, keyed_report, keyed_verdict
+from .schemes import add_scheme_command, scheme_options
 
 NO_MARK = 1
 
 
 def add_commands(commands: Any) -> None:
     summary = "Read a mark. For the exchange scheme, name the --model and --protect that embedding had."
-    add_report_option(add_scheme_command(commands, extract, summary), "the evidence")
+    parser = add_scheme_command(commands, extract, summary)
+    add_report_option(parser, "the evidence")
+    jobs.add_job_options(parser, f"FILE may be {jobs.KINDS}.")
+
+
+def _load(arguments: argparse.Namespace) -> Any:
+    return load_pipeline("watermark-extraction", arguments, scheme=arguments.scheme)
 
 
 def extract(arguments: argparse.Namespace) -> int:
-    document, options = read_document(arguments.file), keyed_options(arguments)
+    needs_model = newest(arguments.scheme).reads_with_model
+    if jobs.file_is_corpus(arguments):
+        return _extract_corpus(arguments, needs_model)
+    document, options = read_document(arguments.file), scheme_options(arguments)
     check_with_report(arguments.report, {}, [arguments.file, arguments.key, arguments.model])
-    if arguments.scheme == "keyed":
-        result, verdict = _extract_keyed(document, arguments, options)
+    pipe = _load(arguments) if needs_model else None
+    verdicts = check_document(document, pipe, arguments.scheme, **options, **call_options(arguments))
+    write_report(arguments.report, verdicts[0].page)
+    first, *others = ({**own.found, **({"part": own.part.name} if own.origin else {})} for own in verdicts)
+    if others:
+        first["others"] = [*first["others"], *others]
+    show(arguments, first, [line for verdict in verdicts for line in (*verdict.origin, *verdict.lines())])
+    return 0 if first["detected"] else NO_MARK
+
+
+def _extract_corpus(arguments: argparse.Namespace, needs_model: bool) -> int:
+    options = scheme_options(arguments)
+    if needs_model:
+        pipe = jobs.deferred(_load, arguments, "scheme")
+        task: corpus.Task = corpus.ExtractExchange(pipe, protect=arguments.protect, **options)
     else:
-        result = _extract_exchange(document, arguments)
-        verdict = exchange_verdict(result)
-    if arguments.json:
-        print_json(result)
-    else:
-        print(verdict)
-    return 0 if result["detected"] else NO_MARK
-
-
-def _extract_keyed(
-    document: Document, arguments: argparse.Namespace, options: dict[str, Any]
-) -> tuple[dict[str, Any], str]:
-    findings, results, lines = detect_in_parts(document, **options), list[dict[str, Any]](), []
-    for found, part in findings:
-        is_aside = found.detected and part is not document
-        results.append(asdict(found) | ({"part": part.name} if is_aside else {}))
-        lines += [printable(f"In {part.name}:")] * is_aside + [keyed_verdict(found, part)]
-    if arguments.report:
-        write_report(arguments.report, keyed_report(*findings[0], options["key"]))
-    results[0]["others"] += results[1:]
-    return results[0], "\n".join(lines)
-
-
-def _extract_exchange(document: Document, arguments: argparse.Namespace) -> dict[str, Any]:
-    pipe = load_pipeline("watermark-extraction", arguments)
-    result, text = read_exchange_mark(document, partial(pipe, **call_options(arguments)))
-    if arguments.report:
-        from ..watermark.exchange.coder import ExchangeCoder
-
-        sites = ExchangeCoder(pipe.test, arguments.protect or []).sites(text)
-        words = [site.place for site in islice(sites, len(result["bits"]) if result["detected"] else 0)]
-        shown = text if words and text != document.exchange_text else document.text
-        write_report(arguments.report, exchange_report(result, document.name, shown, words))
-    return result
+        task = corpus.Extract(scheme=arguments.scheme, **options)
+    writer = jobs.write_verdicts if arguments.output is None else None
+    if (summary := jobs.run_and_report(task, arguments.file, arguments, "read", writer)) is None:
+        return 0
+    correction = f"; p-values are corrected for {summary.texts:,}" if "p_value" in task.shapes else ""
+    say([f"Texts with a mark: {summary.detected:,}{correction}."], aside=True)
+    return 0 if summary.detected else NO_MARK

@@ -4,16 +4,12 @@ import argparse
 from typing import Any
 
 from ..watermark.key import Key
-from .common import STANDARD_STREAM, print_json
-from .messages import say
+from .common import STANDARD_STREAM, add_command, show
 
 
 def add_commands(commands: Any) -> None:
-    summary = "Make a secret key, and print its fingerprint."
-    parser = commands.add_parser("keygen", help=summary, description=summary)
+    parser = add_command(commands, keygen, "Make a secret key, and print its fingerprint.", uses_models=False)
     parser.add_argument("keyfile", metavar="KEYFILE", help="a new file")
-    parser.add_argument("--json", action="store_true", help="print one JSON value")
-    parser.set_defaults(run=keygen)
 
 
 def keygen(arguments: argparse.Namespace) -> int:
@@ -21,9 +17,9 @@ def keygen(arguments: argparse.Namespace) -> int:
         raise ValueError("A key is never printed: name a file.")
     key = Key.generate()
     key.save(arguments.keyfile)
-    if arguments.json:
-        print_json({"path": arguments.keyfile, "fingerprint": key.fingerprint})
-    else:
-        say([f"Wrote {arguments.keyfile}. Keep it secret, and keep a copy: no mark can be read without it."])
-        print(f"Fingerprint, safe to publish or timestamp: {key.fingerprint}")
+    lines = [
+        f"Wrote {arguments.keyfile}. Keep it secret, and keep a copy: no mark can be read without it.",
+        f"Fingerprint, safe to publish or timestamp: {key.fingerprint}",
+    ]
+    show(arguments, {"path": arguments.keyfile, "fingerprint": key.fingerprint}, lines)
     return 0

@@ -10,7 +10,6 @@ from typing import Any
 
 from ..corpus.delimited import holds_bare_lines
 from ..corpus.json_lines import as_json
-from ..corpus.processes import Processes
 from ..corpus.rows import Outcome, Source, Texts, match_column
 from ..corpus.sources import DELIMITED_SUFFIXES, is_corpus
 from ..corpus.tasks import Paraphrase
@@ -26,32 +25,30 @@ from .common import (
     add_command,
     call_options,
     load_pipeline,
+    offer_files,
     positive,
     print_json,
     read_text,
+    show,
 )
 
 
 def add_commands(commands: Any) -> None:
-    parser = add_command(commands, "paraphrase", "Reword a sentence or a paragraph.")
-    parser.add_argument("text", nargs="?", metavar="TEXT", help="the text itself, or - for standard input")
+    parser = add_command(commands, paraphrase, "Reword a sentence or a paragraph.")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the candidates and their front: png, svg, pdf")
     _add_search_options(parser, top_k=5)
-    parser.set_defaults(run=paraphrase)
+    jobs.add_text_input(parser)
 
-    parser = add_command(commands, "augment", "Write training pairs that lead from a paraphrase back to each line.")
+    parser = add_command(commands, augment, "Write training pairs that lead from a paraphrase back to each line.")
     parser.add_argument("file", metavar="FILE", help="one sentence a line, gzipped or not; or - for standard input")
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a .tsv or .jsonl file, or - for TSV")
     _add_search_options(parser, top_k=1)
-    jobs.add_job_options(parser, "FILE may also be a corpus, as for `paralsw paraphrase --input`.")
-    parser.set_defaults(run=augment)
+    jobs.add_job_options(parser, "FILE may also be a corpus, as for `paralsw paraphrase --input`.", output=False)
 
     summary = "Compile PPDB or a plain rule file to an index that --rules opens at once."
-    parser = commands.add_parser("index-rules", help=summary, description=summary)
+    parser = add_command(commands, index_rules, summary, uses_models=False)
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument("-o", "--output", type=Path, metavar="INDEX", required=True)
-    parser.add_argument("--json", action="store_true", help="print one JSON value")
-    parser.set_defaults(run=index_rules)
 
 
 def _add_search_options(parser: argparse.ArgumentParser, top_k: int) -> None:
@@ -64,7 +61,10 @@ def _add_search_options(parser: argparse.ArgumentParser, top_k: int) -> None:
     add("--seconds", type=float, metavar="S", help="search each sentence for this long")
     add("--seed", type=int, metavar="N", help="default: 0")
     sources = ", ".join(["default", *BUILT_IN_RULES])
-    add("--rules", action="append", metavar="SOURCE", help=f"{sources}, or a rule file or index; may be repeated")
+    rules = add(
+        "--rules", action="append", metavar="SOURCE", help=f"{sources}, or a rule file or index; may be repeated"
+    )
+    offer_files(rules)
     add("--languagetool", metavar="URL", help="check the finalists' grammar on this LanguageTool server")
 
 
@@ -79,7 +79,7 @@ def _load(arguments: argparse.Namespace) -> Any:
     return load_pipeline("paraphrase-search", arguments, rules=arguments.rules, languagetool=arguments.languagetool)
 
 
-def corpus_task(arguments: argparse.Namespace) -> Paraphrase:
+def _corpus_task(arguments: argparse.Namespace) -> Paraphrase:
     pipe = jobs.deferred(_load, arguments, "rules", "languagetool")
     return Paraphrase(pipe, top_k=arguments.top_k, protect=arguments.protect, **_search_options(arguments))
 
@@ -88,6 +88,9 @@ def paraphrase(arguments: argparse.Namespace) -> int:
     from ..search.plot import check_plotting, draw
     from ..search.sentences import sentence_spans
 
+    if (name := jobs.named_corpus(arguments)) is not None:
+        jobs.run_and_report(_corpus_task(arguments), name, arguments)
+        return 0
     text = read_text(STANDARD_STREAM) if arguments.text == STANDARD_STREAM else arguments.text
     options = _search_options(arguments)
     sentence_spans(text)  # refuses an overlong text before the models load
@@ -106,7 +109,7 @@ def paraphrase(arguments: argparse.Namespace) -> int:
 
 
 def augment(arguments: argparse.Namespace) -> int:
-    task, output = corpus_task(arguments), arguments.output
+    task, output = _corpus_task(arguments), arguments.output
     if output == STANDARD_STREAM and arguments.json:
         raise ValueError("With --json, the pairs need a file: name one with -o.")
     if output != STANDARD_STREAM:
@@ -128,10 +131,8 @@ def augment(arguments: argparse.Namespace) -> int:
                     file.write(json.dumps(pair) + "\n" if is_json else tsv_line(pair.values()))
                 counts.update(lines=counts["lines"] + 1, pairs=counts["pairs"] + len(results))
 
-    summary = jobs.run_job(task, source, arguments, write_pairs)
-    if Processes.launched().is_main:
+    if summary := jobs.run_job(task, source, arguments, write_pairs):
         jobs.report(summary, f"lines gave {counts['pairs']:,} pairs")
-        jobs.require_a_result(summary)
         if arguments.json:
             print_json({**counts, "failed": summary.failed, "path": str(Path(output))})
     return 0
@@ -170,8 +171,5 @@ def index_rules(arguments: argparse.Namespace) -> int:
     from ..search.rule_index import compile_index
 
     count = compile_index(arguments.file, arguments.output)
-    if arguments.json:
-        print_json({"rules": count, "path": str(arguments.output)})
-    else:
-        print(f"Indexed {count:,} rules.")
+    show(arguments, {"rules": count, "path": str(arguments.output)}, [f"Indexed {count:,} rules."])
     return 0

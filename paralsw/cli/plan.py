@@ -17,9 +17,10 @@ from ..tracing.limits import MERGING_COST
 from ..tracing.plan import Plan, check_request
 from ..watermark.key import Key
 from ..watermark.keyed import DEFAULT_ALPHA
+from ..watermark.schemes import DEFAULT_SCHEME
 from ..workflows.copies import copy_paths, write_copies
-from ..workflows.plan_pages import sites_page
-from .common import STANDARD_STREAM, add_command, load_pipeline, positive, print_json, read_document
+from ..workflows.plans import plan_document, sites_page
+from .common import STANDARD_STREAM, add_command, call_options, load_pipeline, positive, read_document, show
 from .messages import say, warn
 from .recipients import add_list_options, read_list
 from .reports import add_report_option, check_with_report, write_report
@@ -31,8 +32,7 @@ _ADVICE = (
 
 
 def add_commands(commands: Any) -> None:
-    parser = add_command(commands, "plan", "Choose the words by which a document's copies will differ.")
-    parser.set_defaults(run=plan)
+    parser = add_command(commands, plan, "Choose the words by which a document's copies will differ.")
     parser.add_argument("file", metavar="FILE", help="the original, or - for standard input")
     parser.add_argument(
         "-o", "--output", metavar="PLAN", required=True, help="a new text file, to read and keep secret"
@@ -50,20 +50,17 @@ def add_commands(commands: Any) -> None:
     add_report_option(parser, "every site")
 
     summary = "Write a copy for each recipient, and record them in the plan."
-    parser = commands.add_parser("copies", help=summary, description=summary)
-    parser.set_defaults(run=copies)
+    parser = add_command(commands, copies, summary, uses_models=False)
     parser.add_argument("file", metavar="FILE", help="the original, or - for standard input")
     parser.add_argument("--plan", metavar="PLAN", required=True, help="from `paralsw plan`")
     parser.add_argument("--key", metavar="KEYFILE", required=True, help="from `paralsw keygen`")
     add_list_options(parser, "one name a line, or a CSV file", required=True)
     parser.add_argument("-o", "--output", metavar="DIR", required=True, help="the folder for the copies")
-    parser.add_argument("--json", action="store_true", help="print one JSON value")
     add_report_option(parser, "the sites in use")
 
 
 def _report_sites(arguments: argparse.Namespace, made: Plan) -> None:
-    if arguments.report:
-        write_report(arguments.report, sites_page(f"The plan for {Path(arguments.file).name}", made))
+    write_report(arguments.report, lambda: sites_page(f"The plan for {Path(arguments.file).name}", made))
 
 
 def plan(arguments: argparse.Namespace) -> int:
@@ -76,21 +73,14 @@ def plan(arguments: argparse.Namespace) -> int:
     document.check_writable()
     check_with_report(arguments.report, {"the plan": arguments.output}, [arguments.file, arguments.model])
     check_replaceable(arguments.output)
-    made = load_pipeline("text-watermarking", arguments, scheme="keyed").plan(
-        document.text,
-        **asked,
-        strength=arguments.strength,
-        edit_quotations=arguments.edit_quotations,
-        protect=[*(arguments.protect or []), *document.locked],
-        progress=sys.stderr.isatty(),
-    )
+    pipe = load_pipeline("text-watermarking", arguments, scheme=DEFAULT_SCHEME)
+    editing = {"strength": arguments.strength, "edit_quotations": arguments.edit_quotations}
+    made = plan_document(pipe, document, **asked, **editing, **call_options(arguments))
     made.save(arguments.output)
     _report_sites(arguments, made)
     limits, shortfalls = made.limits(), made.shortfalls()
-    if arguments.json:
-        print_json({"path": arguments.output, **asdict(limits), "shortfalls": shortfalls})
-    else:
-        say([*limits.summary(), f"Wrote {arguments.output}. Read its sites before you make copies; keep it secret."])
+    lines = [*limits.summary(), f"Wrote {arguments.output}. Read its sites before you make copies; keep it secret."]
+    show(arguments, {"path": arguments.output, **asdict(limits), "shortfalls": shortfalls}, lines)
     warn([f"{' '.join(shortfalls)} {_ADVICE}"] if shortfalls else [])
     return 0
 
@@ -108,11 +98,9 @@ def copies(arguments: argparse.Namespace) -> int:
     with _tidy_when_terminated():
         paths = write_copies(made, document, names, key, arguments.output, arguments.plan, sys.stderr.isatty())
         _report_sites(arguments, made)
-    if arguments.json:
-        print_json([{"recipient": name, "path": str(path)} for name, path in paths.items()])
-    else:
-        count = f"{len(paths):,} {'copy is' if len(paths) == 1 else 'copies are'} in {arguments.output}."
-        say([f"{count} {arguments.plan} records the recipients, {len(made.recipients):,} in all: back it up."])
+    count = f"{len(paths):,} {'copy is' if len(paths) == 1 else 'copies are'} in {arguments.output}."
+    summary = f"{count} {arguments.plan} records the recipients, {len(made.recipients):,} in all: back it up."
+    show(arguments, [{"recipient": name, "path": str(path)} for name, path in paths.items()], [summary])
     if again := [name for name in names if name in earlier]:
         warn([f"{len(again):,} of the names, such as {again[0]!r}, were on record and keep their copies."])
     if renamed := [name for name, path in paths.items() if path.stem != name]:

@@ -1,6 +1,7 @@
 """`--report`: a page that holds the document and shows which of its words matter."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from ..files.outputs import STANDARD_STREAM, AnyPath, check_outputs, write_atomically
@@ -21,5 +22,7 @@ def check_with_report(report: Path | None, outputs: dict[str, AnyPath], inputs: 
         raise FileExistsError(f"{report} is not an earlier report, and a report replaces nothing else; name another.")
 
 
-def write_report(report: Path, page: bytes) -> None:
-    write_atomically(report, page, private=True)
+def write_report(report: Path | None, make_page: Callable[[], bytes]) -> None:
+    """Write the page if one was asked for."""
+    if report:
+        write_atomically(report, make_page(), private=True)

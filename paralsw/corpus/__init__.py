@@ -9,6 +9,6 @@ Example:
 from .job import run
 from .sources import open_source
 from .summary import Summary
-from .tasks import Embed, Extract, ExtractExchange, Paraphrase, Substitute
+from .tasks import Embed, Extract, ExtractExchange, Paraphrase, Substitute, Task
 
-__all__ = ["Embed", "Extract", "ExtractExchange", "Paraphrase", "Substitute", "Summary", "open_source", "run"]
+__all__ = ["Embed", "Extract", "ExtractExchange", "Paraphrase", "Substitute", "Summary", "Task", "open_source", "run"]

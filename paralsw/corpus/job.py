@@ -20,7 +20,7 @@ from .processes import Processes
 from .rows import TEXT_COLUMN, Outcome, Source
 from .sources import open_source
 from .steps import Steps
-from .summary import Progress, Summary, error_entry
+from .summary import RowCounter, Summary, error_entry
 from .tasks import Task
 
 
@@ -119,7 +119,7 @@ class _Job:
         if not due:
             return
         _ = self.steps.task.pipe  # here its failure cannot be taken for a row's
-        with closing(Progress(label, total, total - sum(due.values()), shown, alone)) as progress:
+        with closing(RowCounter(label, total, total - sum(due.values()), shown, alone)) as progress:
             for step in self.steps:
                 if step.number in due:
                     self.journal.save(step, self.steps.work(step))

@@ -12,10 +12,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from .folders import DocumentRow, Folder
+from ..errors import first_line
+from .folders import Folder
 from .json_lines import as_string
 from .rows import Outcome, Row, Source, match_column
-from .tasks import Embed, Item, Task
+from .tasks import Item, Task
 
 _LEAST_ROWS = 16
 _CHARACTERS_PER_ROW = 1000
@@ -84,18 +85,16 @@ class Steps:
                 _failure(error)  # it may stop the job; if not, the rows run alone below to find the bad one
         for at, item in items.items():
             if at not in records:
-                records[at] = self._alone(step.rows[at], item)
+                records[at] = self._alone(item)
         return [{**records[at], "warnings": warnings.get(at, [])} for at in range(len(step.rows))]
 
     def _own_options(self, row: Row) -> dict[str, Any]:
         values = {option: row.fields.get(column) for option, column in self.columns.items()}
         return {option: _option(option, value) for option, value in values.items() if value not in (None, "")}
 
-    def _alone(self, row: Row, item: Item) -> RowResult:
+    def _alone(self, item: Item) -> RowResult:
         try:
             (result,) = self.task([item])
-            if isinstance(self.task, Embed) and isinstance(row, DocumentRow):
-                self.task.check_written(row.document, item, result)
         except Exception as error:
             return _failure(error)
         return {"result": result}
@@ -133,5 +132,4 @@ def _failure(error: Exception) -> RowResult:
     is_device = isinstance(error, RuntimeError) and _DEVICE_FAILURE.search(str(error))
     if is_device or isinstance(error, OSError | MemoryError | ImportError):
         raise error
-    line = next(iter(str(error).strip().splitlines()), type(error).__name__)
-    return {"error": line.encode(errors="backslashreplace").decode()}
+    return {"error": first_line(error).encode(errors="backslashreplace").decode()}

@@ -58,8 +58,8 @@ def error_entry(outcome: Outcome) -> dict[str, Any]:
     return {"row": outcome.number, "name": outcome.name, "error": outcome.error}
 
 
-class Progress:
-    """A bar on a terminal. A log, or a terminal that processes share, gets a line now and then."""
+class RowCounter:
+    """Shows the rows done as a bar on a terminal. A log, or a terminal that processes share, gets lines."""
 
     def __init__(self, label: str, total: int, done: int, shown: bool, alone: bool):
         from tqdm import tqdm  # every command imports this module, and few need it

@@ -1,19 +1,21 @@
 """What a job does to each text."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ..digests import named_files
 from ..documents import Document
+from ..documents.base import BareText
 from ..watermark.key import Key, require_key
 from ..watermark.keyed import DEFAULT_ALPHA
+from ..watermark.schemes import DEFAULT_SCHEME
 from ..watermark.significance import check_alpha
-from ..workflows.detection import detect_in_parts
-from ..workflows.marks import marked_file, marking_input, read_exchange_mark
+from ..workflows.checks import check_document
+from ..workflows.marks import mark_document
 
-Item = dict[str, Any]
+Item = tuple[Document, dict[str, Any]]  # a row's text, and the options that its columns give
 _EDIT = {"start": int, "end": int, "old": str, "new": str}
 _SUBSTITUTE = {"substitute": str, "lemma": str, "score": float, "edits": [_EDIT]}
 _OTHER_MARK = {"id": int, "message": str, "start": int, "end": int}
@@ -29,7 +31,9 @@ class Deferred:
 
 
 class Task:
-    """`columns` maps an option to the column that holds each row's own value of it; `options` go to the pipeline.
+    """What a job does to each text, and the columns that it adds.
+
+    `columns` maps an option to the column that holds each row's own value of it; `options` go to the pipeline.
 
     Attributes:
         shapes: The type of each result: a Python type, a list of one shape, or a dict of shapes.
@@ -73,18 +77,17 @@ class Task:
         return {**public, **columns, "command": self.name}
 
     def item(self, document: Document, own: dict[str, Any]) -> Item:
-        """One input of the pipeline."""
-        return {"text": document.text, "protect": [*self.protect, *document.locked], **own}
+        """What `__call__` is given for one row. This raises a ValueError if the row lacks something."""
+        return document, own
 
     def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
-        return [self._result(output) for output in self.pipe(items, **self.options)]
-
-    def _result(self, output: Any) -> dict[str, Any]:
-        return {name: output[name] for name in self.shapes}
+        """The result for each item. By default it is the pipeline's whole output, in the task's one column."""
+        inputs = [{"text": text.text, "protect": [*self.protect, *text.locked], **own} for text, own in items]
+        return [dict.fromkeys(self.shapes, output) for output in self.pipe(inputs, **self.options)]
 
 
 class Substitute(Task):
-    """`lexical-substitution`: for every word, unless an option or a column names a target."""
+    """Suggests substitutes: for every word, unless an option or a column names a target."""
 
     name, batched = "substitute", True
     row_options = (*_PLACE, "pos")
@@ -98,26 +101,20 @@ class Substitute(Task):
     def item(self, document: Document, own: dict[str, Any]) -> Item:
         if not self._every_word and (own.keys() | self.options.keys()).isdisjoint(_PLACE):
             raise ValueError("The row names no target.")
-        return super().item(document, own)
-
-    def _result(self, output: Any) -> dict[str, Any]:
-        return {"substitutes": output}
+        return document, own
 
 
 class Paraphrase(Task):
-    """`paraphrase-search`."""
+    """Searches for paraphrases with a `paraphrase-search` pipeline."""
 
     name = "paraphrase"
     shapes = {
         "paraphrases": [{"paraphrase": str, "similarity": float, "distance": float, "fluency": float, "score": float}]
     }
 
-    def _result(self, output: Any) -> dict[str, Any]:
-        return {"paraphrases": output}
-
 
 class Embed(Task):
-    """`text-watermarking`. Whoever has the edits can undo the mark, so they are written only with `keep_edits`."""
+    """Marks each text. Whoever has the edits can undo the mark, so they are written only with `keep_edits`."""
 
     name, rewrites = "embed", True
     row_options = ("id", "message")
@@ -132,18 +129,18 @@ class Embed(Task):
         for option, column in self.columns.items():
             if option not in own:
                 raise ValueError(f"The column {column!r} is empty, so the row has no {option} to hide.")
-        document.check_writable()
-        return {**marking_input(document, self._scheme, self.protect), **own}
+        return document, own
 
-    @property
-    def _scheme(self) -> str:
-        return self.options.get("scheme", self.pipe.scheme)
-
-    def check_written(self, document: Document, item: Item, result: dict[str, Any]) -> None:
-        marked_file(document, result["edits"], self._scheme, {**self._own, **self.options, **item})
-
-    def _result(self, output: Any) -> dict[str, Any]:
-        return {"edits": output["edits"]}
+    def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
+        # Reading a mark back takes these too, and the pipeline may have been made with them.
+        built_in = {name: self._own[name] for name in ("key", "alpha", *self.row_options) if name in self._own}
+        results = []
+        for document, own in items:
+            marked = mark_document(self.pipe, document, self.protect, **(built_in | self.options | own))
+            if not isinstance(document, BareText):
+                marked.file()  # it raises an error if the file would not hold the mark
+            results.append({"edits": marked.result["edits"]})
+        return results
 
 
 class Extract(Task):
@@ -162,36 +159,31 @@ class Extract(Task):
         "others": [_OTHER_MARK],
     }
 
-    def __init__(self, key: Key, alpha: float = DEFAULT_ALPHA):
-        super().__init__(None, key=require_key(key), alpha=check_alpha(alpha))
-
-    def item(self, document: Document, own: dict[str, Any]) -> Item:
-        return {"document": document}
+    def __init__(self, key: Key, alpha: float = DEFAULT_ALPHA, scheme: str = DEFAULT_SCHEME):
+        named = None if scheme == DEFAULT_SCHEME else scheme  # a stored job leaves the default out
+        super().__init__(None, key=require_key(key), alpha=check_alpha(alpha), scheme=named)
 
     def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
-        return [self._marks(item["document"]) for item in items]
+        return [self._marks_in(document) for document, _ in items]
 
-    def _marks(self, document: Document) -> dict[str, Any]:
-        findings = detect_in_parts(document, self.options["key"], self.options["alpha"] / self.texts)
-        first, *others = (mark for found, _ in findings for mark in (found, *found.others))
-        return self._result(
-            {
-                **asdict(first),
-                "corrected_p_value": min(1.0, first.p_value * self.texts),
-                "others": [{name: getattr(other, name) for name in _OTHER_MARK} for other in others],
-            }
-        )
+    def _marks_in(self, document: Document) -> dict[str, Any]:
+        verdicts = check_document(document, **{**self.options, "alpha": self.options["alpha"] / self.texts})
+        first, *others = (mark for verdict in verdicts for mark in verdict.marks)
+        found = {
+            **first,
+            "corrected_p_value": min(1.0, first["p_value"] * self.texts),
+            "others": [{name: other[name] for name in _OTHER_MARK} for other in others],
+        }
+        return {name: found[name] for name in self.shapes}
 
 
 class ExtractExchange(Task):
-    """`watermark-extraction`. The exchange scheme has a checksum, and no p-value."""
+    """Looks for exchange marks with a `watermark-extraction` pipeline. They have a checksum, and no p-value."""
 
     name = "extract"
     shapes = {"detected": bool, "id": int, "message": str}
 
-    def item(self, document: Document, own: dict[str, Any]) -> Item:
-        return {"document": document}
-
     def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
-        extract = partial(self.pipe, protect=self.protect, **self.options)
-        return [self._result(read_exchange_mark(item["document"], extract)[0]) for item in items]
+        options = {"scheme": self.pipe.scheme, "protect": self.protect, **self.options}
+        verdicts = (check_document(document, self.pipe, **options)[0] for document, _ in items)
+        return [{name: verdict.found[name] for name in self.shapes} for verdict in verdicts]

@@ -11,6 +11,8 @@ from .parts import Changes, on, panel, uploaded
 
 
 class KeyBar:
+    """The strip above the tabs in which a visitor downloads their key, or uploads one."""
+
     def __init__(self, page: gr.Blocks):
         # Not `gr.State(Key.generate)`: that also makes one key at start-up, which visitors could come to share.
         self.key = gr.State()

@@ -1,5 +1,6 @@
 """The tab that hides a mark, and reads it back while the text is edited."""
 
+from dataclasses import asdict
 from pathlib import PurePath
 
 import gradio as gr
@@ -8,15 +9,18 @@ from ..documents import Document
 from ..editing import DEFAULT_STRENGTH, STRENGTHS
 from ..tracing.plan import Plan
 from ..watermark.key import Key
-from ..watermark.keyed.checks import encode
 from ..watermark.keyed.votes import Mark
 from ..watermark.payload import Payload
-from ..workflows.marks import marked_file
+from ..watermark.schemes import DEFAULT_SCHEME, newest
+from ..watermark.schemes.base import Evidence
+from ..workflows.checks import check_document
+from ..workflows.marks import mark_document
 from ..workflows.report import edited_with_highlights
-from . import markup, verdicts
+from ..workflows.verdicts import MarkVerdict, explanation, has_payload, headline, tally
+from . import markup
 from .keys import KeyBar, own_key
 from .models import Models
-from .parts import EXAMPLE, Changes, TextInput, on, panel
+from .parts import EXAMPLE, Changes, TextInput, on, panel, show_progress
 
 _TO_MARK = markup.note("Press “Mark the text” to hide the id in it. The changed words will be shown here.")
 _TO_CHECK = markup.note("The verdict follows as you type. It takes your key and no model.")
@@ -60,38 +64,41 @@ class MarkingTab:
         plan: Plan | None = None,
     ) -> Changes:
         document, payload, key = TextInput.document(text, file), read_payload(hidden), own_key(key)
-        document.check_writable()
         # The original needs no care for the plan, and the two tabs start with the same example.
         may_be_copy = plan and plan.recipients and plan.text.split() != document.text.split()
-        marked = self.models("text-watermarking")(
-            document.text,
-            key=key,
-            id=payload.id,
-            message=payload.message,
-            strength=strength,
-            protect=document.locked,
-            edit_quotations=edit_quotations,
-            plan=plan if may_be_copy else None,
-            progress=True,
-        )
-        edits, name = marked["edits"], f"{PurePath(document.name).stem}-marked{document.suffix}"
-        summary = markup.note(f"{len(edits):,} edits in {len(document.text.split()):,} words.", "good")
-        data = marked_file(document, edits, "keyed", {"key": key, "id": payload.id, "message": payload.message})
-        link = markup.download(f"Download {name}", name, data)
-        view = markup.prose(*edited_with_highlights(document.text, edits))
-        result = f'<div class="spread">{summary}{link}</div>{markup.warnings(document.warnings)}{view}'
-        made = Mark.found_in(marked["text"], key, payload)
-        return {self.result: result, self.last_hidden: made, **self.suspect.fill(marked["text"])}
+        options = {"strength": strength, "edit_quotations": edit_quotations, "plan": plan if may_be_copy else None}
+        options |= {"scheme": DEFAULT_SCHEME, "key": key, "progress": show_progress, **asdict(payload)}
+        marked = mark_document(self.models("text-watermarking"), document, **options)
+        name, text = f"{PurePath(document.name).stem}-marked{document.suffix}", marked.result["text"]
+        offer = markup.note(marked.summary, "good") + markup.download(f"Download {name}", name, marked.file())
+        view = markup.prose(*edited_with_highlights(document.text, marked.result["edits"]))
+        result = f'<div class="spread">{offer}</div>{markup.warnings(document.warnings)}{view}'
+        return {self.result: result, self.last_hidden: Mark.found_in(text, key, payload), **self.suspect.fill(text)}
 
     def check(self, text: str, file: Document | None, key: Key | None, last_hidden: Mark | None) -> Changes:
         if not (text or "").strip():
             return {self.verdict: _TO_CHECK}
-        return {self.verdict: verdicts.judge(TextInput.document(text, file), own_key(key), last_hidden)}
+        verdicts = check_document(TextInput.document(text, file), key=own_key(key))
+        return {self.verdict: "".join(_verdict_view(verdict, last_hidden) for verdict in verdicts)}
+
+
+def _verdict_view(verdict: MarkVerdict, last_hidden: Mark | None) -> str:
+    """Where no payload is verified, the words are compared with `last_hidden`, to show a mark as it fades."""
+    text = verdict.part.text
+    if last_hidden is None or has_payload(verdict.found):
+        legend, highlights = verdict.evidence()
+    else:
+        votes = last_hidden.votes(text, verdict.request["key"])
+        evidence = [Evidence(site.start, site.end, agrees) for site, agrees in votes]
+        legend, highlights = tally(evidence, "the mark that you last made")
+    pieces = [*map(markup.note, verdict.origin)]
+    pieces += [markup.verdict(headline(mark), explanation(mark), mark["detected"]) for mark in verdict.marks]
+    return "".join([*pieces, *map(markup.note, legend), markup.prose(text, highlights) if legend else ""])
 
 
 def read_payload(hidden: str | None) -> Payload:
     """Digits are an id, and anything else is a message."""
     hidden = (hidden or "").strip()
     payload = Payload(id=int(hidden)) if hidden.isascii() and hidden.isdecimal() else Payload(hidden or None)
-    encode(payload)  # refuses a long message before the models load
+    newest(DEFAULT_SCHEME).check_payload(payload)  # refuses a long message before the models load
     return payload

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..defaults import PARAPHRASER
-from .progress import announce
+from .parts import show_progress
 
 
 class Models:
@@ -15,7 +15,7 @@ class Models:
 
     def __call__(self, task: str) -> Any:
         if task not in self.loaded:
-            announce("Loading the models. The first run also downloads them")
+            show_progress("Loading the models. The first run also downloads them")
             import transformers
 
             options = self.options

@@ -9,8 +9,7 @@ from ..search.criteria import collapse
 from ..search.sentences import sentence_spans
 from . import front, markup
 from .models import Models
-from .parts import Changes, check_length, on, panel
-from .progress import announce
+from .parts import Changes, check_length, on, panel, show_progress
 
 MAX_CHARACTERS = 400
 _NUMBERED = 5
@@ -22,7 +21,7 @@ _LEGEND = markup.note(
 )
 
 
-class Search(NamedTuple):
+class Rewordings(NamedTuple):
     source: Point
     cloud: list[Point]
     choices: list[Point]  # best first
@@ -49,24 +48,22 @@ class ParaphrasingTab:
         text = collapse(check_length(text, MAX_CHARACTERS))
         if sentence_spans(text) != [(0, len(text))]:
             raise ValueError("Enter one sentence. The command `paralsw paraphrase` takes a paragraph.")
-        pipe = self.models("paraphrase-search")
-        announce("Searching")
-        exploration = pipe.explore(text)
+        exploration = self.models("paraphrase-search").explore(text, progress=show_progress)
         results = exploration.paraphrases(top_k=None)
         if not results:
             nothing = markup.note("No rewording of this sentence passed the checks of grammar and meaning.")
             return {self.plot: nothing, self.list: "", self.chosen: "", self.found: None}
         [sentence] = exploration.sentences
         by_text = {point.text: point for point in sentence.cloud}
-        found = Search(sentence.source, sentence.cloud, [by_text[result["paraphrase"]] for result in results])
+        found = Rewordings(sentence.source, sentence.cloud, [by_text[result["paraphrase"]] for result in results])
         return {**self._show(found, 0), self.found: found}
 
-    def pick(self, found: Search | None, click: gr.EventData) -> Changes:
+    def pick(self, found: Rewordings | None, click: gr.EventData) -> Changes:
         if found is None:
             raise ValueError("Search again: the server no longer has these results.")
         return self._show(found, click.pick)
 
-    def _show(self, found: Search, chosen: int) -> Changes:
+    def _show(self, found: Rewordings, chosen: int) -> Changes:
         best = enumerate(found.choices[:_NUMBERED])
         items = "".join(f"<li>{markup.pickable(n, point.text, n == chosen)}</li>" for n, point in best)
         return {

@@ -4,7 +4,7 @@ import functools
 import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,8 @@ import gradio as gr
 
 from ..documents import Document, open_document
 from ..documents.plain import PlainText
+from ..errors import first_line
 from . import markup
-from .progress import bars_shown
 
 logger = logging.getLogger(__name__)
 
@@ -51,10 +51,9 @@ def on(
     @functools.wraps(handler)
     def escape_formula(*values: Any) -> Changes:
         try:
-            with bars_shown() if slow else nullcontext():
-                return handler(*values)
+            return handler(*values)
         except (ValueError, OSError) as error:
-            message = str(error).strip().partition("\n")[0]
+            message = first_line(error)
         except Exception:
             logger.exception("The page's %s failed.", handler.__name__)
             message = "Something went wrong. The server's log has the details."
@@ -64,6 +63,11 @@ def on(
     if slow:  # one at a time, whoever asks: they share the models, and everything else stays quick meanwhile
         options = {"show_progress_on": outputs[0], "concurrency_id": "slow", "concurrency_limit": 1}
     return trigger(escape_formula, list(inputs), list(outputs), api_visibility="private", **options)
+
+
+def show_progress(step: str, done: int = 0, total: int = 1) -> None:
+    """The page's progress callback. Gradio shows it in the panel of the event that is running."""
+    gr.Progress()(done / total, desc=step)
 
 
 def check_length(text: str | None, limit: int) -> str:

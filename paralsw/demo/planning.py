@@ -16,18 +16,19 @@ from ..tracing.recipients import Recipients, parse_recipients
 from ..tracing.sites import Site
 from ..watermark.key import Key
 from ..workflows.copies import write_copies
+from ..workflows.plans import plan_document
 from . import markup
 from .keys import KeyBar, own_key
 from .models import Models
-from .parts import EXAMPLE, MAX_CHARACTERS, Changes, TextInput, check_length, on, panel, uploaded
+from .parts import EXAMPLE, MAX_CHARACTERS, Changes, TextInput, check_length, on, panel, show_progress, uploaded
 
 MAX_RECIPIENTS = 100
 MAX_COPIES_MEGABYTES = 50
 _HINT = markup.note("Press “Make a plan” to choose the words by which the copies will differ.")
 
 
-class Planner:
-    """`plan` keeps every site until copies are made, so that an unticked one can be ticked again."""
+class PlanPanel:
+    """Makes a plan and its copies. The plan keeps every site until then, so that one can be ticked again."""
 
     def __init__(self, models: Models, keys: KeyBar):
         self.models = models
@@ -58,11 +59,10 @@ class Planner:
 
     def make_plan(self, text: str, file: Document | None, names: str, excerpt: str | None) -> Changes:
         document, listed, excerpt = TextInput.document(text, file), _read_list(names), (excerpt or "").strip()
-        document.check_writable()
         if excerpt and not (excerpt.isdecimal() and int(excerpt)):
             raise ValueError("The shortest excerpt is a number of words, such as 800.")
-        options = {"excerpt": int(excerpt) if excerpt else None, "protect": document.locked, "progress": True}
-        plan = self.models("text-watermarking").plan(document.text, len(listed.names), **options)
+        options = {"copies": len(listed.names), "excerpt": int(excerpt) if excerpt else None}
+        plan = plan_document(self.models("text-watermarking"), document, progress=show_progress, **options)
         return {**self._show(plan, document.warnings), self.downloads: markup.note("\n".join(listed.summary))}
 
     def upload(self, name: str) -> Changes:
@@ -93,7 +93,7 @@ class Planner:
         archive = io.BytesIO()
         with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
             plan_path = Path(folder) / "copies.plan"
-            paths = write_copies(plan, document, recipients, own_key(key), folder, plan_path, progress=True)
+            paths = write_copies(plan, document, recipients, own_key(key), folder, plan_path, progress=show_progress)
             for path in paths.values():
                 packed.write(path, path.name)
             plan_link = markup.download("Download the plan", plan_path.name, plan_path.read_bytes())

@@ -6,23 +6,22 @@ from ..documents import Document
 from ..text.edits import apply_edits
 from ..tracing.plan import Plan
 from ..watermark.key import Key
-from ..workflows.plan_pages import trace_highlights
+from ..workflows.traces import trace_document
 from . import markup
 from .keys import KeyBar, own_key
 from .models import Models
 from .parts import Changes, TextInput, on, panel
-from .planning import Planner
+from .planning import PlanPanel
 
 _HINT = markup.note(
     "Once there are copies, paste a leak to see whose it was. It takes the plan, your key and no model."
 )
 _SAMPLES = 5
-_HEADLINES = {"original": "The unmarked original", "too_short": "Too short to tell", "no_match": "Nobody is named"}
 
 
 class TracingTab:
     def __init__(self, models: Models, keys: KeyBar):
-        self.planner = Planner(models, keys)
+        self.planner = PlanPanel(models, keys)
         plan = self.planner.plan
         with gr.Row(elem_classes="step"):
             with gr.Column():
@@ -49,12 +48,10 @@ class TracingTab:
     def trace(self, text: str, file: Document | None, plan: Plan | None, key: Key | None) -> Changes:
         if not (text or "").strip():
             return {self.verdict: _HINT}
-        leak = TextInput.document(text, file).whole_text
-        found = _with_copies(plan).trace(leak, own_key(key))
-        names = " and ".join(match.recipient for match in found.matches)
-        headline = f"From the copy for {names}" if names else _HEADLINES[found.verdict]
-        verdict = markup.verdict(headline, "\n".join(found.summary()), found.detected)
-        return {self.verdict: verdict + markup.warnings(found.warnings) + markup.prose(leak, trace_highlights(found))}
+        leak = trace_document(TextInput.document(text, file), {"The plan": _with_copies(plan)}, own_key(key))
+        verdict = markup.verdict(leak.headline, "\n".join(leak.found.summary()), bool(leak.found.named))
+        evidence = markup.prose(leak.text, leak.highlights())
+        return {self.verdict: verdict + markup.warnings(leak.found.warnings) + evidence}
 
 
 def _with_copies(plan: Plan | None) -> Plan:

@@ -22,12 +22,11 @@ from ..tracing.planner import make_plan
 from ..watermark.exchange.exchangeability import CONTEXT_MODEL, T5_PROMPT, ExchangeabilityTest
 from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.payload import Payload
-from ..watermark.schemes import DEFAULT_SCHEME, SCHEMES, Request, Scheme, newest, read_mark
+from ..watermark.schemes import DEFAULT_SCHEME, SCHEME_OPTIONS, SCHEMES, Request, Scheme, newest, read_mark
 from .base import SHIPPED_ADAPTER, ParaphraserPipeline, saved_settings
 from .substitution import LexicalSubstitutionPipeline
 
 _PLAN_OPTIONS = ("protect", "strength", "edit_quotations", "alpha")
-_SCHEME_OPTIONS = tuple(dict.fromkeys(option for scheme in SCHEMES.values() for option in scheme.options))
 
 
 class _WatermarkPipeline(ParaphraserPipeline):
@@ -74,7 +73,7 @@ class _WatermarkPipeline(ParaphraserPipeline):
     def preprocess(self, item: Any, scheme: str | None = None, **options: Any) -> dict[str, Any]:
         fields = self._fields(item, options, self._input_fields)
         chosen = self.scheme_named(scheme or self.scheme)
-        for option in _SCHEME_OPTIONS:
+        for option in SCHEME_OPTIONS:
             if option not in chosen.options and fields.get(option) is not None:
                 raise ValueError(f"The {chosen.name} scheme takes no {option}.")
         return {**fields, "scheme": chosen}
@@ -110,7 +109,7 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
         >>> marked = mark(text, key=paralsw.Key.load("owner.key"), id=42)["text"]
     """
 
-    _input_fields = ("protect", "message", "id", *(option for option in _SCHEME_OPTIONS if option != "plan"))
+    _input_fields = ("protect", "message", "id", *(option for option in SCHEME_OPTIONS if option != "plan"))
 
     def _sanitize_parameters(
         self, plan: Plan | list[Plan] | None = None, **options: Any

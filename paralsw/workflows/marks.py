@@ -1,46 +1,73 @@
-"""Put a watermark into a document, and read one from it, under either scheme."""
+"""Put a watermark into a document. `pipe` is a `text-watermarking` pipeline, and `options` are those of its call."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
-from ..documents.base import Document
-from ..documents.formats import open_document
-from ..text.edits import Edit, apply_edits
-from ..text.words import Span
-from ..watermark.keyed import DEFAULT_ALPHA
-from ..watermark.keyed.detection import detect
+from ..documents import Document, open_document
+from ..text.edits import apply_edits
+from ..watermark.schemes import Scheme
+from .report import edits_page
 
 
-def marking_input(document: Document, scheme: str, protect: Iterable[str | Span]) -> dict[str, Any]:
-    """The pipeline's input, with the document's locked spans in the form that the scheme takes."""
-    if scheme == "exchange":
-        return {"text": document.exchange_text, "protect": list(protect)}
-    return {"text": document.text, "protect": [*protect, *document.locked]}
+@dataclass(frozen=True)
+class MarkedDocument:
+    """A document with the pipeline's `result` for it."""
+
+    document: Document
+    scheme: Scheme
+    options: dict[str, Any]
+    result: dict[str, Any]
+
+    @property
+    def summary(self) -> str:
+        return self.scheme.describe_marking(self.result)
+
+    def file(self, name: str | None = None) -> bytes:
+        """The marked file, once the mark has been read back from it as from a file called `name`."""
+        data = self.document.with_edits(self.result["edits"])
+        written = open_document(data, name or self.document.name)
+        if not self._is_readable_in(written):
+            raise ValueError(f"The mark could not be read back as {written.kind}, so {written.name} was not written.")
+        return data
+
+    def _is_readable_in(self, written: Document) -> bool:
+        if self.scheme.reads_with_model:  # that is slow, and the pipeline has checked this very text
+            return (
+                apply_edits(_text_for(self.scheme, self.document), self.result["edits"]) in written.exchange_readings
+            )
+        found = self.scheme.read({**self.options, "text": written.text}, None)
+        payloads = [(own["id"], own["message"]) for own in (found, *found["others"]) if own["detected"]]
+        return (self.options.get("id"), self.options.get("message")) in payloads
+
+    def page(self) -> bytes:
+        """A report that shows the edits."""
+        notes = [self.summary, "Keep this page secret: it shows how to remove the mark.", *self.document.warnings]
+        return edits_page(f"Edits to {self.document.name}", notes, self.document.text, self.result["edits"])
 
 
-def marked_file(
-    document: Document, edits: Sequence[Edit], scheme: str, options: Mapping[str, Any], name: str | None = None
-) -> bytes:
-    """The edited file, once its mark has been read from it as from a file called `name`.
-
-    The pipeline has only read the mark in its own text. `options` are those that it had.
-    """
-    data = document.with_edits(edits)
-    written = open_document(data, name or document.name)
-    if scheme == "exchange":
-        readable = apply_edits(document.exchange_text, edits) in written.exchange_readings
-    else:
-        found = detect(written.text, options["key"], options.get("alpha") or DEFAULT_ALPHA)
-        payloads = [(own.id, own.message) for own in (found, *found.others) if own.detected]
-        readable = (options.get("id"), options.get("message")) in payloads
-    if not readable:
-        raise ValueError(f"The mark could not be read back as {written.kind}, so {written.name} was not written.")
-    return data
+def mark_document(
+    pipe: Any, document: Document, protect: Iterable[Any] | None = None, **options: Any
+) -> MarkedDocument:
+    """Mark the document's prose, and leave what is locked in it alone."""
+    document.check_writable()
+    scheme = pipe.scheme_named(options.get("scheme") or pipe.scheme)
+    return MarkedDocument(document, scheme, options, pipe(_input_for(scheme, document, protect), **options))
 
 
-def read_exchange_mark(document: Document, extract: Callable[[str], dict[str, Any]]) -> tuple[dict[str, Any], str]:
-    """What `extract` finds in the first reading that holds a mark, or else in the last; and that reading."""
-    for text in document.exchange_readings:
-        if (found := extract(text))["detected"]:
-            break
-    return found, text
+def measure_document(
+    pipe: Any, document: Document, protect: Iterable[Any] | None = None, **options: Any
+) -> tuple[dict[str, Any], str]:
+    """What the document can hold, as figures and in words."""
+    scheme = pipe.scheme_named(options.get("scheme") or pipe.scheme)
+    capacity = pipe.capacity(_input_for(scheme, document, protect), **options)
+    return capacity, scheme.describe_capacity(capacity)
+
+
+def _text_for(scheme: Scheme, document: Document) -> str:
+    return document.text if scheme.protects_spans else document.exchange_text
+
+
+def _input_for(scheme: Scheme, document: Document, protect: Iterable[Any] | None) -> dict[str, Any]:
+    locked = document.locked if scheme.protects_spans else []
+    return {"text": _text_for(scheme, document), "protect": [*(protect or []), *locked]}

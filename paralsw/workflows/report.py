@@ -9,12 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..text.edits import Edit
-from ..watermark.key import Key
-from ..watermark.keyed.detection import Detection
-from ..watermark.keyed.sites import Site
-from ..watermark.keyed.votes import Mark
-from ..watermark.payload import Payload
+from ..text.edits import Edit, apply_edits
 
 # `is_report` knows earlier reports by these lines.
 _OPENING = """\
@@ -51,22 +46,6 @@ class Highlight(NamedTuple):
     old: str = ""
 
 
-def vote_highlights(votes: Iterable[tuple[Site, bool]]) -> list[Highlight]:
-    """A keyed mark's sites, each with whether it agrees."""
-    return [Highlight(site.start, site.end, "for" if agrees else "against") for site, agrees in votes]
-
-
-def mark_highlights(text: str, found: Detection, key: Key) -> list[Highlight]:
-    """The votes on a verified payload. Where there are several, each has those of its own passage."""
-    highlights = []
-    for own in (found, *found.others):
-        mark = Mark.found_in(text[own.start : own.end], key, Payload(own.message, own.id))
-        start, end = (own.start or 0, own.end) if found.others else (0, None)
-        votes = vote_highlights(mark.votes(text[start:end], key))
-        highlights += [vote._replace(start=start + vote.start, end=start + vote.end) for vote in votes]
-    return highlights
-
-
 def report_page(
     title: str,
     summary: Sequence[str],
@@ -92,19 +71,19 @@ def is_report(path: Path) -> bool:
         return file.read(len(_OPENING)) == _OPENING.encode()
 
 
-def edits_page(title: str, summary: Sequence[str], original: str, edits: Iterable[Edit]) -> bytes:
+def edits_page(title: str, summary: Sequence[str], original: str, edits: Sequence[Edit]) -> bytes:
     """`report_page` of the edited text, with each old word struck out before its new one."""
     return report_page(title, summary, *edited_with_highlights(original, edits))
 
 
-def edited_with_highlights(original: str, edits: Iterable[Edit]) -> tuple[str, list[Highlight]]:
-    pieces, highlights, position, shift = [], [], 0, 0
-    for edit in sorted(edits, key=lambda edit: edit["start"]):
+def edited_with_highlights(original: str, edits: Sequence[Edit]) -> tuple[str, list[Highlight]]:
+    """The edited text, and a highlight on each new word."""
+    edits, highlights, shift = sorted(edits, key=lambda edit: edit["start"]), [], 0
+    for edit in edits:
         start = edit["start"] + shift
         highlights.append(Highlight(start, start + len(edit["new"]), "edit", old=edit["old"]))
-        pieces += [original[position : edit["start"]], edit["new"]]
-        position, shift = edit["end"], shift + len(edit["new"]) - len(edit["old"])
-    return "".join([*pieces, original[position:]]), highlights
+        shift += len(edit["new"]) - len(edit["old"])
+    return apply_edits(original, edits), highlights
 
 
 def highlighted(text: str, highlights: Iterable[Highlight]) -> str:

@@ -8,6 +8,7 @@ from paralsw import Key
 from paralsw.corpus.tasks import Deferred, Embed
 from paralsw.editing import STRENGTHS
 from paralsw.search.rule_index import compile_index
+from paralsw.watermark.schemes import newest
 
 VECTORS = Path(__file__).parents[1] / "vectors"
 
@@ -40,13 +41,13 @@ def write_rows():
 class Enlarger:
     """Stands in for the watermarking pipeline where only files matter: it turns the first "big" into "large"."""
 
-    scheme = "exchange"  # which can be read back without a key
+    scheme, scheme_named = "exchange", staticmethod(newest)  # it can be read back without a key
 
     def __init__(self):
         self.seen, self.stop_at = [], None
 
     def __call__(self, items, **options):
-        return [self._mark(item) for item in items]
+        return self._mark(items) if isinstance(items, dict) else [self._mark(item) for item in items]
 
     def _mark(self, item):
         if item["text"] == self.stop_at:

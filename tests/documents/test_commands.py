@@ -18,6 +18,7 @@ from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
 from paralsw.watermark.keyed.table import frozen_table
 from paralsw.watermark.payload import Payload
+from paralsw.watermark.schemes import newest
 
 KEY_FILE = str(Path(__file__).parents[1] / "vectors" / "key-1.json")
 KEY = ["--key", KEY_FILE]
@@ -58,6 +59,7 @@ def open_gate(monkeypatch):
         draft = Draft(item["text"], frozen_table(), shipped_swaps(), item["protect"], edit_quotations)
         return embed(draft, key, Payload(message, id), lambda questions: [1.0] * len(questions), 0.5)
 
+    pipe.scheme, pipe.scheme_named = "keyed", newest
     monkeypatch.setattr("paralsw.cli.embed.load_pipeline", lambda *_, **__: pipe)
 
 

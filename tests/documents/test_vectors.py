@@ -9,7 +9,7 @@ import pytest
 
 from paralsw import read_document
 from paralsw.cli import main
-from paralsw.workflows.marks import read_exchange_mark
+from paralsw.workflows.checks import check_document
 
 VECTORS = Path(__file__).parents[1] / "vectors" / "documents-1"
 MARKS = json.loads((VECTORS / "marks.json").read_text())
@@ -36,7 +36,7 @@ def test_the_exchange_scheme_is_given_the_text_that_it_marked(suffix):
 
 @pytest.mark.real_models
 def test_an_exchange_mark_is_read(real):
-    found, _ = read_exchange_mark(read_document(VECTORS / "exchange.html"), real("watermark-extraction"))
+    found = check_document(read_document(VECTORS / "exchange.html"), real("watermark-extraction"), "exchange")[0].found
     assert found["detected"] and found["bits"] == MARKS["html"]["bits"]
 
 

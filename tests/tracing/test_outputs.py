@@ -19,6 +19,7 @@ from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
 from paralsw.watermark.keyed.table import frozen_table
 from paralsw.watermark.payload import Payload
+from paralsw.watermark.schemes import newest
 from paralsw.workflows import copies
 from paralsw.workflows.copies import file_names
 
@@ -39,6 +40,8 @@ def run(prose, planned, key, tmp_path, monkeypatch, capsys):
     """Runs commands in a folder with a document, its plan and copies, and files that are none of their business."""
 
     class Pipeline:
+        scheme, scheme_named = "keyed", staticmethod(newest)
+
         def __call__(self, item, key, message, id, plan, **_):
             return sparing_sites(
                 {**item, "plan": plan}, lambda own: marked(own["text"], key, own["protect"], message, id)

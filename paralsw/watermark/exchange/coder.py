@@ -22,7 +22,7 @@ _SITES_FOR_A_RATE = 10
 
 
 @dataclass(frozen=True)
-class Site:
+class ExchangeSite:
     """A word that carries one bit, since it can be exchanged with one other."""
 
     place: Place
@@ -46,7 +46,7 @@ class ExchangeCoder:
     batch_size: int = 16
     progress: Progress = False
 
-    def sites(self, text: str, step: str | None = None) -> Iterator[Site]:
+    def sites(self, text: str, step: str | None = None) -> Iterator[ExchangeSite]:
         """The text's sites in order, found as they are asked for. Progress is reported under the name `step`."""
         places = find_places(text, self.protect)
         if step and self.progress:
@@ -54,7 +54,7 @@ class ExchangeCoder:
         for batch in batches(places, self.batch_size):
             for place, partner in zip(batch, self.test.partners(batch), strict=True):
                 if partner is not None:
-                    yield Site(place, sorted([place.word, partner]))
+                    yield ExchangeSite(place, sorted([place.word, partner]))
 
     def capacity(self, text: str) -> dict[str, Any]:
         words, bits = count_words(text), sum(1 for _ in self.sites(text, "Counting"))
@@ -84,7 +84,7 @@ class ExchangeCoder:
             "format": FORMAT,
         }
 
-    def write(self, text: str, sites: Sequence[Site], bits: str) -> list[Edit]:
+    def write(self, text: str, sites: Sequence[ExchangeSite], bits: str) -> list[Edit]:
         """The edits that put `bits` into the text's first sites.
 
         Exchangeability is symmetric, so the bits read back if every test sees what it saw, with the new word in place

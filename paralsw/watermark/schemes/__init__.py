@@ -7,7 +7,7 @@ since marked texts and saved pipelines outlive releases.
 from typing import Any
 
 from ..keyed import DEFAULT_ALPHA
-from .base import Models, Request, Scheme
+from .base import ModelLoader, Request, Scheme
 from .exchange_1 import Exchange1
 from .keyed_1 import Keyed1
 
@@ -16,6 +16,7 @@ SCHEMES: dict[tuple[str, int], Scheme] = {
     ("exchange", 1): Exchange1(),
 }
 DEFAULT_SCHEME = "keyed"
+SCHEME_OPTIONS = tuple(dict.fromkeys(option for scheme in SCHEMES.values() for option in scheme.options))
 
 
 def scheme_names() -> list[str]:
@@ -34,7 +35,7 @@ def newest(name: str) -> Scheme:
     return formats_of(name)[0]
 
 
-def read_mark(name: str, request: Request, models: Models | None = None) -> dict[str, Any]:
+def read_mark(name: str, request: Request, models: ModelLoader | None = None) -> dict[str, Any]:
     """Look for a mark in each format of a scheme. They share the false-alarm rate, so that it holds for them all."""
     formats = formats_of(name)
     alpha = DEFAULT_ALPHA if request.get("alpha") is None else request["alpha"]

@@ -9,7 +9,7 @@ from ..payload import Payload
 # A `text` with the options of a pipeline's call, among them `batch_size` and `progress`.
 Request = Mapping[str, Any]
 # The pipeline, as a source of models. It loads each on first use, so a scheme pays only for those that it runs.
-Models = Any
+ModelLoader = Any
 
 
 class Evidence(NamedTuple):
@@ -41,19 +41,19 @@ class Scheme(ABC):
         """Raise a ValueError if no text could hold the payload."""
 
     @abstractmethod
-    def capacity(self, request: Request, models: Models) -> dict[str, Any]:
+    def capacity(self, request: Request, models: ModelLoader) -> dict[str, Any]:
         """Say what the text can hold."""
 
     @abstractmethod
-    def embed(self, request: Request, payload: Payload, models: Models) -> dict[str, Any]:
+    def embed(self, request: Request, payload: Payload, models: ModelLoader) -> dict[str, Any]:
         """Give the marked `text`, its `edits`, and the `scheme` and `format`. This may raise a TooShortError."""
 
     @abstractmethod
-    def read(self, request: Request, models: Models) -> dict[str, Any]:
+    def read(self, request: Request, models: ModelLoader) -> dict[str, Any]:
         """Say whether a mark is `detected`, and give its `id` and `message`, which may be None."""
 
     @abstractmethod
-    def evidence(self, request: Request, found: Mapping[str, Any], models: Models) -> list[Evidence]:
+    def evidence(self, request: Request, found: Mapping[str, Any], models: ModelLoader) -> list[Evidence]:
         """The words that carry the bits of the mark that `read` has found."""
 
     @abstractmethod

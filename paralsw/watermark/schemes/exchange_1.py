@@ -7,7 +7,7 @@ from typing import Any
 from ..exchange import FORMAT, frame
 from ..exchange.coder import ExchangeCoder
 from ..payload import Payload
-from .base import Evidence, Models, Request, Scheme
+from .base import Evidence, ModelLoader, Request, Scheme
 
 
 class Exchange1(Scheme):
@@ -17,16 +17,16 @@ class Exchange1(Scheme):
     def check_payload(self, payload: Payload) -> None:
         frame.encode(payload)
 
-    def capacity(self, request: Request, models: Models) -> dict[str, Any]:
+    def capacity(self, request: Request, models: ModelLoader) -> dict[str, Any]:
         return _coder(request, models).capacity(request["text"])
 
-    def embed(self, request: Request, payload: Payload, models: Models) -> dict[str, Any]:
+    def embed(self, request: Request, payload: Payload, models: ModelLoader) -> dict[str, Any]:
         return _coder(request, models).embed(request["text"], payload)
 
-    def read(self, request: Request, models: Models) -> dict[str, Any]:
+    def read(self, request: Request, models: ModelLoader) -> dict[str, Any]:
         return _coder(request, models).extract(request["text"])
 
-    def evidence(self, request: Request, found: Mapping[str, Any], models: Models) -> list[Evidence]:
+    def evidence(self, request: Request, found: Mapping[str, Any], models: ModelLoader) -> list[Evidence]:
         sites = islice(_coder(request, models).sites(request["text"]), len(found["bits"]))
         return [Evidence(site.place.start, site.end, note=f"bit {site.bit}") for site in sites]
 
@@ -38,7 +38,7 @@ class Exchange1(Scheme):
         return f"{counts} among the first {marked['words_used']:,}."
 
 
-def _coder(request: Request, models: Models) -> ExchangeCoder:
+def _coder(request: Request, models: ModelLoader) -> ExchangeCoder:
     protect = request.get("protect") or []
     phrases = [protect] if isinstance(protect, str) else list(protect)
     if not all(isinstance(phrase, str) for phrase in phrases):

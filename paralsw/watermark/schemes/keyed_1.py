@@ -13,7 +13,7 @@ from ..keyed.table import frozen_table
 from ..keyed.votes import Mark
 from ..payload import Payload
 from ..significance import check_alpha
-from .base import Evidence, Models, Request, Scheme
+from .base import Evidence, ModelLoader, Request, Scheme
 
 
 class Keyed1(Scheme):
@@ -23,12 +23,12 @@ class Keyed1(Scheme):
     def check_payload(self, payload: Payload) -> None:
         encode(payload)
 
-    def capacity(self, request: Request, models: Models) -> dict[str, Any]:
+    def capacity(self, request: Request, models: ModelLoader) -> dict[str, Any]:
         from ..keyed.capacity import capacity
 
         return capacity(**_editing_arguments(request, models))
 
-    def embed(self, request: Request, payload: Payload, models: Models) -> dict[str, Any]:
+    def embed(self, request: Request, payload: Payload, models: ModelLoader) -> dict[str, Any]:
         from ..keyed.embedding import embed
 
         key, excerpt = require_key(request.get("key")), request.get("min_excerpt")
@@ -36,10 +36,10 @@ class Keyed1(Scheme):
             raise ValueError(f"min_excerpt is a number of words, got {excerpt!r}.")
         return embed(key=key, payload=payload, min_excerpt=excerpt, **_editing_arguments(request, models))
 
-    def read(self, request: Request, models: Models) -> dict[str, Any]:
+    def read(self, request: Request, models: ModelLoader) -> dict[str, Any]:
         return asdict(detect(request["text"], request["key"], _alpha(request)))
 
-    def evidence(self, request: Request, found: Mapping[str, Any], models: Models) -> list[Evidence]:
+    def evidence(self, request: Request, found: Mapping[str, Any], models: ModelLoader) -> list[Evidence]:
         """Where a text holds several marks, each is compared with the words of its own passage."""
         text, key, evidence = request["text"], request["key"], list[Evidence]()
         for own in (found, *found["others"]):
@@ -65,7 +65,7 @@ def _alpha(request: Request) -> float:
     return DEFAULT_ALPHA if request.get("alpha") is None else check_alpha(request["alpha"])
 
 
-def _editing_arguments(request: Request, models: Models) -> dict[str, Any]:
+def _editing_arguments(request: Request, models: ModelLoader) -> dict[str, Any]:
     from ...editing.swaps import shipped_swaps
     from ..keyed.draft import Draft
 
