@@ -37,6 +37,8 @@ class _Fields(Mapping[str, Any]):
 
 
 class ArrowSource(Source):
+    """A Parquet file or a dataset. `read` gives its record batches from the start."""
+
     def __init__(self, name: str, schema: Any, read: Callable[[], Iterable[Any]], path: Path | None = None):
         self.name, self.schema, self._read, self.path = name, schema, read, path
         self.columns = schema.names
@@ -91,7 +93,9 @@ def _tables(layout: Layout, outcomes: Iterable[Outcome]) -> tuple[Any, Iterator[
     source = layout.source
     if isinstance(source, ArrowSource):
         schema = source.schema
-        runs = (list(run) for _, run in groupby(outcomes, lambda outcome: id(_batch(outcome))))
+        runs: Iterator[list[Outcome]] = (
+            list(run) for _, run in groupby(outcomes, lambda outcome: id(_batch(outcome)))
+        )
         parts = ((run, _batch(run[0]).columns) for run in runs)
     else:
         types = _column_types(source)

@@ -34,11 +34,11 @@ class Journal:
                     if self._is_empty():
                         self.clear()
         finally:
-            with suppress(OSError):  # it is not empty
+            with suppress(OSError):  # it holds work to resume, or another job's lock
                 self.folder.rmdir()
 
     def _is_empty(self) -> bool:
-        """A job that has no finished step is not worth keeping, or refusing another for."""
+        """Whether no step is finished. Such a job is not worth keeping, or refusing another for."""
         return not self.exists() or (self._steps.is_dir() and not any(self._steps.glob("*.json")))
 
     def begin(self, settings: dict[str, Any], restart: bool) -> None:

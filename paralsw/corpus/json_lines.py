@@ -17,6 +17,8 @@ _PUNCTUATION = re.compile(r"\s*[{:,]\s*")
 
 
 class JsonLines(Source):
+    """One JSON object on each line that is not blank. Its columns are the members that any row has."""
+
     def __init__(self, path: Path):
         self.path, self.name, self._file = path, str(path), TextStream(path)
         if _ARRAY.match(next((line for line in self._file if line.strip()), "")):

@@ -65,7 +65,7 @@ class Document:
         return [repeat for repeat in repeats if repeat.extra.start is not None]
 
     def _could_change(self, repeat: Repeat) -> bool:
-        """Marking leaves names alone, so a title that the properties repeat needs no care."""
+        """Whether marking might edit the passage. It leaves names alone, and so most titles."""
         open_words = [self.text[start:end] for start, end in repeat.words if not lies_in(self.locked, start)]
         return 2 * sum(word.islower() for word in open_words) > len(open_words)
 

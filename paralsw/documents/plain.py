@@ -18,7 +18,7 @@ class TextBasedDocument(Document):
         return self._parse()
 
     def _exchange_readings(self) -> list[str]:
-        """The file may also have been marked as one string, markup and all."""
+        """Add the source, since the file may also have been marked as one string, markup and all."""
         return [*super()._exchange_readings(), self.source]
 
     def _legacy_codec(self, data: bytes) -> str:
