@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from evaluation.running import Item, load_pipeline, sample
 from paralsw.files.outputs import write_atomically
-from paralsw.substitution.candidates import admit
+from paralsw.substitution.candidates import usable_candidates
 from paralsw.substitution.slots import Slot
 from paralsw.text.surface import replace_word
 from paralsw.text.tagging import analyse
@@ -43,7 +43,7 @@ def labelled_choices(data: Path) -> dict[str, Choices]:
         weights = {
             candidate.form: float(count**2)
             for answer, count in zip(item["gold"], item["counts"], strict=True)
-            for candidate in admit(slot, [answer.strip()])
+            for candidate in usable_candidates(slot, [answer.strip()])
             if count >= _LEAST_AGREEMENT
         }
         if weights:

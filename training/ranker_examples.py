@@ -15,7 +15,7 @@ import torch
 from evaluation.benchmarks import load_benchmark
 from evaluation.running import Item, cached_pipeline
 from paralsw.batching import batches
-from paralsw.substitution.habits import HabitTable, shipped_table
+from paralsw.substitution.habits import HabitTable, load_habit_table
 from paralsw.substitution.presets import load_preset
 from paralsw.substitution.rankers import FittedRanker
 from paralsw.substitution.substituter import ARTICLE_CHANGES, Target
@@ -76,10 +76,12 @@ def make_examples(
     # The table must not hold the answers of the text in hand, or the ranker learns to trust it blindly.
     in_table = items[0]["benchmark"] == "coinco"
     for name in ("habits", "consensus"):
-        substituter.parts[name].table = _habits_without(data, items[0]["document"]) if in_table else shipped_table()
-    pools = substituter.gather([Target(item["text"], item["start"], item["end"], item["pos"]) for item in items])
+        substituter.parts[name].table = _habits_without(data, items[0]["document"]) if in_table else load_habit_table()
+    pools = substituter.collect_candidates(
+        [Target(item["text"], item["start"], item["end"], item["pos"]) for item in items]
+    )
     if screen:
-        substituter.measure(pools, screen.features)
+        substituter.compute_features(pools, screen.features)
         for item, pool in zip(items, pools, strict=True):
             if pool.candidates:
                 order = np.argsort(-screen.rank(pool.matrix(screen.features))).tolist()
@@ -87,7 +89,7 @@ def make_examples(
                 extra = min(_SCREENED_OUT, len(order[keep:])) if in_table else 0
                 pool.keep(np.array(order[:keep] + random.Random(item["id"]).sample(order[keep:], extra)))
     features = _features(substituter, preset["stages"][: 2 if screen else 1])
-    substituter.measure(pools, features)
+    substituter.compute_features(pools, features)
     return [
         Example(
             item,

@@ -3,13 +3,14 @@
 import re
 
 MAX_PHRASE_WORDS = 4
-_PIECE = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
+_WORD = r"[^\W_]+(?:[-'’][^\W_]+)*"
+_PIECE = re.compile(rf"{_WORD}|\S")
 _REJOIN_PIECES = 2
 
 
 def first_word(continuation: str, finished: bool) -> str | None:
     """The first word, or None while it may still grow."""
-    match = re.match(r"\s*([^\W_]+(?:[-'’][^\W_]+)*)", continuation)
+    match = re.match(rf"\s*({_WORD})", continuation)
     if not match:
         return None
     return match[1] if finished or continuation[match.end() :] not in ("", "-", "'", "’") else None

@@ -23,7 +23,7 @@ from ..text.spelling import spelling_key
 from ..text.surface import match_case
 from ..text.tagging import OTHER, tag_alone
 from ..text.words import is_wording
-from .habits import shipped_table
+from .habits import load_habit_table
 from .safeguards import changes_a_fact, is_offensive
 from .slots import Candidate, Slot
 
@@ -50,7 +50,7 @@ def is_new_word(word: str) -> bool:
 def _lemmas_beyond_the_lexicon(word: str, pos: str) -> tuple[str, ...]:
     """The lemmas under which our rewordings use a word or phrase, or that its shape suggests."""
     guesses = [word, *regular_stems(word, pos)]
-    if used := tuple(lemma for lemma in guesses if (pos, lemma) in shipped_table("rewordings").given_for):
+    if used := tuple(lemma for lemma in guesses if (pos, lemma) in load_habit_table("rewordings").given_for):
         return used
     first, *others = word.split()
     if others:  # "on the internet"
@@ -115,7 +115,7 @@ def _suits(slot: Slot, form: str, lemma: str) -> bool:
     )
 
 
-def admit(slot: Slot, proposals: Iterable[str]) -> list[Candidate]:
+def usable_candidates(slot: Slot, proposals: Iterable[str]) -> list[Candidate]:
     """The proposals that are safe words of the slot's part of speech, in its inflection and case, each once."""
     analysis, admitted = slot.analysis, {}
     following = "".join(re.findall(r"^ ([a-z]+)", slot.right.lower()))
@@ -142,7 +142,7 @@ def admit(slot: Slot, proposals: Iterable[str]) -> list[Candidate]:
     return list(admitted.values())
 
 
-def adopt(slot: Slot, given: str) -> Candidate:
+def given_candidate(slot: Slot, given: str) -> Candidate:
     """A caller's own candidate: inflected where that is possible, and never refused."""
     word = " ".join(given.split())
     form, lemma = _fit(word.lower(), slot.analysis.pos, slot.analysis.tag) or (word, word.lower())

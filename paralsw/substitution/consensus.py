@@ -1,11 +1,12 @@
-"""Let the first proposer's best words choose the target's sense, and vouch for the words that resemble them.
+"""Propose and score the words that resemble a slot's peers, which are the first proposer's best words.
 
 A lexicon knows rare synonyms but not the context; a language model knows the context but prefers common words.
+So the model's words choose the target's sense, and the lexicon supplies the words of that sense.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,10 @@ from transformers import AutoModelForMaskedLM
 
 from ..models.checkpoints import Checkpoints, mean_embeddings
 from ..text.inflection import lemmas_of
-from ..text.lexicon import sense_shares
-from .habits import shipped_table
-from .slots import Candidate, Slot, remembered
+from ..text.lexicon import normalised, sense_shares
+from .habits import load_habit_table
+from .shares import mixture, root_shares
+from .slots import Candidate, Slot, SlotScorer, cached_in_slots
 from .thesaurus import words_near
 
 _PEERS = 20
@@ -28,23 +30,18 @@ def _peers(slot: Slot) -> dict[str, float]:
     """The lemmas of the best proposals, with weights that fall with their rank and sum to 1."""
     lemmas = (lemma for word in slot.peers[: 2 * _PEERS] for lemma in lemmas_of(word.lower(), slot.analysis.pos)[:1])
     best = [lemma for lemma in dict.fromkeys(lemmas) if lemma != slot.analysis.lemma][:_PEERS]
-    return _normalised({lemma: 1 / (rank + 3) for rank, lemma in enumerate(best)})
-
-
-def _normalised(weights: dict[Any, float]) -> dict[Any, float]:
-    total = sum(weights.values())
-    return {key: weight / total for key, weight in weights.items()}
+    return normalised({lemma: 1 / (rank + 3) for rank, lemma in enumerate(best)})
 
 
 def _near_senses(senses: dict[int, float], pos: str) -> dict[str, float]:
-    closeness: dict[str, float] = defaultdict(float)
-    for number, share in senses.items():
-        for lemma, weight in words_near(number, pos).items():
-            closeness[lemma] += share * weight
-    return closeness
+    return mixture((share, words_near(number, pos)) for number, share in senses.items())
 
 
-class Consensus:
+def _without(word: str, shares: dict[str, float]) -> dict[str, float]:
+    return {other: share for other, share in shares.items() if other != word}
+
+
+class Consensus(SlotScorer):
     """Proposes the `count` lemmas nearest to the target's likely senses. Only the model's embeddings are used."""
 
     features = ("likely_sense", "usual_sense", "peer_synonym", "peer_habit", "peer_cosine", "best_peer_cosine")
@@ -52,15 +49,15 @@ class Consensus:
     def __init__(self, checkpoints: Checkpoints, count: int = 30, **source: Any):
         self.checkpoint = checkpoints.load(AutoModelForMaskedLM, **source)
         self.count = count
-        self.table = shipped_table()
+        self.table = load_habit_table()
 
     def _evidence(self, slot: Slot) -> list[dict[str, float]]:
         key = (Consensus, slot.analysis, tuple(slot.peers), id(self.table))
-        return remembered([slot], key, lambda _: [self._weigh(slot)])[0]
+        return cached_in_slots([slot], key, lambda _: [self._weigh(slot)])[0]
 
     def _weigh(self, slot: Slot) -> list[dict[str, float]]:
         pos, peers = slot.analysis.pos, _peers(slot)
-        usual = _normalised(
+        usual = normalised(
             {number: math.sqrt(share) for number, share in sense_shares(slot.analysis.lemma, pos).items()}
         )
         likely = {
@@ -68,17 +65,12 @@ class Consensus:
             * (_UNSUPPORTED + sum(w * words_near(number, pos).get(peer, 0) for peer, w in peers.items())) ** 2
             for number, share in usual.items()
         }
-        synonyms: dict[str, float] = defaultdict(float)
-        habits: dict[str, float] = defaultdict(float)
-        for peer, weight in peers.items():
-            senses = dict(list(sense_shares(peer, pos).items())[:_PEER_SENSES])
-            for totals, related in (
-                (synonyms, [_near_senses(senses, pos)]),
-                (habits, self.table.both_ways(pos, peer)),
-            ):
-                for lemma, share in (entry for shares in related for entry in shares.items() if entry[0] != peer):
-                    totals[lemma] += weight * share
-        return [_near_senses(_normalised(likely), pos), _near_senses(usual, pos), synonyms, habits]
+        senses = {peer: dict(islice(sense_shares(peer, pos).items(), _PEER_SENSES)) for peer in peers}
+        synonyms = mixture((w, _without(peer, _near_senses(senses[peer], pos))) for peer, w in peers.items())
+        habits = mixture(
+            (w, _without(peer, shares)) for peer, w in peers.items() for shares in self.table.both_ways(pos, peer)
+        )
+        return [_near_senses(normalised(likely), pos), _near_senses(usual, pos), synonyms, habits]
 
     def propose(self, slots: Sequence[Slot]) -> list[list[str]]:
         proposals = []
@@ -91,13 +83,9 @@ class Consensus:
             proposals.append(sorted(support, key=lambda lemma: (-support[lemma], lemma))[: self.count])
         return proposals
 
-    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        scores = []
-        for slot, options in zip(slots, candidates, strict=True):
-            lemmas, evidence = [option.lemma for option in options], self._evidence(slot)
-            shares = np.sqrt([[source.get(lemma, 0.0) for source in evidence] for lemma in lemmas])
-            scores.append(np.column_stack([shares, self._peer_cosines(_peers(slot), lemmas)]))
-        return scores
+    def score_slot(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+        lemmas = [option.lemma for option in options]
+        return np.column_stack([root_shares(self._evidence(slot), lemmas), self._peer_cosines(_peers(slot), lemmas)])
 
     def _peer_cosines(self, peers: dict[str, float], lemmas: list[str]) -> np.ndarray:
         if not peers:

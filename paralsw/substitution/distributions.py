@@ -18,6 +18,7 @@ DEEPEST_RANK = 2000  # words that are less likely share this rank
 
 @lru_cache(maxsize=65536)
 def is_whole_word(letters: str) -> bool:
+    """Whether a token is a word in itself, rather than the start of one."""
     word = letters.lower()
     # The lexicon has many abbreviations, which as tokens are far more often the start of something longer.
     least = 1 if len(word) > 3 else 3

@@ -1,4 +1,4 @@
-"""Which substitutes tend to be given for a lemma, whatever its context.
+"""Propose and score substitutes by how often they were given for the same lemma, in any context.
 
 `make habits` counts one table on the fitting split of CoInCo, and one on our model-written rewordings.
 """
@@ -12,14 +12,16 @@ import numpy as np
 
 from ..models.checkpoints import Checkpoints
 from ..resources import DATA, read_lines
-from .slots import Candidate, Slot
+from ..text.lexicon import normalised
+from .shares import mixture, root_shares
+from .slots import Candidate, Slot, SlotScorer
 
 HABIT_FILES = {"coinco": DATA / "habits.tsv.gz", "rewordings": DATA / "reworded.tsv.gz"}
 Key = tuple[str, str]
 
 
 class HabitTable:
-    """Built from (part of speech, target, substitute, count) rows."""
+    """How often each substitute was given for each target, from (part of speech, target, substitute, count) rows."""
 
     def __init__(self, rows: Iterable[tuple[str, str, str, int]]):
         self.given: dict[Key, Counter[str]] = defaultdict(Counter)
@@ -30,7 +32,7 @@ class HabitTable:
 
     def both_ways(self, pos: str, lemma: str) -> list[dict[str, float]]:
         """The shares of the words given for `lemma`, and of those that it was given for."""
-        return [_shares(side.get((pos, lemma))) for side in (self.given, self.given_for)]
+        return [normalised(side.get((pos, lemma), {})) for side in (self.given, self.given_for)]
 
     def shares(self, pos: str, target: str) -> list[dict[str, float]]:
         """Distributions over substitutes: direct, in reverse, given alongside the target, and two steps away."""
@@ -38,26 +40,17 @@ class HabitTable:
         return [direct, reverse, self._step(pos, reverse), self._step(pos, direct)]
 
     def _step(self, pos: str, start: dict[str, float]) -> dict[str, float]:
-        reached: dict[str, float] = defaultdict(float)
-        for word, weight in start.items():
-            for other, share in _shares(self.given.get((pos, word))).items():
-                reached[other] += weight * share
-        return reached
-
-
-def _shares(counts: Counter[str] | None) -> dict[str, float]:
-    total = counts.total() if counts else 0
-    return {word: count / total for word, count in (counts or {}).items()}
+        return mixture((weight, normalised(self.given.get((pos, word), {}))) for word, weight in start.items())
 
 
 @cache
-def shipped_table(name: str = "coinco") -> HabitTable:
+def load_habit_table(name: str = "coinco") -> HabitTable:
     rows = (line.split("\t") for line in read_lines(HABIT_FILES[name]))
     return HabitTable((pos, target, substitute, int(count)) for pos, target, substitute, count in rows)
 
 
-class Habits:
-    """Proposes the `count` most habitual substitutes, and says how habitual a candidate is."""
+class Habits(SlotScorer):
+    """Proposes the `count` substitutes most often given for the target, and scores a candidate by the same counts."""
 
     features = (
         "direct",
@@ -72,34 +65,20 @@ class Habits:
 
     def __init__(self, checkpoints: Checkpoints | None = None, count: int = 40, table: str = "coinco"):
         self.count = count
-        self.table = shipped_table(table)
+        self.table = load_habit_table(table)
 
     def propose(self, slots: Sequence[Slot]) -> list[list[str]]:
-        proposals = []
-        for slot in slots:
-            total: dict[str, float] = defaultdict(float)
-            shares = self.table.shares(slot.analysis.pos, slot.analysis.lemma)
-            for weight, distribution in zip((4, 1, 1, 1), shares, strict=True):
-                for word, share in distribution.items():
-                    total[word] += weight * share
-            proposals.append(sorted(total, key=lambda word: (-total[word], word))[: self.count])
-        return proposals
+        return [self._commonest(slot.analysis.pos, slot.analysis.lemma)[: self.count] for slot in slots]
 
-    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        scores = []
-        for slot, options in zip(slots, candidates, strict=True):
-            pos, target = slot.analysis.pos, slot.analysis.lemma
-            shares, own = self.table.shares(pos, target), self._counts(pos, target)
-            rows = [
-                [
-                    *(math.sqrt(share.get(option.lemma, 0.0)) for share in shares),
-                    *self._counts(pos, option.lemma),
-                    *own,
-                ]
-                for option in options
-            ]
-            scores.append(np.array(rows))
-        return scores
+    def _commonest(self, pos: str, target: str) -> list[str]:
+        total = mixture(zip((4, 1, 1, 1), self.table.shares(pos, target), strict=True))
+        return sorted(total, key=lambda word: (-total[word], word))
+
+    def score_slot(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+        pos, target = slot.analysis.pos, slot.analysis.lemma
+        shares, own = self.table.shares(pos, target), self._counts(pos, target)
+        lemmas = [option.lemma for option in options]
+        return np.column_stack([root_shares(shares, lemmas), [self._counts(pos, lemma) + own for lemma in lemmas]])
 
     def _counts(self, pos: str, lemma: str) -> list[float]:
         return [

@@ -1,4 +1,4 @@
-"""Scorers that read every candidate in its sentence, with one pass of a masked model."""
+"""Score each candidate by putting it in its sentence, with one pass of a masked model for all of a slot's."""
 
 import re
 from collections.abc import Sequence
@@ -12,15 +12,16 @@ from ..batching import batches
 from ..models.checkpoints import Checkpoints, prediction_head
 from ..models.gaps import Gap, read_branches
 from ..text.connectives import PREPOSITIONS
-from .slots import Candidate, Slot
+from .slots import Candidate, Slot, forms_with_target
 
 _GAPS_AT_ONCE = 16  # bounds the memory that their states take
 
 
 class InPlace:
-    """How alike the candidate's and the target's states are, and how well the candidate fits without the target.
+    """Scores how alike the candidate's and the target's hidden states are, and how well the candidate fits.
 
-    `back` is the log-probability of the target where the candidate stands: the exchangeability test, made soft.
+    The `blind` features are the model's prediction of the candidate at a mask, where it cannot see the target. `back`
+    is the log-probability of the target where the candidate stands, and `stays` is about that of the candidate itself.
     """
 
     depths = (2, 4, 6, 8, 10, 12)  # in twelfths of the model
@@ -37,7 +38,12 @@ class InPlace:
     def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
         codec = self.checkpoint.codec
         gaps = [
-            Gap(codec.left(slot.left), 1, codec.right(slot.right), list(map(codec.word, _forms(slot, options))))
+            Gap(
+                codec.left(slot.left),
+                1,
+                codec.right(slot.right),
+                list(map(codec.word, forms_with_target(slot, options))),
+            )
             for slot, options in zip(slots, candidates, strict=True)
         ]
         return [
@@ -70,7 +76,7 @@ class InPlace:
 
 
 class Collocation:
-    """Whether the candidate takes the preposition or particle that follows the target.
+    """Scores whether the candidate takes the preposition or particle that follows the target.
 
     `log_prob` is that word's, masked, after the candidate; `gain` compares it with the target's. Where no such word
     follows, or the target's part of speech is in `skip`, all features are 0 and no model runs.
@@ -105,11 +111,7 @@ class Collocation:
         codec, mask = self.checkpoint.codec, self.checkpoint.tokenizer.mask_token_id
         left = codec.left(slot.left)[-self.context_tokens :]
         right = codec.right(slot.right[len(preposition) + 1 :])[: self.context_tokens]
-        return Gap(left, 2, right, [[*codec.word(form), mask] for form in _forms(slot, options)])
-
-
-def _forms(slot: Slot, options: Sequence[Candidate]) -> list[str]:
-    return [slot.word, *(option.form for option in options)]
+        return Gap(left, 2, right, [[*codec.word(form), mask] for form in forms_with_target(slot, options)])
 
 
 def _preposition_after(slot: Slot) -> str | None:

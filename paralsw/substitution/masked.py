@@ -1,4 +1,4 @@
-"""A masked language model as a proposer: it fills the gap while it also sees the original sentence."""
+"""Propose and score substitutes with a masked language model, which also sees the original sentence."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +11,7 @@ from transformers import AutoModelForMaskedLM
 from ..models.checkpoints import Checkpoints, embedding_cosines, prediction_head
 from ..models.encoder import Segment, encode
 from .distributions import DEEPEST_RANK, WordDistribution
-from .slots import Candidate, Slot, remembered
+from .slots import Candidate, Slot, cached_in_slots
 
 
 class MaskedModel:
@@ -33,7 +33,7 @@ class MaskedModel:
         self.at_mask, self.at_target = at_mask, at_target
 
     def _distributions(self, slots: Sequence[Slot]) -> list[tuple[WordDistribution, WordDistribution]]:
-        return remembered(slots, (type(self).__name__, id(self.checkpoint)), self._predict)
+        return cached_in_slots(slots, (type(self).__name__, id(self.checkpoint)), self._predict)
 
     def _predict(self, slots: list[Slot]) -> list[tuple[WordDistribution, WordDistribution]]:
         log_probs = self.head(torch.stack(self._last_states(slots))).float().log_softmax(-1).cpu()

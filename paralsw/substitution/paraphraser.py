@@ -1,6 +1,10 @@
-"""The parts built on a Seq2Seq model: the paper's proposer, its prediction score and BARTScore."""
+"""Propose and score substitutes with a Seq2Seq paraphraser: the paper's proposer, prediction score and BARTScore.
+
+The model reads the sentence and is forced to copy it up to the target. What it would write next are the substitutes.
+"""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -13,13 +17,28 @@ from ..models.decoder import Prefix, PrefixDecoder
 from ..models.tokens import similar_lengths
 from .alignment import aligned_phrase, first_word
 from .distributions import WordDistribution, is_whole_word
-from .slots import Candidate, Slot, remembered
+from .slots import Candidate, Slot, cached_in_slots, forms_with_target
 
 PHRASE_TOKENS = 9
 
 
-def _prefixes(decoder: PrefixDecoder, slots: Sequence[Slot]) -> list[Prefix]:
-    return remembered(slots, decoder.identity, lambda new: decoder.prefill([(s.left, s.word, s.right) for s in new]))
+class _PrefixScorer(ABC):
+    """A base for the parts that continue from the forced prefix. They share one pass over it."""
+
+    decoder: PrefixDecoder
+
+    def prefixes(self, slots: Sequence[Slot]) -> list[Prefix]:
+        def prefill(new: list[Slot]) -> list[Prefix]:
+            return self.decoder.prefill([(slot.left, slot.word, slot.right) for slot in new])
+
+        return cached_in_slots(slots, self.decoder.identity, prefill)
+
+    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
+        return list(map(self.score_after, self.prefixes(slots), slots, candidates))
+
+    @abstractmethod
+    def score_after(self, prefix: Prefix, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+        """One slot's array of shape (candidates, features)."""
 
 
 class _StopWhenRead(StoppingCriteria):
@@ -38,7 +57,7 @@ class _StopWhenRead(StoppingCriteria):
         return torch.tensor(done, device=input_ids.device)
 
 
-class Paraphraser:
+class Paraphraser(_PrefixScorer):
     """Proposes the words that a paraphrase can take after the forced prefix, and scores first tokens.
 
     Args:
@@ -72,7 +91,7 @@ class Paraphraser:
         return WordDistribution(prefix.next_log_probs, self.decoder.codec, slot.word)
 
     def propose(self, slots: Sequence[Slot]) -> list[list[str]]:
-        prefixes = _prefixes(self.decoder, slots)
+        prefixes = self.prefixes(slots)
         proposals = [
             self._distribution(*pair).top_words(self.single_tokens) for pair in zip(slots, prefixes, strict=True)
         ]
@@ -116,16 +135,13 @@ class Paraphraser:
             for index, count in enumerate(counts)
         ]
 
-    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        scores = []
-        for slot, prefix, options in zip(slots, _prefixes(self.decoder, slots), candidates, strict=True):
-            forms = [option.form for option in options]
-            cosines = embedding_cosines(self.checkpoint, slot.word, forms)
-            scores.append(np.column_stack([self._distribution(slot, prefix).describe(forms), cosines]))
-        return scores
+    def score_after(self, prefix: Prefix, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+        forms = [option.form for option in options]
+        cosines = embedding_cosines(self.checkpoint, slot.word, forms)
+        return np.column_stack([self._distribution(slot, prefix).describe(forms), cosines])
 
 
-class Prediction:
+class Prediction(_PrefixScorer):
     """The paraphraser's log-probability of the whole substitute, and of the next `look_ahead` source words after it.
 
     The gains are relative to the target's own values.
@@ -137,22 +153,20 @@ class Prediction:
         self.decoder = PrefixDecoder(checkpoints.paraphraser, checkpoints.prompt, restrict)
         self.look_ahead = look_ahead
 
-    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        codec, scores = self.decoder.codec, []
-        for slot, prefix, options in zip(slots, _prefixes(self.decoder, slots), candidates, strict=True):
-            following = re.findall(r"\s*(?:\w+|\S)", slot.right)
-            ahead = codec.right("".join(following[: self.look_ahead]))[: 3 * self.look_ahead]
-            if len(following) < self.look_ahead:
-                ahead.append(self.decoder.end_token)
-            words = [codec.word(form) for form in [slot.word, *(option.form for option in options)]]
-            rows = self.decoder.score(prefix, [word + ahead for word in words])
-            parts = [(row[: len(word)], row[len(word) :]) for word, row in zip(words, rows, strict=True)]
-            sums = np.array([(own.sum(), after.sum(), after[:1].sum()) for own, after in parts])
-            scores.append(np.hstack([sums[1:], sums[1:] - sums[0]]))
-        return scores
+    def score_after(self, prefix: Prefix, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+        codec = self.decoder.codec
+        following = re.findall(r"\s*(?:\w+|\S)", slot.right)
+        ahead = codec.right("".join(following[: self.look_ahead]))[: 3 * self.look_ahead]
+        if len(following) < self.look_ahead:
+            ahead.append(self.decoder.end_token)
+        words = [codec.word(form) for form in forms_with_target(slot, options)]
+        rows = self.decoder.score(prefix, [word + ahead for word in words])
+        parts = [(row[: len(word)], row[len(word) :]) for word, row in zip(words, rows, strict=True)]
+        sums = np.array([(own.sum(), after.sum(), after[:1].sum()) for own, after in parts])
+        return np.hstack([sums[1:], sums[1:] - sums[0]])
 
 
-class BartScore:
+class BartScore(_PrefixScorer):
     """BARTScore (equation 4): the mean log-probability of the changed sentence's tokens, given the original.
 
     Without `model` it uses the pipeline's paraphraser and prompt.
@@ -165,11 +179,9 @@ class BartScore:
         default_prompt = "" if source else checkpoints.prompt
         self.decoder = PrefixDecoder(checkpoint, default_prompt if prompt is None else prompt, restrict=None)
 
-    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        codec, scores = self.decoder.codec, []
-        for slot, prefix, options in zip(slots, _prefixes(self.decoder, slots), candidates, strict=True):
-            rest = [*codec.right(slot.right), self.decoder.end_token]
-            rows = self.decoder.score(prefix, [codec.word(option.form) + rest for option in options])
-            means = [(prefix.log_prob + float(row.sum())) / (len(prefix.ids) - 1 + len(row)) for row in rows]
-            scores.append(np.array(means)[:, None])
-        return scores
+    def score_after(self, prefix: Prefix, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+        codec = self.decoder.codec
+        rest = [*codec.right(slot.right), self.decoder.end_token]
+        rows = self.decoder.score(prefix, [codec.word(option.form) + rest for option in options])
+        means = [(prefix.log_prob + float(row.sum())) / (len(prefix.ids) - 1 + len(row)) for row in rows]
+        return np.array(means)[:, None]

@@ -1,4 +1,4 @@
-"""A preset is data that names a substituter's parts and says how to rank."""
+"""Load a preset and build its substituter. A preset is data: it names the parts, and says how to rank."""
 
 import copy
 import json
@@ -11,11 +11,11 @@ from ..resources import DATA
 from .consensus import Consensus
 from .habits import Habits
 from .in_place import Collocation, InPlace
+from .learned_metric import LearnedMetric
 from .masked import MaskedModel
-from .one_pass import Likeness, SentenceModel
 from .paraphraser import PHRASE_TOKENS, BartScore, Paraphraser, Prediction
 from .rankers import FittedRanker, Ranker, WeightedSum
-from .similarity import LearnedMetric
+from .sentence_pass import Likeness, SentenceModel
 from .substituter import Stage, Substituter
 from .thesaurus import Thesaurus
 from .way_back import WayBack
@@ -65,6 +65,7 @@ def load_preset(preset: str | Mapping[str, Any]) -> Preset:
 
 
 def set_option(preset: Preset, option: str, value: Any) -> None:
+    """Apply one of `PART_OPTIONS` to the preset's parts, in place."""
     parts = [part for part in preset["parts"].values() if part["type"] in PART_OPTIONS[option]]
     if not parts:
         raise ValueError(f"The option {option} sets a {PART_OPTIONS[option][0]} part, and this preset has none.")
@@ -93,7 +94,7 @@ def build_parts(preset: Preset, checkpoints: Checkpoints) -> dict[str, Any]:
 
 
 def build_substituter(preset: Preset, checkpoints: Checkpoints, find_file: Callable[[str], str | Path]) -> Substituter:
-    """`find_file` gives the path of a ranker's weights from the name in the preset."""
+    """Load what a preset names. `find_file` gives the path of a ranker's weights from their name in the preset."""
     stages = []
     for stage in preset["stages"]:
         ranker: Ranker = (

@@ -19,6 +19,8 @@ class Ranker(Protocol):
 
 
 class WeightedSum:
+    """Ranks by a sum of features, with weights that the preset gives."""
+
     def __init__(self, weights: Mapping[str, float]):
         self.features: Sequence[str] = list(weights)
         self.weights = np.array(list(weights.values()))
@@ -28,7 +30,7 @@ class WeightedSum:
 
 
 class FittedRanker(torch.nn.Module):
-    """A committee of small networks. Their mean output is mapped to the probability that a reader accepts."""
+    """An ensemble of small networks. Their mean output is mapped to the probability that a reader accepts."""
 
     def __init__(self, features: Sequence[str], members: int = 6, width: int = 64):
         super().__init__()
@@ -53,6 +55,7 @@ class FittedRanker(torch.nn.Module):
 
     @torch.no_grad()
     def raw(self, values: np.ndarray) -> np.ndarray:
+        """The mean output, before calibration."""
         return self(torch.as_tensor(values, dtype=torch.float32)).mean(0).double().numpy()
 
     def rank(self, values: np.ndarray) -> np.ndarray:

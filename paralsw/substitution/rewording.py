@@ -29,7 +29,7 @@ class LosslessCodec:
         self._survives: dict[str, bool] = {" ": True}
 
     @cached_property
-    def _sentinels(self) -> list[int]:
+    def _all_sentinels(self) -> list[int]:
         names = (name for name in self.codec.tokenizer.all_special_tokens if re.fullmatch(r"<extra_id_\d+>", name))
         return sorted(self.codec.tokenizer.convert_tokens_to_ids(list(names)), reverse=True)
 
@@ -45,18 +45,18 @@ class LosslessCodec:
     def unknown_runs(self, text: str) -> Counter[str]:
         return Counter(run for known, run in self._runs(text) if not known)
 
-    def stand_ins(self, source: str) -> dict[str, int]:
+    def sentinels(self, source: str) -> dict[str, int]:
         """The token for each unknown run of `source`, as far as the tokenizer has any to spare."""
-        return dict(zip(self.unknown_runs(source), self._sentinels, strict=False))
+        return dict(zip(self.unknown_runs(source), self._all_sentinels, strict=False))
 
-    def encode(self, text: str, stand_ins: dict[str, int]) -> list[int]:
+    def encode(self, text: str, sentinels: dict[str, int]) -> list[int]:
         codec, runs, unknown = self.codec, self._runs(text), self.codec.tokenizer.unk_token_id
         ids = codec.encode("".join(run if known else _UNKNOWN for known, run in runs))
-        own = (stand_ins.get(run, unknown) for known, run in runs if not known)
+        own = (sentinels.get(run, unknown) for known, run in runs if not known)
         return [*codec.opening, *(next(own, token) if token == unknown else token for token in ids), *codec.closing]
 
-    def decode(self, ids: Sequence[int], stand_ins: dict[str, int]) -> str:
-        runs, special = {token: run for run, token in stand_ins.items()}, set(self.codec.tokenizer.all_special_ids)
+    def decode(self, ids: Sequence[int], sentinels: dict[str, int]) -> str:
+        runs, special = {token: run for run, token in sentinels.items()}, set(self.codec.tokenizer.all_special_ids)
         pieces = []
         for token, group in groupby((t for t in ids if t in runs or t not in special), lambda t: t in runs and t):
             tokens = list(group)
@@ -74,8 +74,8 @@ def reword(
     """
     model, lossless = checkpoint.model, LosslessCodec(checkpoint.codec)
     sentences = [re.sub("[ \t\r\n]+", " ", sentence).strip(" ") for sentence in sentences]
-    stand_ins = [lossless.stand_ins(sentence) for sentence in sentences]
-    rows = [lossless.encode(prompt + sentence, own) for sentence, own in zip(sentences, stand_ins, strict=True)]
+    sentinels = [lossless.sentinels(sentence) for sentence in sentences]
+    rows = [lossless.encode(prompt + sentence, own) for sentence, own in zip(sentences, sentinels, strict=True)]
     ids, mask = pad(rows, checkpoint.tokenizer.pad_token_id, model.device)
     # A checkpoint's own settings suit its first task.
     plain = {"do_sample": False, "min_length": 0, "no_repeat_ngram_size": 0, "length_penalty": 1.0}
@@ -83,7 +83,7 @@ def reword(
     config = GenerationConfig(num_beams=beams, num_return_sequences=beams, max_length=longest, **plain | settings)
     output = model.generate(ids, attention_mask=mask, generation_config=config).view(len(sentences), beams, -1)
     results = []
-    for sentence, own, sequences in zip(sentences, stand_ins, output.tolist(), strict=True):
+    for sentence, own, sequences in zip(sentences, sentinels, output.tolist(), strict=True):
         drafts = (LosslessCodec(checkpoint.decoder_codec).decode(sequence, own) for sequence in sequences)
         results.append([draft for draft in drafts if lossless.unknown_runs(draft) == lossless.unknown_runs(sentence)])
     return results

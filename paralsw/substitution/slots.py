@@ -1,5 +1,6 @@
 """What proposers and scorers work on, and what they must provide."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
@@ -13,13 +14,16 @@ T = TypeVar("T")
 
 @dataclass
 class Slot:
-    """A target in its window. `left` has no trailing space; `right` has a leading one if the text does."""
+    """A word to be replaced, with the context that models see.
+
+    `left` has no trailing space; `right` has a leading one if the text does.
+    """
 
     left: str
     word: str
     right: str
     analysis: Analysis
-    # The first proposer's words, best first.
+    # The first proposer's words, best first. They show which sense and form the context calls for.
     peers: Sequence[str] = ()
     # What the text has in place of `left`, where this slot tries the other of a/an.
     written_left: str | None = None
@@ -52,7 +56,23 @@ class Scorer(Protocol):
         """For each slot, an array of shape (candidates, features). A row does not depend on the other candidates."""
 
 
-def remembered(slots: Sequence[Slot], key: Hashable, compute: Callable[[list[Slot]], Sequence[T]]) -> list[T]:
+class SlotScorer(ABC):
+    """A base for the scorers that gain nothing from seeing several slots at once."""
+
+    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
+        return list(map(self.score_slot, slots, candidates))
+
+    @abstractmethod
+    def score_slot(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+        """An array of shape (candidates, features)."""
+
+
+def forms_with_target(slot: Slot, options: Sequence[Candidate]) -> list[str]:
+    """The target and then each candidate, for scorers that compare the two."""
+    return [slot.word, *(option.form for option in options)]
+
+
+def cached_in_slots(slots: Sequence[Slot], key: Hashable, compute: Callable[[list[Slot]], Sequence[T]]) -> list[T]:
     """Each slot's value for `key`, computed in one batch for the slots that lack it."""
     missing = [slot for slot in slots if key not in slot.memo]
     if missing:

@@ -1,4 +1,4 @@
-"""Proposers, scorers and rankers put together."""
+"""Find and rank substitutes: proposers offer words, scorers give them features, and stages of rankers sort them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ import torch
 from ..text.surface import article_edit
 from ..text.tagging import analyse
 from ..text.windows import context_window, shared_window
-from .candidates import admit, adopt
+from .candidates import given_candidate, usable_candidates
 from .rankers import Ranker
 from .slots import Candidate, Slot
 
@@ -21,7 +21,7 @@ ARTICLE_CHANGES = "slot.article_changes"
 
 @dataclass(frozen=True)
 class Target:
-    """A span of a text, with the caller's part of speech and candidates if there are any."""
+    """The span of a text to be replaced, with the caller's part of speech and candidates if there are any."""
 
     text: str
     start: int
@@ -71,9 +71,10 @@ class Pool:
 
 
 class Substituter:
-    """`parts` are proposers and scorers by name. A scorer runs in the first stage that needs its features.
+    """Call it with targets to get a ranking of substitutes for each.
 
-    With `shared_windows`, the words of a sentence get one window, which a model then has to read only once.
+    `parts` are proposers and scorers by name. A scorer runs in the first stage that needs its features. With
+    `shared_windows`, the words of a sentence get one window, which a model then has to read only once.
     `targets_at_once` is how many targets of a text the parts do well to get in one call.
     """
 
@@ -96,14 +97,15 @@ class Substituter:
     @torch.inference_mode()
     def __call__(self, targets: Sequence[Target]) -> list[Ranking]:
         """Each target's candidates with their scores, best first. A caller's own candidates are all kept."""
-        pools = self.gather(targets)
+        pools = self.collect_candidates(targets)
         for stage in self.stages[:-1]:
-            self.narrow([pool for pool in pools if pool.proposed], stage)
-        scores = self.narrow(pools, self.stages[-1])
+            self.apply_stage([pool for pool in pools if pool.proposed], stage)
+        scores = self.apply_stage(pools, self.stages[-1])
         return [list(zip(pool.candidates, row.tolist(), strict=True)) for pool, row in zip(pools, scores, strict=True)]
 
-    def gather(self, targets: Sequence[Target]) -> list[Pool]:
-        pools = [self._open(target) for target in targets]
+    def collect_candidates(self, targets: Sequence[Target]) -> list[Pool]:
+        """A pool for each target, with its candidates but no features yet."""
+        pools = [self._empty_pool(target) for target in targets]
         open_slots = [slot for pool in pools if pool.proposed for slot in pool.variants()]
         # The first proposer's words settle what the tagger may get wrong: the part of speech and the tense.
         proposals = self._propose(self.proposers[0], open_slots + [pool.slot for pool in pools if not pool.proposed])
@@ -116,15 +118,15 @@ class Substituter:
         for pool, target in zip(pools, targets, strict=True):
             if target.candidates is None:
                 words = (word for offered in rounds for slot in pool.variants() for word in offered[id(slot)])
-                pool.fill(admit(pool.slot, words))
+                pool.fill(usable_candidates(pool.slot, words))
             else:
-                pool.fill([adopt(pool.slot, word) for word in target.candidates])
+                pool.fill([given_candidate(pool.slot, word) for word in target.candidates])
         return pools
 
     def _propose(self, name: str, slots: Sequence[Slot]) -> dict[int, list[str]]:
         return dict(zip(map(id, slots), self.parts[name].propose(slots), strict=True))
 
-    def _open(self, target: Target) -> Pool:
+    def _empty_pool(self, target: Target) -> Pool:
         left, right = self.window(target.text, target.start, target.end, self.context_words)
         word = " ".join(target.text[target.start : target.end].split())
         if word.isupper() and len(word) > 1:  # models know few words in capitals
@@ -138,9 +140,9 @@ class Substituter:
         other_left = left[: edit["start"]] + edit["new"] + left[edit["end"] :]
         return Pool(slot, Slot(other_left, word, right, slot.analysis, written_left=left), target.candidates is None)
 
-    def narrow(self, pools: Sequence[Pool], stage: Stage) -> list[np.ndarray]:
+    def apply_stage(self, pools: Sequence[Pool], stage: Stage) -> list[np.ndarray]:
         """Sort and cut each pool by the stage's ranker, and return the scores that are left."""
-        self.measure(pools, [*stage.ranker.features, *stage.floors])
+        self.compute_features(pools, [*stage.ranker.features, *stage.floors])
         kept = []
         for pool in pools:
             if pool.proposed and pool.candidates and stage.floors:
@@ -151,7 +153,7 @@ class Substituter:
             kept.append(scores[order])
         return kept
 
-    def measure(self, pools: Sequence[Pool], features: Sequence[str]) -> None:
+    def compute_features(self, pools: Sequence[Pool], features: Sequence[str]) -> None:
         """Run the scorers behind whichever of `features` the pools lack."""
         for feature in features:
             name = feature.partition(".")[0]

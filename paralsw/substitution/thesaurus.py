@@ -1,4 +1,4 @@
-"""WordNet as a proposer, and what it and word frequencies say about a candidate."""
+"""Propose a target's neighbours in WordNet, and score candidates by their links to it and by their frequency."""
 
 import math
 from collections import defaultdict
@@ -13,7 +13,7 @@ import numpy as np
 from ..models.checkpoints import Checkpoints
 from ..text.inflection import frequency, lemmas_of
 from ..text.lexicon import PARTS_OF_SPEECH, has_lemma, lemmas_in, sense_shares, synset, uses
-from .slots import Candidate, Slot
+from .slots import Candidate, Slot, SlotScorer
 
 RELATIONS = ("synonym", "broader", "narrower", "similar", "sister", "two_steps", "opposite")
 # How much a link says that two words can stand for each other.
@@ -26,16 +26,16 @@ def _groups(number: int, pos: str) -> list[Sequence[int]]:
     """The synsets near a sense, for each of RELATIONS."""
     sense = synset(number)
     parents = [synset(parent) for parent in sense.broader]
-    peers = [synset(peer) for peer in sense.similar]
+    similar = [synset(alike) for alike in sense.similar]
     # A satellite adjective has its opposite through its head.
-    opposed = [*sense.opposite, *(other for peer in peers if len(peers) == 1 for other in peer.opposite)]
+    opposed = [*sense.opposite, *(other for alike in similar if len(similar) == 1 for other in alike.opposite)]
     return [
         [number],
         sense.broader,
         sense.narrower,
         sense.similar,
         [other for parent in parents if len(parent.narrower) <= _MOST_SISTERS for other in parent.narrower],
-        [*(o for parent in parents for o in parent.broader), *(o for peer in peers for o in peer.similar)],
+        [*(o for parent in parents for o in parent.broader), *(o for alike in similar for o in alike.similar)],
         [*opposed, *(o for other in opposed if pos in ("ADJ", "ADV") for o in synset(other).similar)],
     ]
 
@@ -70,7 +70,7 @@ def neighbourhood(lemma: str, pos: str) -> tuple[dict[int, np.ndarray], dict[str
 
 @lru_cache(maxsize=65536)
 def links(target: str, lemma: str, pos: str) -> np.ndarray:
-    """Shape (2, relations): the share of the target's uses that link to `lemma`, and of `lemma`'s that link back."""
+    """For each relation, the share of the target's uses that link to `lemma` (row 0), and the reverse (row 1)."""
     near, _ = neighbourhood(target, pos)
     shares = np.zeros((2, len(RELATIONS)))
     for number, share in sense_shares(lemma, pos).items():
@@ -114,7 +114,7 @@ def _topics(lemma: str, pos: str) -> dict[int, float]:
 _PROFILE = ("frequency", "uses", "pos_share", "senses", "is_phrase", "length")
 
 
-class Thesaurus:
+class Thesaurus(SlotScorer):
     """Proposes the `count` nearest lemmas in WordNet, and describes how a candidate relates to the target."""
 
     features = (
@@ -143,10 +143,7 @@ class Thesaurus:
                 closeness[lemma] += weight * math.sqrt(sense_shares(lemma, pos).get(number, 0.0))
         return sorted(closeness, key=lambda lemma: -closeness[lemma] * (1 + _word_frequency(lemma)) ** 2)
 
-    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        return [self._score(slot, options) for slot, options in zip(slots, candidates, strict=True)]
-
-    def _score(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+    def score_slot(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
         target, pos = slot.analysis.lemma, slot.analysis.pos
         _, defining = neighbourhood(target, pos)
         before, after = (

@@ -10,7 +10,7 @@ import torch
 from ..models.checkpoints import Checkpoints
 from ..models.decoder import PrefixDecoder
 from ..models.tokens import pad, similar_lengths
-from .slots import Candidate, Slot
+from .slots import Candidate, Slot, forms_with_target
 
 _MOST_PADDING, _TOKENS_PER_PASS = 48, 900
 
@@ -60,7 +60,7 @@ class WayBack:
         right = "".join(re.findall(r"\s*\S+", slot.right)[: self.words_after])
         head, tail, prefix = decoder.source_head(left), reader.right(right), decoder.forced_prefix(left)
         wanted = [*prefix, *writer.word(slot.word), [*writer.right(right), decoder.end_token][0]]
-        for form in (slot.word, *(option.form for option in options)):
+        for form in forms_with_target(slot, options):
             word = slice(len(head), len(head) + len(reader.word(form)))
             source = [*head, *reader.word(form), *tail, *reader.closing]
             yield _Row(source, word, wanted, len(prefix) - 1, writer.word(form)[0])

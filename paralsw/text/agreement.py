@@ -51,7 +51,7 @@ def is_plural(noun: str) -> bool:
 
 
 def is_plural_collective(noun: str, left: str, right: str) -> bool:
-    """As in "the staff are", but not in "does the staff have"."""
+    """Whether a singular noun is used as a plural: "the staff are", but not "does the staff have"."""
     return noun in _COLLECTIVES and _takes_plural_verb(right) and not _BEFORE_AN_INFINITIVE.search(left)
 
 
@@ -65,7 +65,7 @@ def _takes_plural_verb(right: str) -> bool:
 
 
 def noun_agrees(form: str, target: str, plural_slot: bool, left: str, right: str) -> bool:
-    """`form` and `target` are in lower case."""
+    """Whether `form` agrees with the words around `target`, which it would replace. Both are in lower case."""
     head = split_head(form, "NOUN")[1]
     if plural_slot:
         plural = is_plural(head) or head in _SAME_IN_PLURAL or (head.endswith("s") and head not in _MASS_NOUNS)

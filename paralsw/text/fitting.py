@@ -22,13 +22,13 @@ _SMALL_WORDS = frozenset("a an and as at but by for from in into nor of on or th
 
 @dataclass(frozen=True)
 class Place:
-    """A span of a text. `particle` is where a phrasal verb's particle stands, if its object comes between them."""
+    """The span of a text that a substitute will replace."""
 
     text: str
     start: int
     end: int
     pos: str | None = None
-    particle: Span | None = None
+    particle: Span | None = None  # of a phrasal verb whose object comes before it: "turn it down"
 
 
 def degree_before(text: str, start: int, end: int, pos: str | None) -> re.Match[str] | None:
@@ -82,7 +82,7 @@ def _written(place: Place, start: int, wording: str) -> str:
 
 
 def fit(place: Place, wording: str) -> tuple[str, list[Edit]]:
-    """The substitute as it is written there, and all the edits. `wording` is inflected, and in lower case."""
+    """Write an inflected, lower-case `wording` into a place. Return it as it reads there, and all the edits."""
     text, start, end = place.text, place.start, place.end
     if degree := degree_before(text, start, end, place.pos):
         together = graded(wording, degree[1].lower(), place.pos or "") or f"{degree[1].lower()} {wording}"

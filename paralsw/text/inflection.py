@@ -1,4 +1,4 @@
-"""Lemmas and inflected forms, with Penn tags.
+"""Find the lemma of a word and the inflected forms of a lemma, which are named by Penn Treebank tags.
 
 Only lemminflect's tables are used. Its models for unknown words invent forms ("beautifuler"), so regular forms
 are made here and kept only if people write them.
@@ -6,11 +6,9 @@ are made here and kept only if people write them.
 
 import math
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from lemminflect import config, getAllInflections
-from lemminflect.codecs.LemmaLUCodec import LemmaLUCodec
-from lemminflect.codecs.OverridesCodec import OverridesCodec
+from lemminflect import getAllInflections, getAllLemmas
 from wordfreq import get_frequency_dict, zipf_frequency
 
 from .lexicon import PARTS_OF_SPEECH, has_lemma
@@ -39,23 +37,15 @@ _USUAL_FORMS = {
     ("quit", "VBN"): "quit",
 }
 _PHRASE_LINKS = ("of", "in", "for", "to", "on")
+_listed_lemmas = lru_cache(maxsize=131072)(getAllLemmas)
 
 
 @lru_cache(maxsize=131072)
 def frequency(word: str) -> float:
-    """Zipf frequency: 3 is once in a million words, 0 is unknown."""
+    """How common a word is, on the Zipf scale: 3 is once in a million words, 0 is unknown."""
     if word.isascii() and word.isalpha():  # the same value, without the cost of tokenising
         return round(9 + math.log10(get_frequency_dict("en").get(word.lower(), 1e-9)), 2)
     return zipf_frequency(word, "en")
-
-
-@cache
-def _lemma_table() -> dict[str, dict[str, tuple[str, ...]]]:
-    """What `lemminflect.getAllLemmas` reads. It makes two deep copies a call, which cost ten times the look-up."""
-    table = LemmaLUCodec.load(config.lemma_lu_fn)
-    for form, lemmas in OverridesCodec.load(config.lemma_overrides_fn).items():
-        table[form] = {**table.get(form, {}), **lemmas}
-    return table
 
 
 @lru_cache(maxsize=262144)
@@ -69,7 +59,7 @@ def lemmas_of(form: str, pos: str) -> tuple[str, ...]:
         before, head, after = split_head(form, pos)
         guesses = [form, *(before + lemma + after for lemma in lemmas_of(head, pos))]
     else:
-        guesses = [*map(str.lower, _lemma_table().get(form, {}).get(pos, ())), form]
+        guesses = [*map(str.lower, _listed_lemmas(form).get(pos, ())), form]
         if len(guesses) == 1:
             guesses += regular_stems(form, pos)
     return tuple(lemma for lemma in dict.fromkeys(guesses) if has_lemma(lemma, pos))

@@ -1,4 +1,10 @@
-"""Find the paragraphs that are not English, from their commonest words and their script."""
+"""Find the paragraphs that are not English, from their commonest words and their script.
+
+Documents lock these paragraphs, and stored plans and exchange marks depend on what was locked, so the verdicts must
+not change between releases. That rules out a library. py3langid finds more short foreign sentences (95% against 56%
+of 1,520, where neither refused any of 8,216 English lines), but would make such marks unreadable, and it adds 0.6 s
+and 110 MB to each command. pycld2 is light, but refuses English such as "play modern psychedelia".
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,12 +1,17 @@
-"""WordNet 3.0 without its names and examples. `training/build_lexicon.py` writes the file and gives its format."""
+"""Look up a word's senses and their relations in WordNet 3.0, which ships without its names and examples.
 
+`training/build_lexicon.py` writes the file and gives its format.
+"""
+
+from collections.abc import Mapping
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..resources import DATA, read_lines
 
 LEXICON_FILE = DATA / "lexicon.tsv.gz"
 PARTS_OF_SPEECH = ("NOUN", "VERB", "ADJ", "ADV")
+T = TypeVar("T")
 
 
 class Synset(NamedTuple):
@@ -68,9 +73,14 @@ def sense_counts(lemma: str, pos: str) -> dict[int, int]:
 @lru_cache(maxsize=65536)
 def sense_shares(lemma: str, pos: str) -> dict[int, float]:
     """The estimated share of a lemma's uses that each sense has."""
-    weights = {number: count + 2 / rank for rank, (number, count) in enumerate(sense_counts(lemma, pos).items(), 1)}
+    counts = sense_counts(lemma, pos).items()
+    return normalised({number: count + 2 / rank for rank, (number, count) in enumerate(counts, 1)})
+
+
+def normalised(weights: Mapping[T, float]) -> dict[T, float]:
+    """The weights, scaled so that they sum to 1."""
     total = sum(weights.values())
-    return {number: weight / total for number, weight in weights.items()}
+    return {key: weight / total for key, weight in weights.items()}
 
 
 @lru_cache(maxsize=131072)

@@ -1,4 +1,4 @@
-"""British and American spellings."""
+"""Convert between British and American spellings, and tell which of them a text has."""
 
 import re
 import unicodedata
@@ -91,7 +91,7 @@ _ANY_LOOSE_RULE = re.compile("|".join(_LOOSE_RULES))
 
 @lru_cache(maxsize=65536)
 def spelling_key(word: str) -> str:
-    """The same for most spellings of one word, with or without hyphens and accents. It need not be a word itself."""
+    """A key under which most spellings of one word are equal, with or without hyphens and accents."""
     word = unicodedata.normalize("NFD", word)
     if _ANY_LOOSE_RULE.search(word):
         for pattern, replacement in _LOOSE_RULES.items():

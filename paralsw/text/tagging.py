@@ -1,4 +1,4 @@
-"""Part of speech, lemma and inflection of a word in its sentence."""
+"""Find the part of speech, lemma and inflection of a word in its sentence."""
 
 import re
 from collections import defaultdict
@@ -41,9 +41,10 @@ _USAGE_VOTE = 0.3
 
 @dataclass(frozen=True)
 class Analysis:
-    """`pos` is NOUN, VERB, ADJ, ADV or X; `tag` is the Penn tag of the form.
+    """The grammar of one word or phrase in its sentence.
 
-    A proper word is surely a name. A content word is a noun, verb, adjective or adverb that is surely not part of one.
+    `pos` is NOUN, VERB, ADJ, ADV or X, and `tag` is the Penn Treebank tag of the form. A proper word is surely a name.
+    A content word is a noun, verb, adjective or adverb that is surely not part of one.
     """
 
     pos: str
@@ -113,29 +114,33 @@ def analyse(left: str, word: str, right: str, pos: str | None = None, peers: Seq
     before, own = _tokens(left), _tokens(word)
     tags = _tags((*before, *own, *_tokens(right)))
     own_tags = tags[len(before) : len(before) + len(own)]
-    seen = own_tags[0] if own_tags[0].startswith(("V", "PRP")) or " " not in word else own_tags[-1]
+    bnc_tag = own_tags[0] if own_tags[0].startswith(("V", "PRP")) or " " not in word else own_tags[-1]
     form = word.lower()
-    known = {option: sum(uses(lemma, option) for lemma in lemmas_of(form, option)) for option in PARTS_OF_SPEECH}
+    known = _uses_by_pos(form)
     is_known = any(known.values())
     votes = _votes(form, peers)
     after = tags[len(before) + len(own) :]
     if pos is None and form in _UNLISTED_ADVERBS and not (after and after[0].startswith(("N", "AJ"))):
         pos = "ADV"
-    pos = pos or (OTHER if " " in form and form in CONNECTIVES else _choose_pos(seen, known, votes))
+    pos = pos or (OTHER if " " in form and form in CONNECTIVES else _choose_pos(bnc_tag, known, votes))
     if pos == OTHER:
         lemma, tag = form, OTHER
     else:
         head_lemmas = _readings(split_head(form, pos)[1], pos)
-        likely = _likely_tags(pos, seen, tags[max(0, len(before) - 3) : len(before)])
+        likely = _likely_tags(pos, bnc_tag, tags[max(0, len(before) - 3) : len(before)])
         expected = next(tag for tag in [*likely, *head_lemmas] if tag in head_lemmas)
         tag = max(head_lemmas, key=lambda tag: votes[pos, tag] + _TAGGER_VOTE * (tag == expected))
         lemma = head_lemmas[tag].join(split_head(form, pos)[::2])
         tag = "NNS" if pos == "NOUN" and is_plural_collective(form, left, right) else tag
-    in_name = _may_be_in_name(left, word, right, seen, pos, is_known)
-    is_content = seen.startswith(_CONTENT_TAGS) and is_known and not in_name and form not in _NEVER_CONTENT
-    is_proper = in_name and (not is_known or (seen == "NP0" and bool(_MID_SENTENCE.search(left))))
+    in_name = _may_be_in_name(left, word, right, bnc_tag, pos, is_known)
+    is_content = bnc_tag.startswith(_CONTENT_TAGS) and is_known and not in_name and form not in _NEVER_CONTENT
+    is_proper = in_name and (not is_known or (bnc_tag == "NP0" and bool(_MID_SENTENCE.search(left))))
     before_clause = pos == OTHER and _is_clause(after)
     return Analysis(pos, tag, lemma, is_proper, is_content, before_clause)
+
+
+def _uses_by_pos(form: str) -> dict[str, int]:
+    return {pos: sum(uses(lemma, pos) for lemma in lemmas_of(form, pos)) for pos in PARTS_OF_SPEECH}
 
 
 @lru_cache(maxsize=65536)
@@ -162,16 +167,16 @@ def _votes(form: str, peers: Sequence[str]) -> defaultdict[tuple[str, str], floa
         if all_lemmas(form).isdisjoint(all_lemmas(peer))
     ]
     for peer in others:
-        counts = {pos: sum(uses(lemma, pos) for lemma in lemmas_of(peer, pos)) for pos in PARTS_OF_SPEECH}
+        counts = _uses_by_pos(peer)
         for pos in filter(counts.get, counts):
             for tag in _readings(peer, pos):
                 votes[pos, tag] += counts[pos] / sum(counts.values()) / len(others)
     return votes
 
 
-def _choose_pos(seen: str, known: dict[str, int], votes: dict[tuple[str, str], float]) -> str:
-    tagged = _POS_OF_PREFIX.get(seen[:2], OTHER)
-    if not any(known.values()) or (tagged == OTHER and seen not in _OFTEN_MISTAKEN):
+def _choose_pos(bnc_tag: str, known: dict[str, int], votes: dict[tuple[str, str], float]) -> str:
+    tagged = _POS_OF_PREFIX.get(bnc_tag[:2], OTHER)
+    if not any(known.values()) or (tagged == OTHER and bnc_tag not in _OFTEN_MISTAKEN):
         return tagged
 
     def support(pos: str) -> float:
@@ -182,19 +187,19 @@ def _choose_pos(seen: str, known: dict[str, int], votes: dict[tuple[str, str], f
     return max(filter(known.get, known), key=support)
 
 
-def _likely_tags(pos: str, seen: str, preceding: list[str]) -> list[str]:
+def _likely_tags(pos: str, bnc_tag: str, preceding: list[str]) -> list[str]:
     if pos != "VERB":
-        return [BASE_TAG[pos]] if seen in ("NN1", "AJ0") else list(INFLECTED_TAGS[pos])
+        return [BASE_TAG[pos]] if bnc_tag in ("NN1", "AJ0") else list(INFLECTED_TAGS[pos])
     last = next((tag for tag in reversed(preceding) if tag not in ("AV0", "XX0")), "")
-    if last.startswith(("VH", "VB")) or seen.endswith("N") or seen == "AJ0":
+    if last.startswith(("VH", "VB")) or bnc_tag.endswith("N") or bnc_tag == "AJ0":
         return ["VBN", "VBG", "VB"]
-    return ["VBD"] if seen.endswith("D") and last not in ("TO0", "VM0") else ["VB", "VBD"]
+    return ["VBD"] if bnc_tag.endswith("D") and last not in ("TO0", "VM0") else ["VB", "VBD"]
 
 
-def _may_be_in_name(left: str, word: str, right: str, seen: str, pos: str, is_known: bool) -> bool:
+def _may_be_in_name(left: str, word: str, right: str, bnc_tag: str, pos: str, is_known: bool) -> bool:
     if not word[0].isupper():
         return False
     if word.isupper() and len(word) > 1:
         return not is_known or (pos == "NOUN" and len(word) <= 4 and not (left + right).isupper())
     begins_a_name = pos not in ("VERB", "ADV") and re.match(r" [A-Z][a-z]", right)
-    return bool(_MID_SENTENCE.search(left) or seen == "NP0" or begins_a_name)
+    return bool(_MID_SENTENCE.search(left) or bnc_tag == "NP0" or begins_a_name)

@@ -62,8 +62,10 @@ def test_saving_keeps_an_adapter_and_the_settings(adapter, base, tiny, tmp_path,
         torch.testing.assert_close(logits(own), logits(model), atol=1e-4, rtol=0)
 
 
-def test_the_command_line_takes_an_adapter(adapter):
+def test_the_command_line_takes_an_adapter(adapter, capsys):
+    pipe = pipeline("lexical-substitution", model=adapter[0], preset="paraphraser")
     assert main(["substitute", "A big dog.", "--target", "big", "--model", adapter[0], "--preset", "paraphraser"]) == 0
+    assert pipe("A big dog.", target="big")[0]["substitute"] in capsys.readouterr().out
 
 
 def test_widening_keeps_an_adapter_and_changed_weights(adapter):
@@ -146,5 +148,6 @@ def lossless(tiny, tmp_path_factory):
 
 @pytest.mark.parametrize("text", ["the {name} was ꙮꙮ here", "日本 and m² and {a} or {b}", "nothing odd"])
 def test_unknown_characters_make_the_round_trip(lossless, text):
-    stand_ins = lossless.stand_ins(text)
-    assert lossless.decode(lossless.encode(text, stand_ins), stand_ins) == text
+    sentinels = lossless.sentinels(text)
+    assert bool(sentinels) == (text != "nothing odd")
+    assert lossless.decode(lossless.encode(text, sentinels), sentinels) == text

@@ -6,7 +6,7 @@ from transformers import AutoModelForMaskedLM, AutoModelForSequenceClassificatio
 from paralsw.models.checkpoints import Checkpoint
 from paralsw.models.gaps import Gap, read_branches
 from paralsw.models.tokens import TokenCodec
-from paralsw.substitution.candidates import admit
+from paralsw.substitution.candidates import usable_candidates
 from paralsw.substitution.safeguards import changes_a_fact
 from paralsw.substitution.slots import Candidate, Slot
 from paralsw.text.tagging import analyse
@@ -18,18 +18,20 @@ def slot_of(sentence):
 
 def test_proposals_become_pasteable_candidates():
     proposals = ["choose", "Chose", "chosen", "picks", "picked", "pick out", "selec", "banana", "</s>", "7", "opt for"]
-    assert admit(slot_of("She|picked| a card."), proposals) == [
+    assert usable_candidates(slot_of("She|picked| a card."), proposals) == [
         Candidate("chose", "choose"),
         Candidate("opted for", "opt for"),
     ]
 
 
 def test_respellings_slurs_and_a_doubled_preposition_are_refused():
-    assert admit(slot_of("A bright|colour|."), ["color", "hue"]) == [Candidate("hue", "hue")]
-    assert admit(slot_of("He is a|fool|."), ["retard", "asshole", "idiot"]) == [Candidate("idiot", "idiot")]
-    assert admit(slot_of("She|rejected| it."), ["turn down", "refuse"]) == [Candidate("refused", "refuse")]
-    assert admit(slot_of("They|discover| things."), ["found"]) == [Candidate("find", "find")]
-    assert admit(slot_of("It|depends| on us."), ["rely on", "rely"]) == [Candidate("relies", "rely")]
+    assert usable_candidates(slot_of("A bright|colour|."), ["color", "hue"]) == [Candidate("hue", "hue")]
+    assert usable_candidates(slot_of("He is a|fool|."), ["retard", "asshole", "idiot"]) == [
+        Candidate("idiot", "idiot")
+    ]
+    assert usable_candidates(slot_of("She|rejected| it."), ["turn down", "refuse"]) == [Candidate("refused", "refuse")]
+    assert usable_candidates(slot_of("They|discover| things."), ["found"]) == [Candidate("find", "find")]
+    assert usable_candidates(slot_of("It|depends| on us."), ["rely on", "rely"]) == [Candidate("relies", "rely")]
 
 
 @pytest.mark.parametrize(

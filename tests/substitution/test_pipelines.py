@@ -9,6 +9,7 @@ import pytest
 from datasets import Dataset
 from transformers import pipeline
 from transformers.pipelines.pt_utils import KeyDataset
+from wordfreq import zipf_frequency
 
 import paralsw
 
@@ -28,14 +29,17 @@ def sub(request, tiny, tiny_preset):
 def test_every_family_of_paraphraser_gives_whole_words(seq2seq, tiny_preset):
     sub = pipeline("lexical-substitution", model=seq2seq, preset=tiny_preset("paper"), branches=300, phrases=True)
     results = sub("The idea was not new.", target="idea")
+    assert len(results) > 1
     assert results == sorted(results, key=lambda result: -result["score"])
     assert {result["sequence"] for result in results} == {f"The {r['substitute']} was not new." for r in results}
-    assert all(result["substitute"].replace(" ", "").isalpha() for result in results)
+    words = [word for result in results for word in result["substitute"].split()]
+    assert all(word.isalpha() and zipf_frequency(word, "en") > 1 for word in words)
 
 
 def test_a_batch_gives_the_same_as_single_calls(sub):
     singles = [sub(text) for text in TEXTS]
     assert [[word["word"] for word in words] for words in singles[:2]] == [["fast", "car"], []]
+    assert any(word["substitutes"] for word in singles[0])
     assert sub(TEXTS, batch_size=4) == same(singles)
     assert sub(tuple(TEXTS)) == list(sub(iter(TEXTS))) == singles
     assert list(sub(KeyDataset(Dataset.from_dict({"text": TEXTS}), "text"))) == singles
@@ -46,6 +50,7 @@ def test_a_batch_gives_the_same_as_single_calls(sub):
 def test_a_data_frame_gives_a_result_for_each_row(sub):
     frame = pandas.DataFrame({"text": ["A big dog.", "A fast car."], "target": ["big", None], "label": [0, 1]})
     assert sub(frame) == [sub("A big dog.", target="big"), sub("A fast car.")]
+    assert all(sub(frame))
 
 
 def test_a_list_of_protected_lists_is_shown_the_dict_form(sub):
@@ -109,8 +114,11 @@ def test_bad_settings_are_refused(tiny):
 
 
 def test_enormous_strings_beside_the_target_are_cut(sub):
-    text = "x" * 50_000 + " big " + "ꙮ." * 50_000
-    assert len(sub(text, target="big", top_k=1)) <= 1
+    def scores(length):
+        results = sub("x" * length + " big " + "ꙮ." * length, target="big")
+        return {result["substitute"]: result["score"] for result in results}
+
+    assert scores(50_000) == scores(5_000) != {}
 
 
 @pytest.mark.parametrize("name", ["default", "fast", "paper"])

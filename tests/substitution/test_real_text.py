@@ -1,5 +1,6 @@
 """Inputs that break neighbouring tools, on the default models."""
 
+import logging
 import re
 
 import pytest
@@ -181,6 +182,7 @@ def test_phrases_are_read_off_the_finished_paraphrase(real):
     assert "We should take into account the cost." in [result["sequence"] for result in results]
 
 
-def test_a_function_word_gets_function_words_and_no_warning(sub, caplog):
+def test_a_function_word_gets_function_words_and_no_warning(sub, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("transformers"), "propagate", True)  # or caplog would not see its records
     assert "Though" in substitutes(sub("Although it rained, we left.", target="Although", top_k=3))
     assert not caplog.records

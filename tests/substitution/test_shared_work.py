@@ -12,7 +12,7 @@ from paralsw.models.checkpoints import Checkpoint
 from paralsw.models.encoder import Segment, encode
 from paralsw.models.tokens import TokenCodec
 from paralsw.substitution import sentence_pass
-from paralsw.substitution.sentence_pass import read_in_seats, read_sentences
+from paralsw.substitution.sentence_pass import read_in_place, read_sentences
 from paralsw.substitution.slots import Slot
 from paralsw.text.inflection import frequency
 from paralsw.text.windows import shared_window
@@ -56,14 +56,14 @@ def test_another_architecture_is_refused():
 
 def test_branches_leave_the_sentence_as_it_is(masked):
     slots = [Slot("The", "river", " was wide.", None), Slot("The river was", "wide", ".", None)]
-    seats = read_sentences(masked, slots)
+    targets = read_sentences(masked, slots)
     plain = plain_states(masked, masked.tokenizer(" The river was wide.").input_ids)
     words = [[[70, 71]] * 99 + [masked.codec.word(slot.word)] for slot in slots]
-    for seat, states in zip(seats, read_in_seats(masked, seats, words, 2), strict=True):
-        close(seat.mean, plain[:, seat.tokens].mean(1))
+    for target, states in zip(targets, read_in_place(masked, targets, words, 2), strict=True):
+        close(target.mean, plain[:, target.tokens].mean(1))
         # The target itself, as a branch, sees just what it sees in the sentence.
-        close(states[-1], seat.mean)
-        assert not torch.allclose(states[0], seat.mean, atol=0.1)
+        close(states[-1], target.mean)
+        assert not torch.allclose(states[0], target.mean, atol=0.1)
 
 
 def test_the_mask_cannot_see_its_own_word(masked):
@@ -87,7 +87,9 @@ def test_a_sentence_is_read_once_for_all_its_words(fast, monkeypatch):
 
 def test_one_target_gets_what_it_gets_among_all_words(fast):
     text = 'It was a "big" error. The old road' + ", and then a long and narrow bridge" * 10 + " led home."
-    for word in fast(text, top_k=3)[::4]:
+    words = fast(text, top_k=3)[::4]
+    assert len(words) > 5 and all(word["substitutes"] for word in words)
+    for word in words:
         alone = fast(text, start=word["start"], end=word["end"], top_k=3)
         assert alone == [{**one, "score": pytest.approx(one["score"], abs=1e-4)} for one in word["substitutes"]]
 

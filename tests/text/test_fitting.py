@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from paralsw.substitution.candidates import admit
+from paralsw.substitution.candidates import usable_candidates
 from paralsw.substitution.slots import Slot
 from paralsw.text.edits import apply_edits
 from paralsw.text.fitting import Place, fit
@@ -98,7 +98,7 @@ def test_particles_are_told_from_prepositions(marked, particle):
 def test_only_words_that_suit_their_neighbours_are_admitted(marked, proposals, expected):
     left, word, right = pieces(marked)
     slot = Slot(left.strip(), word, right, analyse(left.strip(), word, right))
-    assert ",".join(candidate.form for candidate in admit(slot, proposals.split(","))) == expected
+    assert ",".join(candidate.form for candidate in usable_candidates(slot, proposals.split(","))) == expected
 
 
 @pytest.mark.parametrize(

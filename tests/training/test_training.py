@@ -75,6 +75,8 @@ def test_an_adapter_that_is_saved_alone_gives_what_the_merged_model_gives(tiny, 
     assert not (tmp_path / "False" / "model.safetensors").exists()
     assert adapted.checkpoints.prompt == "Say: " and adapted.preset == merged.preset
     torch.testing.assert_close(adapted.model.state_dict(), merged.model.state_dict())
+    before = AutoModelForSeq2SeqLM.from_pretrained(tiny("t5")).state_dict()
+    assert any(not torch.equal(weights, before[name]) for name, weights in merged.model.state_dict().items())
 
 
 def launch_on_two_processes(corpus, output, *extra, **environment):

@@ -36,9 +36,9 @@ class PairEncoder:
 
     def __call__(self, pair: Pair) -> dict[str, list[int]]:
         reader, writer = self._codecs
-        stand_ins = reader.stand_ins(pair["source"])
-        ids = reader.encode(self.prompts[pair["manner"]] + pair["source"], stand_ins)[:MAX_TOKENS]
-        labels = writer.encode(pair["target"], stand_ins)[:MAX_TOKENS]
+        sentinels = reader.sentinels(pair["source"])
+        ids = reader.encode(self.prompts[pair["manner"]] + pair["source"], sentinels)[:MAX_TOKENS]
+        labels = writer.encode(pair["target"], sentinels)[:MAX_TOKENS]
         return {"input_ids": ids, "attention_mask": [1] * len(ids), "labels": labels}
 
 

@@ -1,4 +1,4 @@
-"""A learned metric of how well the changed sentence keeps the meaning of the original."""
+"""Score with a learned metric how well the changed sentence keeps the meaning of the original."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from transformers import AutoModelForSequenceClassification
 
+from ..batching import batches
 from ..models.checkpoints import Checkpoints
-from .slots import Candidate, Slot
+from .slots import Candidate, Slot, SlotScorer
 
 _PAIRS_PER_PASS = 32
 
 
-class LearnedMetric:
+class LearnedMetric(SlotScorer):
     """A regression model over (original, changed) pairs: BLEURT, or any cross-encoder with one output.
 
     `scale` brings another model's output to about the range of BLEURT's, which the paper's weights assume.
@@ -28,14 +29,11 @@ class LearnedMetric:
         if outputs != 1:
             raise ValueError(f"{source['model']} has {outputs} outputs; a similarity metric needs exactly one.")
 
-    def score(self, slots: Sequence[Slot], candidates: Sequence[Sequence[Candidate]]) -> list[np.ndarray]:
-        return [self._score(slot, options) for slot, options in zip(slots, candidates, strict=True)]
-
-    def _score(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
+    def score_slot(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
         model, tokenizer, defuse = self.checkpoint.model, self.checkpoint.tokenizer, self.checkpoint.codec.defuse
         original, logits = defuse(slot.sentence(slot.word)), []
-        for start in range(0, len(options), _PAIRS_PER_PASS):
-            changed = [defuse(slot.sentence(option.form)) for option in options[start : start + _PAIRS_PER_PASS]]
+        for some in batches(options, _PAIRS_PER_PASS):
+            changed = [defuse(slot.sentence(option.form)) for option in some]
             pairs = tokenizer([original] * len(changed), changed, padding=True, truncation=True, return_tensors="pt")
             logits.append(model(**pairs.to(model.device)).logits.float())
         return self.scale * torch.cat(logits).cpu().numpy()
