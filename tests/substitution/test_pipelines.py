@@ -94,7 +94,7 @@ def test_a_generator_is_read_lazily(sub):
         ("A big dog.", {"taget": "big"}, "Unknown option 'taget'"),
         (None, {}, "must be a string"),
         ("A big \udcff dog.", {}, "not valid Unicode"),
-        ("big " * 6000, {}, "limit without a target"),
+        ("A big dog." + " " * 200_000, {}, "limit without a target"),
     ],
     ids=lambda value: str(value)[:20].encode("ascii", "replace").decode(),
 )
