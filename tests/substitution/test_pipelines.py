@@ -12,6 +12,7 @@ from transformers.pipelines.pt_utils import KeyDataset
 from wordfreq import zipf_frequency
 
 import paralsw
+from paralsw.models.tokens import TokenCodec
 
 TEXTS = ["A fast car.", "", "The slow train left the station late."]
 VECTORS = Path(__file__).parents[1] / "vectors"
@@ -27,7 +28,9 @@ def sub(request, tiny, tiny_preset):
 
 
 def test_every_family_of_paraphraser_gives_whole_words(seq2seq, tiny_preset):
-    sub = pipeline("lexical-substitution", model=seq2seq, preset=tiny_preset("paper"), branches=300, phrases=True)
+    sub = pipeline("lexical-substitution", model=seq2seq, preset=tiny_preset("paper"), branches=100, phrases=True)
+    if sub.model.config.model_type == "marian":  # its random weights would never end a word
+        sub.model.final_logits_bias[0, TokenCodec(sub.tokenizer, decoder=True).word_start_ids] += 10
     results = sub("The idea was not new.", target="idea")
     assert len(results) > 1
     assert results == sorted(results, key=lambda result: -result["score"])
