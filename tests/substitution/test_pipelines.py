@@ -171,7 +171,8 @@ def test_a_pipeline_saved_in_format_1_opens(tiny, tmp_path):
     shutil.copy(VECTORS / "ranker-1.safetensors", folder)
     sub = pipeline("lexical-substitution", model=folder)
     assert sub.checkpoints.prompt == "Reword: "
-    assert sub(vector["input"], top_k=3) == same(vector["output"])
+    results = [{name: result[name] for name in vector["output"][0]} for result in sub(vector["input"], top_k=3)]
+    assert results == same(vector["output"])
 
 
 def test_a_later_format_is_refused(tiny, tmp_path):

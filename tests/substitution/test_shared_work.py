@@ -91,7 +91,10 @@ def test_one_target_gets_what_it_gets_among_all_words(fast):
     assert len(words) > 5 and all(word["substitutes"] for word in words)
     for word in words:
         alone = fast(text, start=word["start"], end=word["end"], top_k=3)
-        assert alone == [{**one, "score": pytest.approx(one["score"], abs=1e-4)} for one in word["substitutes"]]
+        assert alone == [
+            {**one, "sequence": one["sequence"], "score": pytest.approx(one["score"], abs=1e-4)}
+            for one in word["substitutes"]
+        ]
 
 
 @pytest.mark.parametrize("name", ["default", "fast"])
