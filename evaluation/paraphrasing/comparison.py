@@ -11,7 +11,7 @@ from transformers import AutoModelForSequenceClassification
 
 from paralsw.search.criteria import DEFAULT_WEIGHTS
 from paralsw.search.entailment import Entailment
-from paralsw.search.finalists import Checks
+from paralsw.search.finalists import FinalistFilter
 from paralsw.search.options import DEFAULT_EVALUATIONS
 from paralsw.search.sentences import read_sentences
 from paralsw.substitution.rewording import reword
@@ -61,7 +61,7 @@ class Run:
 
     def _search(self, source: str) -> dict[str, str]:
         front = self.pipe.explore(source)
-        unfiltered = type(front)(front.text, front.sentences, front.options, Checks())
+        unfiltered = type(front)(front.text, front.sentences, front.options, FinalistFilter())
         explorations = {"PTS": front, UNFILTERED: unfiltered, "MCPG": self.pipe.explore(source, method="mcpg")}
         firsts = {name: exploration.paraphrases(1) for name, exploration in explorations.items()}
         return {name: first[0]["paraphrase"] if first else source for name, first in firsts.items()}

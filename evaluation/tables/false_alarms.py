@@ -10,7 +10,7 @@ import numpy as np
 
 import paralsw
 from paralsw.watermark.keyed import DEFAULT_ALPHA
-from paralsw.watermark.keyed.detection import judge
+from paralsw.watermark.keyed.detection import detect_in_sites
 from paralsw.watermark.keyed.sites import find_sites
 from paralsw.watermark.keyed.table import frozen_table
 
@@ -44,7 +44,7 @@ def report_p_values(data: Path, trials: int) -> None:
     for kind, (texts, share) in texts_by_kind(data).items():
         prepared = cycle([find_sites(text, frozen_table()) for text in texts])
         verdicts = [
-            judge(sites, len(words), paralsw.Key(chooser.randbytes(32)), DEFAULT_ALPHA)
+            detect_in_sites(sites, len(words), paralsw.Key(chooser.randbytes(32)), DEFAULT_ALPHA)
             for _, (words, sites) in zip(range(round(trials * share)), prepared, strict=False)
         ]
         p_values = np.array([verdict.p_value for verdict in verdicts])

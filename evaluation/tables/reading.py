@@ -15,7 +15,7 @@ import paralsw
 from paralsw.editing import threshold_for
 from paralsw.text.edits import apply_edits
 from paralsw.text.windows import context_window
-from paralsw.watermark.keyed.checks import Checks, encode
+from paralsw.watermark.keyed.checks import ParityChecks, encode
 from paralsw.watermark.payload import Payload
 
 from ..corpora import CORPORA
@@ -43,7 +43,7 @@ def lines(data: Path, cache_file: Path, seed: int) -> list[Line]:
     chooser, edited, untouched = Random(seed), [], []
     for corpus in CORPORA:
         draft = draft_of(corpus, _WORDS, data)
-        agreement = Checks.of(draft.sites, paralsw.Key(chooser.randbytes(32))).agreement(*encode(Payload()))
+        agreement = ParityChecks.of(draft.sites, paralsw.Key(chooser.randbytes(32))).agreement(*encode(Payload()))
         stretch = range(seed * len(draft.sites) // 4, (seed + 1) * len(draft.sites) // 4)
         changes = draft.choose(
             [at for at in stretch if agreement[at] < 0], cached_gate(cache_file), threshold_for(None)

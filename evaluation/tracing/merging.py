@@ -11,7 +11,7 @@ from paralsw.tracing.accusation import p_values
 from paralsw.tracing.candidates import Candidates
 from paralsw.tracing.codes import Code
 from paralsw.tracing.planner import make_plan
-from paralsw.tracing.sites import Site
+from paralsw.tracing.sites import PlanSite
 
 from ..reporting import print_table
 from .plans import NAMES, repeatable
@@ -66,7 +66,7 @@ def report_false_alarms(trials: int) -> None:
     generator, rows = np.random.default_rng(0), []
     cases = {"The original": (0, 54), "One copy": (1, 54), "Two merged": (2, 200), "Three merged": (3, 400)}
     for name, (guilty, count) in cases.items():
-        sites = [Site(n + 1, (n,), "a", ("b", "c") if n % 5 == 0 else ("b",)) for n in range(count)]
+        sites = [PlanSite(n + 1, (n,), "a", ("b", "c") if n % 5 == 0 else ("b",)) for n in range(count)]
         least = np.empty(trials // len(cases))
         for trial in range(len(least)):
             code = Code(Key(generator.bytes(32)), "0" * 32, sites)

@@ -9,7 +9,7 @@ from pathlib import Path
 import docx
 
 from paralsw import Key, Plan
-from paralsw.tracing.sites import Site
+from paralsw.tracing.sites import PlanSite
 from paralsw.tracing.words import Words
 
 from ..reporting import print_table
@@ -61,7 +61,7 @@ def report_scaling(novel: str) -> None:
     for count in (1, 3, 10):
         words = Words(novels(novel, count))
         places = enumerate(range(0, len(words), _WORDS_PER_SITE), 1)
-        sites = [Site(n, (at,), words.text[slice(*words.span(at, at + 1))], ("substitute",)) for n, at in places]
+        sites = [PlanSite(n, (at,), words.text[slice(*words.span(at, at + 1))], ("substitute",)) for n, at in places]
         plan = Plan.of(words.text, sites)
         plan.record(NAMES, key)
         with tempfile.TemporaryDirectory() as name:

@@ -9,9 +9,9 @@ from paralsw.editing.review import Judge
 from paralsw.text.edits import apply_edits
 from paralsw.watermark.key import Key
 from paralsw.watermark.keyed import DEFAULT_ALPHA
-from paralsw.watermark.keyed.checks import Checks, encode
+from paralsw.watermark.keyed.checks import ParityChecks, encode
 from paralsw.watermark.keyed.draft import Draft
-from paralsw.watermark.keyed.salting import Leeway
+from paralsw.watermark.keyed.salting import SwappableChecks
 from paralsw.watermark.payload import Payload
 
 from .samples import draft_in
@@ -25,8 +25,8 @@ class Marker:
         self.safe = draft.choose(range(len(draft.sites)), judge, threshold, together=False)
 
     def _changes(self, key: Key, payload: Payload) -> set[int]:
-        checks = Checks.of(self.draft.sites, key)
-        salt = Leeway.of(checks, self.safe, self.draft.table).best_salt(*encode(payload), DEFAULT_ALPHA)
+        checks = ParityChecks.of(self.draft.sites, key)
+        salt = SwappableChecks.of(checks, self.safe, self.draft.table).best_salt(*encode(payload), DEFAULT_ALPHA)
         agreement = checks.agreement(*encode(payload), salt)
         return {number for number, change in enumerate(self.safe) if agreement[change.site] < 0}
 

@@ -13,7 +13,7 @@ import gradio as gr
 from ..documents import Document
 from ..tracing.plan import Plan
 from ..tracing.recipients import Recipients, parse_recipients
-from ..tracing.sites import Site
+from ..tracing.sites import PlanSite
 from ..watermark.key import Key
 from ..workflows.copies import write_copies
 from ..workflows.plans import plan_document
@@ -137,6 +137,6 @@ def _site_list(plan: Plan) -> dict[str, Any]:
     return gr.update(choices=choices, value=ticked, visible=True, interactive=not plan.recipients)
 
 
-def _label(plan: Plan, site: Site) -> str:
+def _label(plan: Plan, site: PlanSite) -> str:
     doubt = " (less sure)" if site.doubtful else ""
     return f"{site.old} → {' / '.join(site.substitutes)}{doubt}\n{' '.join(plan.sentence(site).split())}"

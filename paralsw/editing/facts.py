@@ -22,6 +22,8 @@ _RESPELLINGS = {
     r"'ll\b": " will",
     r"\b(?:(?:is|are|am) able to|is it possible|is there (?:a|any) way)\b": "can",
     r"\bis it advisable\b": "should",
+    # These only look like a number or a modal verb: "How can I" asks what "How do I" asks.
+    r"\b(?:one another|at first)\b|^(?:(?:how|where) can|what can i do to|can you name)\b": "",
 }
 
 

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from itertools import pairwise
 
-from ..substitution.safeguards import is_offensive
+from ..substitution.safeguards import are_opposed, is_offensive
 from ..text.connectives import CONNECTIVES
 from ..text.edits import Edit
 from ..text.fitting import Place, fit
@@ -129,15 +129,12 @@ class EditingRules:
     def suits(self, start: int, end: int, new: str) -> bool:
         """Whether `new` keeps the facts that the span states, and brings no word that is wrong for this text."""
         old, words = plain_words(self.text[start:end]), plain_words(new)
-        facts = [facts_in(" ".join(side)) for side in (old, words)]
-        if self.text.startswith(("How ", "What ", "Where "), self.starts[self.numbers(start, end)[0]]):
-            for own in facts:
-                del own["can"]  # "How can I" asks what "How do I" asks
-        added = set(words) - set(old)
+        lost, added = ([word for word in one if word not in other] for one, other in ((old, words), (words, old)))
         return (
-            facts[0] == facts[1]
+            facts_in(" ".join(old)) == facts_in(" ".join(words))
             and self._terms.isdisjoint([*added, " ".join(words)])
             and not any(is_offensive(word, "NOUN") for word in added)
+            and not any(are_opposed(" ".join(one), " ".join(other)) for one, other in ((old, words), (lost, added)))
         )
 
     def edits_for(self, start: int, end: int, new: str) -> list[Edit]:

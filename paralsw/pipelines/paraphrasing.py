@@ -17,7 +17,7 @@ from ..progress import Progress, track
 from ..search.draft_rules import DraftRules
 from ..search.entailment import Entailment
 from ..search.exploration import Exploration
-from ..search.finalists import Checks
+from ..search.finalists import FinalistFilter
 from ..search.grammar import count_faults
 from ..search.index_rules import IndexRules
 from ..search.languagetool import LanguageTool
@@ -30,7 +30,6 @@ from ..search.sentences import Sentence, read_sentences
 from ..search.similarity import AutoShallowEncoder
 from ..search.word_rules import WordRules
 from ..substitution.presets import load_preset
-from ..watermark.exchange.words import table as exchange_table
 from .base import ParaphraserPipeline, saved_settings
 from .saved_presets import beside, open_preset, save_preset
 from .substitution import default_prompt
@@ -89,7 +88,9 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         self.judges = {role: self._load(role, source) for role, source in self.model_sources.items() if source}
         sources = [self._rule_source(entry, preset) for entry in self.rules]
         self.searcher = Searcher(sources, self.judges["similarity"], self.judges["fluency"])
-        self.checks = Checks(faults, Entailment(self.judges["entailment"]) if "entailment" in self.judges else None)
+        self.finalists = FinalistFilter(
+            faults, Entailment(self.judges["entailment"]) if "entailment" in self.judges else None
+        )
 
     def _saved_rules(self, saved: dict[str, Any]) -> list[Name]:
         home, options = self.model.name_or_path, hub_options(self.model)
@@ -124,8 +125,7 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
             preset["stages"][0]["keep"] = _SCREENED
         self.preset, build = open_preset(self.model, preset)
         self.substituter = build(self.preset, self.checkpoints)
-        exchangeable = {form: entry.rivals for form, entry in exchange_table().items()}
-        return WordRules(self.substituter, self.judges["fluency"], exchangeable)
+        return WordRules(self.substituter, self.judges["fluency"])
 
     def _model_source(self, role: str, chosen: Any, saved: dict[str, Any]) -> dict[str, Any] | None:
         if chosen is False and role == "entailment":
@@ -160,7 +160,7 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         for text, sentences in requests:
             shown = track(sentences, "Searching", progress)
             searches = [self.searcher(sentence, options, batch_size) for sentence in shown]
-            explorations.append(Exploration(text, list(filter(None, searches)), options, self.checks))
+            explorations.append(Exploration(text, list(filter(None, searches)), options, self.finalists))
         return explorations
 
     def postprocess(self, exploration: Exploration, top_k: int | None = 5) -> list[dict[str, Any]]:

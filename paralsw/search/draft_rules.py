@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from ..models.checkpoints import Checkpoint
 from ..substitution.rewording import reword
 from ..text.inflection import all_lemmas
-from ..text.words import Span
+from ..text.words import Span, token_spans
 from .rules import Rule
-from .sentences import Sentence, Token, token_spans
+from .sentences import Sentence, Token
 from .word_rules import are_synonyms
 
 # Left alone, a general model copies. It may not repeat this many tokens of its input in a row.

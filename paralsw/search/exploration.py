@@ -8,7 +8,7 @@ from ..models.locking import exclusive
 from ..text.edits import Edit, apply_edits
 from .cloud import Point
 from .criteria import Criteria, Weights, distance, read_weights
-from .finalists import Checks
+from .finalists import FinalistFilter
 from .options import SearchOptions, check_count
 from .searcher import SentenceSearch
 
@@ -20,7 +20,7 @@ class Exploration:
     text: str
     sentences: list[SentenceSearch]
     options: SearchOptions
-    checks: Checks
+    finalists: FinalistFilter
 
     @exclusive
     def paraphrases(self, top_k: int | None = 5, weights: str | Sequence[float] | None = None) -> list[dict[str, Any]]:
@@ -28,7 +28,7 @@ class Exploration:
         check_count("top_k", top_k)
         balance = read_weights(self.options.weights if weights is None else weights)
         choices = [
-            self.checks.best(search.source, search.cloud, balance, top_k, front_only=self.options.method == "pts")
+            self.finalists.best(search.source, search.cloud, balance, top_k, front_only=self.options.method == "pts")
             for search in self.sentences
         ]
         results = []

@@ -14,7 +14,7 @@ _MOST_FAILURES = 12
 
 
 @dataclass
-class Checks:
+class FinalistFilter:
     """A finalist has no more faults than its source, reads nearly as well, and says the same.
 
     `most_added_loss` limits the rise in loss per token times the source's words: a fault costs as much in a long

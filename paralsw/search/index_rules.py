@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ..substitution.safeguards import changes_a_fact
-from ..text.inflection import all_lemmas, lemmas_of
-from ..text.lexicon import PARTS_OF_SPEECH
+from ..text.inflection import all_lemmas
 from ..text.words import is_wording
 from .rule_files import MAX_PHRASE_WORDS
 from .rule_index import RuleIndex
@@ -43,14 +41,7 @@ def _has_half_a_word(side: str, other: str) -> bool:
 
 
 def _can_stand_for(phrase: str, new: str) -> bool:
-    """Tables learnt from translations also pair a word with its own forms, and with its opposites."""
+    """Tables learnt from translations also pair a word with its own forms."""
     if _has_half_a_word(new, phrase) or _has_half_a_word(phrase, new):
         return False
-    if not is_wording(new) or not all_lemmas(phrase).isdisjoint(all_lemmas(new)):
-        return False
-    return not any(
-        changes_a_fact(old, lemma, pos)
-        for pos in PARTS_OF_SPEECH
-        for old in lemmas_of(phrase, pos)[:1]
-        for lemma in lemmas_of(new, pos)[:1]
-    )
+    return is_wording(new) and all_lemmas(phrase).isdisjoint(all_lemmas(new))

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-from ..substitution.safeguards import is_offensive
 from ..text.fitting import Place, fit
 from ..text.words import Span
-from .sentences import Sentence, states_a_fact
+from .sentences import Sentence
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def replacement(sentence: Sentence, start: int, end: int, new: str, confidence: 
 
 
 def is_safe(rule: Rule, sentence: Sentence) -> bool:
-    """Whether the rule leaves fixed words, contractions and line breaks alone, and adds no fact or slur."""
+    """Whether the rule leaves fixed words, contractions and line breaks alone, and its result suits the text."""
     if all(token.fixed or token.text == "," for token in sentence.tokens_in(rule.start, rule.end)):
         return False  # within a quotation, even a word added is wrong
     for start, end in rule.removed:
@@ -69,5 +68,5 @@ def is_safe(rule: Rule, sentence: Sentence) -> bool:
     cuts -= {token.start for token in sentence.tokens if token.tag == "POS"}
     if any(cut and re.fullmatch(r"\w['’]\w|\w\w.?", sentence.text[cut - 1 : cut + 2]) for cut in cuts):
         return False
-    added = re.findall(r"[\w'’-]+", " ".join(part for part in rule.parts if isinstance(part, str)).lower())
-    return not any(states_a_fact(word) or is_offensive(word, "NOUN") for word in added)
+    new = "".join(part if isinstance(part, str) else sentence.text[slice(*part)] for part in rule.parts)
+    return sentence.rules.suits(sentence.offset + rule.start, sentence.offset + rule.end, new)

@@ -1,34 +1,24 @@
 """Cut a text into tagged sentences, and mark the words that no rule may change."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
+from ..editing.rules import EditingRules
 from ..text.quotations import quoted_spans
 from ..text.tagging import analyse, tagger
-from ..text.words import TOKEN, Span, prose_words, protected_offsets
+from ..text.words import Protect, Span, prose_words, protected_offsets, token_spans
 
 MAX_TEXT_CHARACTERS = 20_000
 MAX_SENTENCE_CHARACTERS = 800
 
-NEGATIONS = frozenset("cannot neither never no nobody none nor not nothing nowhere without".split())
-NUMBER_WORDS = frozenset(
-    """
-    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred hundreds thousand thousands
-    million millions billion billions trillion dozen dozens half quarter twice percent first second third fourth fifth
-    sixth seventh eighth ninth tenth
-    """.split()
-)
 # Blank lines, and the marks and line ends of Markdown blocks. Other line ends are only wrapping.
 _BLOCK_BREAK = re.compile(
     r"\n[^\S\n]*\n|^[ \t\ufeff]*(?:(?:[-*+]|\d{1,3}[.)]) +|#{1,6} +(?P<heading>.*)|\||```|~~~)", re.MULTILINE
 )
-_PIECE = re.compile(rf"{TOKEN.pattern}|\S")
-_CLITIC = re.compile(r"(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
 _OPEN_CLASSES = ("NN", "NP", "AJ", "UNC", "ZZ")
 
 
@@ -59,19 +49,10 @@ class Sentence:
     tokens: tuple[Token, ...]
     protected: tuple[Span, ...]
     capital: str
+    rules: EditingRules = field(compare=False, repr=False)
 
     def tokens_in(self, start: int, end: int) -> list[Token]:
         return [token for token in self.tokens if token.start < end and start < token.end]
-
-
-def states_a_fact(word: str) -> bool:
-    """Whether the lower-case word is a negation or a number."""
-    return (
-        word in NEGATIONS
-        or word.endswith(("n't", "n’t"))
-        or not NUMBER_WORDS.isdisjoint(word.split("-"))
-        or any(map(str.isdigit, word))
-    )
 
 
 def sentence_spans(text: str) -> list[Span]:
@@ -104,25 +85,17 @@ def _all_spans(text: str) -> Iterator[Span]:
                 yield first + len(piece) - len(piece.lstrip()), first + len(piece.rstrip())
 
 
-def read_sentences(text: str, protect: str | Iterable[str | Span] | None = None) -> list[Sentence]:
+def read_sentences(text: str, protect: Protect = None) -> list[Sentence]:
     spans = sentence_spans(text)
-    protected = protected_offsets(text, protect)
-    prose = {offset for span in prose_words(text) for offset in range(*span)}
     # Quoted words are someone else's, or a title, unless they are all that the caller gave.
-    for start, end in quoted_spans(text, closed_only=True):
-        if text[start:end] != text.strip():
-            prose.difference_update(range(start, end))
-    return [_read(text[start:end], start, prose, protected) for start, end in spans]
+    is_one_quotation = any(text[start:end] == text.strip() and text[start] != ">" for start, end in quoted_spans(text))
+    rules = EditingRules(text, protect, edit_quotations=is_one_quotation)
+    protected = protected_offsets(text, rules.protect)
+    return [_read(text[start:end], start, rules, protected) for start, end in spans]
 
 
-def token_spans(text: str) -> Iterator[Span]:
-    for piece in _PIECE.finditer(text):
-        clitic = _CLITIC.search(piece[0])
-        yield from pairwise([piece.start(), *([piece.start() + clitic.start()] if clitic else []), piece.end()])
-
-
-def _read(text: str, offset: int, prose: set[int], protected: set[int]) -> Sentence:
-    """`prose` and `protected` are offsets into the whole text."""
+def _read(text: str, offset: int, rules: EditingRules, protected: set[int]) -> Sentence:
+    """`rules` and `protected` are those of the whole text."""
     spans = list(token_spans(text))
     # The tagger's time grows quadratically with a word's length, and it knows few words in capitals.
     words = [_unshouted(text, start, end)[:30].replace("’", "'") for start, end in spans]
@@ -131,15 +104,16 @@ def _read(text: str, offset: int, prose: set[int], protected: set[int]) -> Sente
     capital = _reason_for_capital(text, spans[opening], tags[opening:])
     tokens = []
     for index, ((start, end), word, tag) in enumerate(zip(spans, words, tags, strict=True)):
-        is_name = capital != "position" if index == opening else word != "I" and not word.islower()
-        fixed = (
-            not protected.isdisjoint(range(offset + start, offset + end))
-            or (word != "," and (offset + start not in prose or is_name or states_a_fact(word.lower())))
-            or bool(re.match(r"n['’]t", text[end:], re.IGNORECASE))
-        )
+        if own := rules.numbers(offset + start, offset + end):  # the two halves of "it's" are judged as one word
+            fixed = rules.is_fixed(rules.starts[own[0]], rules.ends[own[0]]) or (
+                index == opening and capital != "position"
+            )
+        else:
+            fixed = word != "," or offset + start in protected
         tokens.append(Token(text[start:end], start, end, tag, fixed))
     covered = "".join("x" if offset + at in protected else " " for at in range(len(text)))
-    return Sentence(text, offset, tuple(tokens), tuple(run.span() for run in re.finditer("x+", covered)), capital)
+    runs = tuple(run.span() for run in re.finditer("x+", covered))
+    return Sentence(text, offset, tuple(tokens), runs, capital, rules)
 
 
 def _unshouted(text: str, start: int, end: int) -> str:

@@ -1,9 +1,10 @@
 """Rules from the substituter: its best substitutes for each content word."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 
 from ..batching import batches
+from ..editing.swaps import shipped_swaps
 from ..models.checkpoints import Checkpoint
 from ..substitution.rankers import FittedRanker
 from ..substitution.substituter import Ranking, Substituter, Target
@@ -47,11 +48,11 @@ _EXTREME_FOR = {
 }
 
 
-def log_odds(word: str, substitute: str, acceptance: float, exchangeable: bool = False) -> float:
+def log_odds(word: str, substitute: str, acceptance: float, vetted: bool = False) -> float:
     """That the swap is safe. `acceptance` is the ranker's score: the chance that a reader accepts it."""
     if substitute in _EXTREME_FOR.get(word, ()):
         return -math.inf
-    if exchangeable:
+    if vetted:
         return -1.6 + 8.8 * acceptance
     return -6.0 + 8.8 * acceptance + 1.8 * are_synonyms(word, substitute)
 
@@ -67,14 +68,12 @@ def are_synonyms(word: str, other: str) -> bool:
 
 
 class WordRules:
-    """`exchangeable` gives the forms that can stand for a word in most sentences, which are the less risky ones."""
+    """A rule source. A substitute that the vetted swaps also have needs less from the ranker."""
 
-    def __init__(
-        self, substituter: Substituter, language_model: Checkpoint, exchangeable: Mapping[str, Collection[str]]
-    ):
+    def __init__(self, substituter: Substituter, language_model: Checkpoint):
         if not isinstance(substituter.stages[-1].ranker, FittedRanker):
             raise ValueError("Rules need a preset whose scores are probabilities: use fast or default.")
-        self.substituter, self.language_model, self.exchangeable = substituter, language_model, exchangeable
+        self.substituter, self.language_model = substituter, language_model
 
     def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:
         fluency = LogPerplexity(self.language_model)
@@ -92,9 +91,9 @@ class WordRules:
             yield rules
 
     def _best(self, token: Token, ranking: Ranking) -> list[tuple[float, str]]:
-        rivals = self.exchangeable.get(token.word, ())
+        vetted = {swap.target for swap in shipped_swaps().get(token.word, ())}
         rated = [
-            (log_odds(token.word, candidate.form.lower(), score, candidate.form.lower() in rivals), candidate.form)
+            (log_odds(token.word, candidate.form.lower(), score, candidate.form.lower() in vetted), candidate.form)
             for candidate, score in ranking
         ]
         return sorted((entry for entry in rated if entry[0] >= _LEAST_LOG_ODDS), reverse=True)[:_PER_WORD]

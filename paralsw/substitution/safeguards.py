@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from ..text.lexicon import has_lemma, sense_shares, synset
+from ..text.inflection import lemmas_of
+from ..text.lexicon import PARTS_OF_SPEECH, has_lemma, sense_shares, synset
 
 _NEGATIONS = frozenset(["no", "not", "never", "neither", "nor", "none", "nothing", "nobody"])
 
@@ -102,6 +103,17 @@ def changes_a_fact(target: str, lemma: str, pos: str) -> bool:
         return False
     opposed = sum(share * opposites.get(number, 0.0) for number, share in senses.items())
     return opposed > _OPPOSED_SHARE or _concrete_topic(lemma, pos) in rivals
+
+
+@lru_cache(maxsize=65536)
+def are_opposed(old: str, new: str) -> bool:
+    """Whether one lower-case wording in place of another `changes_a_fact`, read as any part of speech."""
+    return any(
+        changes_a_fact(target, lemma, pos)
+        for pos in PARTS_OF_SPEECH
+        for target in lemmas_of(old, pos)[:1]
+        for lemma in lemmas_of(new, pos)[:1]
+    )
 
 
 def _adjective_of(adverb: str) -> str:

@@ -17,15 +17,13 @@ _CLOSERS = {
     "'": ("'", "’"),
 }
 _OPENS_AFTER = "([{—–-_*>\ufeff\"“'‘"
+_STRAY = re.compile(r'(?<=\S)"(?!\S)')
 # An apostrophe that stands for lost letters opens nothing.
 _ELISION = re.compile(r"(?:s|tis|twas|twill|twould|em|til|cause|bout|n|\d\ds?)\b", re.IGNORECASE)
 
 
-def quoted_spans(text: str, closed_only: bool = False) -> Iterator[Span]:
-    """Quotations in any style of marks, and Markdown's block quotes. One left open runs to its paragraph's end.
-
-    `closed_only` leaves those out, and block quotes. It suits a sentence cut from its text, whose marks may not pair.
-    """
+def quoted_spans(text: str) -> Iterator[Span]:
+    """Quotations in any style of marks, and Markdown's block quotes. One left open runs to its paragraph's end."""
     for paragraph in PARAGRAPH.finditer(text):
         start, openers, plural = 0, list[str](), 0
         for mark in _MARK.finditer(text, *paragraph.span()):
@@ -50,11 +48,11 @@ def quoted_spans(text: str, closed_only: bool = False) -> Iterator[Span]:
                     openers.append(mark[0])
             elif mark[0] in _CLOSERS and not before.isdigit():  # 12" is a length
                 openers.append(mark[0])
-        if openers:
+        # A straight mark with a space after it, and no partner, closes a quotation that began before the text.
+        if openers and not _STRAY.match(text, start):
             # Speech that runs on starts with a capital, and a quoted phrase may end in what looked like a plural.
             is_phrase = openers[0] in "'‘" and len(openers) == 1 and plural > start and text[start + 1].islower()
-            if is_phrase or not closed_only:
-                yield start, plural if is_phrase else paragraph.end()
+            yield start, plural if is_phrase else paragraph.end()
 
 
 def _closes(opener: str, mark: str, before: str, after: str) -> bool:

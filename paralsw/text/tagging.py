@@ -13,7 +13,7 @@ from .agreement import is_plural_collective
 from .connectives import CONNECTIVES
 from .inflection import BASE_TAG, INFLECTED_TAGS, PLURAL_NOUNS, all_lemmas, lemmas_of, listed_forms, split_head
 from .lexicon import PARTS_OF_SPEECH, uses
-from .words import TOKEN
+from .words import token_spans
 
 OTHER = "X"
 _POS_NAMES = {
@@ -27,8 +27,6 @@ _POS_OF_PREFIX = {"NN": "NOUN", "VV": "VERB", "VB": "VERB", "VD": "VERB", "VH": 
 _CONTENT_TAGS = ("NN", "VV", "AJ", "AV0")
 # Names, unknown words, quantifiers, ordinals and "yet": what the tagger calls these is often in the lexicon too.
 _OFTEN_MISTAKEN = ("NP0", "UNC", "DT0", "ORD", "ITJ", "CJC")
-_TAGGER_TOKEN = re.compile(rf"{TOKEN.pattern}|\S")
-_CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|re|ve|ll|d|m))\b")
 _MID_SENTENCE = re.compile(r"[\w,;]$")
 _NEVER_CONTENT = frozenset(["not", "never", "no", "so", "too", "as", "there", "here", "more", "most", "else"])
 # WordNet 3.0 has these as adjectives at most.
@@ -70,7 +68,7 @@ def normalise_pos(pos: str) -> str:
 
 def _tokens(text: str) -> list[str]:
     plain = text.replace("’", "'").replace("“", '"').replace("”", '"')
-    pieces = [piece for token in _TAGGER_TOKEN.findall(plain) for piece in _CLITIC.split(token) if piece]
+    pieces = [plain[start:end] for start, end in token_spans(plain)]
     # The tagger's time grows quadratically with a word's length.
     return [piece[:30].lower() if piece.isupper() and len(piece) > 1 else piece[:30] for piece in pieces]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 Span = tuple[int, int]
 # Words, phrases and spans that must not change.
@@ -29,6 +30,8 @@ _NOT_PROSE = "|".join(
     ]
 )
 _PROSE = re.compile(rf"{_NOT_PROSE}|(?P<token>{TOKEN.pattern})", re.MULTILINE)
+_PIECE = re.compile(rf"{TOKEN.pattern}|\S")
+_CLITIC = re.compile(r"(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$", re.IGNORECASE)
 _JOINER_REACH = 16
 _WORDS = re.compile(r"[^\W\d_]+(?:(?:[-'’]|\s+)[^\W\d_]+)*")
 
@@ -36,6 +39,13 @@ _WORDS = re.compile(r"[^\W\d_]+(?:(?:[-'’]|\s+)[^\W\d_]+)*")
 def is_wording(text: str) -> bool:
     """Whether `text` is a word or a run of words, rather than a number, an address or punctuation."""
     return bool(_WORDS.fullmatch(text))
+
+
+def token_spans(text: str) -> Iterator[Span]:
+    """The text cut as a tagger needs it: words, marks of punctuation, and endings such as "n't" and "'s"."""
+    for piece in _PIECE.finditer(text):
+        clitic = _CLITIC.search(piece[0])
+        yield from pairwise([piece.start(), *([piece.start() + clitic.start()] if clitic else []), piece.end()])
 
 
 def plain_words(text: str) -> list[str]:

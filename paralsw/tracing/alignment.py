@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from .sites import Site
+from .sites import PlanSite
 from .words import Words, tokens_of
 
 # Short runs survive damage but mislead if they recur. A longer one that recurs stands for its first occurrence.
@@ -32,7 +32,7 @@ class Sighting(NamedTuple):
 
     first: int
     stop: int
-    site: Site
+    site: PlanSite
     place: int
     wording: str
     matched_letters: int
@@ -42,13 +42,13 @@ class Sighting(NamedTuple):
         return self.wording != self.site.old
 
 
-def read_sites(original: Words, sites: Sequence[Site], leak: Words) -> list[Sighting]:
+def read_sites(original: Words, sites: Sequence[PlanSite], leak: Words) -> list[Sighting]:
     """Every sighting of a site, in the leak's order."""
     return _Alignment(original, sites, leak).sightings()
 
 
 class _Alignment:
-    def __init__(self, original: Words, sites: Sequence[Site], leak: Words):
+    def __init__(self, original: Words, sites: Sequence[PlanSite], leak: Words):
         self.original, self.sites, self.leak = original, sites, leak
         self.vocabulary = {token: number for number, token in enumerate(dict.fromkeys(original.tokens), 1)}
         self.cells, self.shifts = self._anchors()
@@ -101,7 +101,7 @@ class _Alignment:
                     by_site[index].append(Sighting(first, stop, site, place, wording, matched))
         return sorted((one for own in by_site.values() for one in _best_of_each_spot(own)), key=lambda one: one.first)
 
-    def _wordings_at(self, site: Site, firsts: list[int]) -> Iterator[tuple[int, int, str]]:
+    def _wordings_at(self, site: PlanSite, firsts: list[int]) -> Iterator[tuple[int, int, str]]:
         """Each wording that starts at one of these words of the leak, be it split in two or slightly misspelt."""
         split = {wording: tokens_of(wording) for wording in site.wordings}
         spellings = {"".join(tokens): wording for wording, tokens in split.items()}

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..watermark.key import Key
 from . import MAX_RECIPIENTS
-from .sites import Site
+from .sites import PlanSite
 
 MAX_NAME_CHARACTERS = 200
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
@@ -46,7 +46,7 @@ def check_count(recipients: int) -> None:
 class Code:
     """Without the key, each choice is uniform and independent of every other."""
 
-    def __init__(self, key: Key, plan_id: str, sites: Sequence[Site]):
+    def __init__(self, key: Key, plan_id: str, sites: Sequence[PlanSite]):
         self._key, self._prefix = key, f"paralsw-plan-1 {plan_id} "
         self._rows = np.array([site.number - 1 for site in sites], np.int64)
         self._length = 8 * (int(self._rows.max(initial=0)) + 1)

@@ -15,7 +15,7 @@ from ..files.locks import output_lock
 from ..files.outputs import check_destination, remove_leftovers, write_atomically
 from ..text.checks import MAX_CHARACTERS
 from . import FORMAT
-from .sites import Site
+from .sites import PlanSite
 from .words import Words, tokens_of
 
 MAX_FILE_BYTES = 100_000_000
@@ -44,7 +44,7 @@ class Content:
 
     id: str
     words: Words
-    sites: tuple[Site, ...]
+    sites: tuple[PlanSite, ...]
     copies: int
     excerpt: int | None
     merged: int
@@ -55,7 +55,7 @@ class Content:
     known_reviews: set[str] = field(default_factory=set)
 
 
-def site_line(site: Site) -> str:
+def site_line(site: PlanSite) -> str:
     places = f"word{'s' * (len(site.places) > 1)} {', '.join(str(place + 1) for place in site.places)}"
     return f"{site.number}. {places}: {site.old} -> {', '.join(site.substitutes)}".rstrip()
 
@@ -165,7 +165,7 @@ def read_plan(path: str | os.PathLike) -> Content:
         whole = False
     if not whole:
         raise ValueError(f"{path} is damaged: its record cannot be read.")
-    words, sites, taken = Words(text), dict[int, Site](), set[int]()
+    words, sites, taken = Words(text), dict[int, PlanSite](), set[int]()
     recorded = {line.partition(".")[0]: line for line in record["used"]}
     for number, line in review:
         if line and not line.lstrip().startswith("#"):
@@ -187,7 +187,7 @@ def read_plan(path: str | os.PathLike) -> Content:
     )
 
 
-def _parse_site(line: str, words: Words, taken: set[int]) -> Site:
+def _parse_site(line: str, words: Words, taken: set[int]) -> PlanSite:
     """`taken` gathers the words that the sites so far cover."""
     found = _SITE.fullmatch(line)
     if not found:
@@ -203,11 +203,11 @@ def _parse_site(line: str, words: Words, taken: set[int]) -> Site:
     if not 0 < number <= len(words):
         raise ValueError(f"A site's number runs from 1 to {len(words)}.")
     start, end = words.span(places[0], places[0] + len(old))
-    site = Site(number, places, " ".join(words.text[start:end].split()), (), DOUBT in found[4])
+    site = PlanSite(number, places, " ".join(words.text[start:end].split()), (), DOUBT in found[4])
     return site.with_substitutes(found[4].partition("#")[0].split(","))
 
 
-def _check_unchanged(site: Site, recorded: str | None) -> None:
+def _check_unchanged(site: PlanSite, recorded: str | None) -> None:
     if (site_line(site) if site.substitutes else None) != recorded:
         cure = f"put back: {recorded}" if recorded else "strike it out again."
         raise ValueError(f"Site {site.number} was changed after copies were made; {cure}")

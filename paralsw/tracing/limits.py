@@ -9,7 +9,7 @@ import numpy as np
 
 from .accusation import bits_needed
 from .coverage import excerpt_bits
-from .sites import Site
+from .sites import PlanSite
 
 # Naming one of those who merged this many copies takes so many times the bits that one copy does.
 MERGING_COST = {1: 1.0, 2: 200 / 30, 3: 400 / 30}
@@ -60,7 +60,7 @@ class Limits:
         ]
 
 
-def limits_of(sites: Sequence[Site], words: int, copies: int, alpha: float) -> Limits:
+def limits_of(sites: Sequence[PlanSite], words: int, copies: int, alpha: float) -> Limits:
     bits, needed = np.array([site.bits for site in sites]), bits_needed(copies, alpha)
     placed = [(site.places, site.bits) for site in sites]
 

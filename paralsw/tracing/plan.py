@@ -22,7 +22,7 @@ from .codes import Code, check_count, tidy_name, tidy_names
 from .file import DOUBT, Content, read_plan, site_line, write_plan
 from .limits import MERGING_COST, Limits, limits_of
 from .other_marks import check_marks_survive
-from .sites import Site
+from .sites import PlanSite
 from .tracing import Reading, Trace, readings_of, trace_of
 from .words import Words
 
@@ -61,7 +61,7 @@ class Plan:
     def of(
         cls,
         text: str,
-        sites: Iterable[Site],
+        sites: Iterable[PlanSite],
         copies: int = DEFAULT_COPIES,
         excerpt: int | None = None,
         merged: int = 1,
@@ -95,19 +95,19 @@ class Plan:
         return list(self._content.recipients)
 
     @property
-    def sites(self) -> list[Site]:
+    def sites(self) -> list[PlanSite]:
         """In the document's order. Those that were struck out have no substitutes."""
         return list(self._content.sites)
 
     @property
-    def _used(self) -> list[Site]:
+    def _used(self) -> list[PlanSite]:
         return [site for site in self._content.sites if site.substitutes]
 
-    def spans(self, site: Site) -> list[Span]:
+    def spans(self, site: PlanSite) -> list[Span]:
         """Where the site is in `text`."""
         return [self._content.words.span(place, place + site.width) for place in site.places]
 
-    def sentence(self, site: Site) -> str:
+    def sentence(self, site: PlanSite) -> str:
         """The site's sentence, with its word in square brackets."""
         start, end = self.spans(site)[0]
         left, right = context_window(self.text, start, end, _SENTENCE_WORDS)

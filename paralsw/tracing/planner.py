@@ -15,7 +15,7 @@ from .limits import MERGING_COST
 from .plan import Plan, check_request
 from .proposals import Substituter, promising_words, propose
 from .selection import Demand, Selection
-from .sites import Site
+from .sites import PlanSite
 
 # The aim and the floor, as multiples of the bits that naming someone takes. The excess is for damage.
 _WHOLE, _EXCERPT, _MERGED = (1.8, 1.5), (1.3, 1.0), (1.15, 1.0)
@@ -47,7 +47,7 @@ def make_plan(
     # A few sentences are refused before any model is loaded.
     chosen = planner.run(substituter).sites if words >= _LEAST_WORDS_PER_BIT * needed else {}
     sites = [
-        Site(number, places, own[0].old, tuple(option.new for option in own), not all(o.sure for o in own))
+        PlanSite(number, places, own[0].old, tuple(option.new for option in own), not all(o.sure for o in own))
         for number, (places, own) in enumerate(sorted(chosen.items()), 1)
     ]
     if sum(site.bits for site in sites) < needed:

@@ -15,7 +15,7 @@ MAX_SUBSTITUTE_CHARACTERS = 60
 
 
 @dataclass(frozen=True)
-class Site:
+class PlanSite:
     """Each copy has `old` or one of the `substitutes` here. A site that was struck out has none.
 
     `places` count the words before it. There are several where the document repeats a passage, which then reads the
@@ -41,7 +41,7 @@ class Site:
     def width(self) -> int:
         return len(tokens_of(self.old))
 
-    def with_substitutes(self, substitutes: Iterable[str]) -> "Site":
+    def with_substitutes(self, substitutes: Iterable[str]) -> "PlanSite":
         tidied = (unicodedata.normalize("NFC", " ".join(word.split())) for word in substitutes)
         words = tuple(match_case(word, self.old[:1]) for word in tidied if word)
         if len(words) > MAX_SUBSTITUTES:

@@ -9,7 +9,7 @@ import pytest
 from paralsw.search import languagetool
 from paralsw.search.cloud import Point
 from paralsw.search.criteria import DEFAULT_WEIGHTS, Criteria
-from paralsw.search.finalists import Checks
+from paralsw.search.finalists import FinalistFilter
 from paralsw.search.grammar import count_faults
 from paralsw.search.languagetool import LanguageTool
 
@@ -117,6 +117,6 @@ def test_a_finalist_that_fails_gives_way_to_one_that_it_dominated():
         Point("It is a shed.", Criteria(0.9, 0.3, 4)),
         Point("It is a stable.", Criteria(0.8, 0.2, 4)),
     ]
-    checks = Checks(entailment=SimpleNamespace(both_ways=lambda _, text: float("cow" not in text)))
-    assert checks.best(source, points, DEFAULT_WEIGHTS, 5, front_only=True) == points[3:4]
-    assert checks.best(source, points, DEFAULT_WEIGHTS, 5, front_only=False) == points[3:]
+    finalists = FinalistFilter(entailment=SimpleNamespace(both_ways=lambda _, text: float("cow" not in text)))
+    assert finalists.best(source, points, DEFAULT_WEIGHTS, 5, front_only=True) == points[3:4]
+    assert finalists.best(source, points, DEFAULT_WEIGHTS, 5, front_only=False) == points[3:]

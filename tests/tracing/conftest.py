@@ -6,7 +6,7 @@ import pytest
 from paralsw import Plan
 from paralsw.tracing.candidates import Candidates
 from paralsw.tracing.planner import make_plan
-from paralsw.tracing.sites import Site
+from paralsw.tracing.sites import PlanSite
 from tests.tiny_models import SWAPPABLE_FORMS
 
 
@@ -36,7 +36,7 @@ def by_hand(prose):
     def make(sentences=60, **options):
         text = prose(sentences)
         words = text.split()
-        sites = [Site(n + 1, (10 * n + 4,), words[10 * n + 4], ("somewhat",)) for n in range(sentences)]
+        sites = [PlanSite(n + 1, (10 * n + 4,), words[10 * n + 4], ("somewhat",)) for n in range(sentences)]
         return Plan.of(text, sites, **options)
 
     return make

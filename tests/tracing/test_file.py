@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paralsw import Plan
-from paralsw.tracing.sites import Site
+from paralsw.tracing.sites import PlanSite
 
 VECTORS = Path(__file__).parents[1] / "vectors"
 
@@ -89,7 +89,7 @@ def test_sites_can_be_struck_out_or_given_substitutes_and_comments_are_kept(save
 
 def test_a_substitute_takes_its_words_case_and_mends_the_article():
     text = "Big shops close. It was a big error."
-    plan = Plan.of(text, [Site(1, (0,), "Big", ("Large",)), Site(2, (6,), "big", ("large",))])
+    plan = Plan.of(text, [PlanSite(1, (0,), "Big", ("Large",)), PlanSite(2, (6,), "big", ("large",))])
     for number in (1, 2):
         plan.set_substitutes(number, "enormous")
     assert [[edit["new"] for edit in site[1]] for site in plan.possible_edits()] == [["Enormous"], ["an", "enormous"]]

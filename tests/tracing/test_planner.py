@@ -15,7 +15,7 @@ from paralsw.tracing.candidates import Candidates
 from paralsw.tracing.coverage import Coverage, excerpt_bits
 from paralsw.tracing.proposals import propose
 from paralsw.tracing.selection import Demand, Selection
-from paralsw.tracing.sites import Site
+from paralsw.tracing.sites import PlanSite
 
 
 def every_copy(plan, key):
@@ -206,7 +206,7 @@ def test_no_copy_has_a_wrong_possessive_or_a_changed_label(planned, prose, key):
 
 def test_a_substitute_that_spoils_a_possessive_is_refused(by_hand, key):
     usual = by_hand()
-    text, site = usual.text + "Then the kids' toys broke.", Site(61, (602,), "kids", ("youngsters",))
+    text, site = usual.text + "Then the kids' toys broke.", PlanSite(61, (602,), "kids", ("youngsters",))
     plan = Plan.of(text, [*usual.sites, site])
     with pytest.raises(ValueError, match="site 61, 'children'.*possessive"):
         plan.set_substitutes(61, "children")

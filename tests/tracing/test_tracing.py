@@ -11,7 +11,7 @@ from evaluation.watermark.damage import edit_words, misread, shuffle_sentences
 from paralsw import Key, Plan
 from paralsw.tracing.accusation import chances, p_values
 from paralsw.tracing.alignment import read_sites
-from paralsw.tracing.sites import Site
+from paralsw.tracing.sites import PlanSite
 from paralsw.tracing.words import Words
 
 NAMES = [f"r{number}" for number in range(100)]
@@ -102,7 +102,7 @@ def test_a_wrong_key_is_refused(plan):
 def test_a_similar_passage_is_not_read_as_the_site():
     template = "The tenant of {} shall quickly return every key to the office when the lease ends. "
     first, second = template.format("flat seven"), template.format("the garden house")
-    original, sites = Words(first + second), [Site(1, (6,), "quickly", ("promptly",))]
+    original, sites = Words(first + second), [PlanSite(1, (6,), "quickly", ("promptly",))]
     marked = first.replace("quickly", "promptly")
     assert not read_sites(original, sites, Words(second))
     assert [reading.wording for reading in read_sites(original, sites, Words(second + marked))] == ["promptly"]
@@ -113,7 +113,7 @@ def test_wordings_of_different_lengths_are_told_apart():
     original = Words(text.format("in order to"))
     for wording in ("in order to", "to", "so as to"):
         (reading,) = read_sites(
-            original, [Site(1, (5,), "in order to", ("to", "so as to"))], Words(text.format(wording))
+            original, [PlanSite(1, (5,), "in order to", ("to", "so as to"))], Words(text.format(wording))
         )
         assert reading.wording == wording
 

@@ -18,11 +18,11 @@ from hypothesis import strategies as st
 from paralsw import Key, detect, undo
 from paralsw.editing.swaps import shipped_swaps
 from paralsw.watermark.keyed.capacity import capacity
-from paralsw.watermark.keyed.checks import Checks, decode, encode
-from paralsw.watermark.keyed.detection import judge
+from paralsw.watermark.keyed.checks import ParityChecks, decode, encode
+from paralsw.watermark.keyed.detection import detect_in_sites
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
-from paralsw.watermark.keyed.salting import Leeway
+from paralsw.watermark.keyed.salting import SwappableChecks
 from paralsw.watermark.keyed.sites import find_sites
 from paralsw.watermark.keyed.table import frozen_table
 from paralsw.watermark.payload import Payload
@@ -110,8 +110,8 @@ def test_a_cut_text_gives_the_whole_message_or_none(mark, prose, key):
 
 def test_presence_does_not_prove_the_payload(marked, key):
     words, sites = find_sites(marked, frozen_table())
-    on_blocks = Checks.of(sites, key).blocks(3) < 3
-    found = judge([site for site, kept in zip(sites, on_blocks, strict=True) if kept], len(words), key, 1e-6)
+    on_blocks = ParityChecks.of(sites, key).blocks(3) < 3
+    found = detect_in_sites([site for site, kept in zip(sites, on_blocks, strict=True) if kept], len(words), key, 1e-6)
     assert found.detected and found.id is None
 
 
@@ -137,7 +137,7 @@ def test_p_values_match_counting(weights, misses):
 
 @pytest.mark.parametrize("payload", [Payload(), Payload(id=2**20)])
 def test_every_salt_is_scored_as_it_would_be_alone(prose, key, payload):
-    checks = Checks.of(find_sites(prose(60), frozen_table())[1], key)
+    checks = ParityChecks.of(find_sites(prose(60), frozen_table())[1], key)
     gains = checks.weights[:, 1]
     scores = checks.salt_scores(*encode(payload), gains)
     for salt in [0, len(scores) - 1, *random.Random(0).sample(range(len(scores)), 20)]:
@@ -154,7 +154,9 @@ def test_a_salt_fits_a_mark_where_the_plain_one_mostly_fails(prose, sites, paylo
     draft, plain = Draft(prose(sites), frozen_table(), shipped_swaps()), 0
     safe = draft.choose(range(len(draft.sites)), picky, 0.5, together=False)
     for key in (Key(bytes([number] * 32)) for number in range(4)):
-        plain += Leeway.of(Checks.of(draft.sites, key), safe, draft.table).p_value(*encode(payload)) <= 1e-6
+        plain += (
+            SwappableChecks.of(ParityChecks.of(draft.sites, key), safe, draft.table).p_value(*encode(payload)) <= 1e-6
+        )
         found = detect(embed(draft, key, payload, picky, 0.5)["text"], key)
         assert (found.detected, found.id) == (True, payload.id)
     assert plain <= 2

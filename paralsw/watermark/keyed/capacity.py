@@ -9,9 +9,9 @@ from ...editing.review import Judge
 from ...progress import Progress
 from ..key import Key
 from . import DEFAULT_ALPHA
-from .checks import BLOCK_BITS, SIZES, Checks, message_bytes_in, tagger
+from .checks import BLOCK_BITS, SIZES, ParityChecks, message_bytes_in, tagger
 from .draft import Draft
-from .salting import Leeway
+from .salting import SwappableChecks
 
 _MOST_JUDGED = 800
 _TRIALS, _FAILURES_ALLOWED = 40, 2
@@ -52,9 +52,9 @@ def _usually_fits(size: int, swappable: np.ndarray, own: np.ndarray, swapped: np
     tag_of = tagger(Key(random.bytes(32)))
     for _ in range(_TRIALS):
         masks, slots = random.integers(2**64, size=(2, count), dtype=np.uint64)
-        checks = Checks(tag_of, masks, slots, random.choice([-1, 1], count), own, np.full(count, -1))
+        checks = ParityChecks(tag_of, masks, slots, random.choice([-1, 1], count), own, np.full(count, -1))
         turned = replace(checks, signs=np.where(swappable, -1, 1) * checks.signs, weights=swapped)
-        failures += not Leeway(checks, turned).fits(0, size, alpha)
+        failures += not SwappableChecks(checks, turned).fits(0, size, alpha)
         if failures > _FAILURES_ALLOWED:
             return False
     return True

@@ -10,7 +10,7 @@ from ...batching import batches
 from ..key import Key
 from ..payload import Payload
 from .hadamard import parity_signs, scores
-from .sites import Site
+from .sites import KeyedSite
 from .table import WEIGHT_UNIT
 
 BLOCK_BITS = 11
@@ -80,7 +80,7 @@ def log_ratio(signed_weights: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Checks:
+class ParityChecks:
     """A row for each site. A site agrees with a payload if its sign is that of the parity which its mask picks."""
 
     tag_of: Callable[[int, int], int]
@@ -91,7 +91,7 @@ class Checks:
     earlier: np.ndarray  # the last site before it that has its context, or -1
 
     @classmethod
-    def of(cls, sites: Sequence[Site], key: Key) -> "Checks":
+    def of(cls, sites: Sequence[KeyedSite], key: Key) -> "ParityChecks":
         last: dict[str, int] = {}
         earlier = np.empty(len(sites), np.int64)
         for number, site in enumerate(sites):
@@ -111,11 +111,11 @@ class Checks:
         """The number of contexts."""
         return int((self.earlier < 0).sum())
 
-    def window(self, first: int, stop: int) -> "Checks":
+    def window(self, first: int, stop: int) -> "ParityChecks":
         """These sites less the repeats among them, which are no fresh evidence."""
         return self.take(first + np.flatnonzero(self.earlier[first:stop] < first))
 
-    def take(self, rows: np.ndarray) -> "Checks":
+    def take(self, rows: np.ndarray) -> "ParityChecks":
         """These sites, none of them taken for a repeat."""
         columns = {name: getattr(self, name)[rows] for name in ("masks", "slots", "signs", "weights")}
         return replace(self, earlier=np.full(len(rows), -1), **columns)

@@ -12,7 +12,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from ..significance import log_bound, p_value
-from .checks import BLOCK_BITS, PRESENCE_SALTS, SALTS, SIZES, TAG_SLOTS, Checks, salted
+from .checks import BLOCK_BITS, PRESENCE_SALTS, SALTS, SIZES, TAG_SLOTS, ParityChecks, salted
 from .hadamard import parity_signs, scores
 
 _SIZE_SHARES = {0: 0.32, 1: 0.16, 2: 0.08, 3: 0.32, **dict.fromkeys(SIZES[4:], 0.02)}
@@ -50,12 +50,13 @@ class Finding:
         return self.value, self.size
 
     @cached_property
-    def promise(self) -> float:
+    def log_evidence(self) -> float:
+        """A quick lower bound on -log(`p_value`), by which findings are ranked."""
         return self.log_share - float(log_bound(self.score, self.weights))
 
     @cached_property
     def p_value(self) -> float:
-        if self.promise < -6:  # not worth counting
+        if self.log_evidence < -6:  # not worth counting
             return 1.0
         return math.exp(min(0.0, math.log(p_value(self.score, self.weights)) - self.log_share))
 
@@ -65,13 +66,13 @@ def could_hold(sites: int, size: int, alpha: float) -> bool:
     return sites >= -math.log2(alpha) and (not size or sites >= _LEAST_SITES * (size + TAG_SLOTS))
 
 
-def in_whole_text(checks: Checks, size: int, share: float = WHOLE_TEXT_SHARE) -> Iterator[Finding]:
+def in_whole_text(checks: ParityChecks, size: int, share: float = WHOLE_TEXT_SHARE) -> Iterator[Finding]:
     distinct = checks.window(0, len(checks))
     if not size or len(distinct) >= _LEAST_SITES * (size + TAG_SLOTS):
         yield from _read(distinct, size, share, _CANDIDATES)
 
 
-def in_passages(checks: Checks, share: float) -> Iterator[Finding]:
+def in_passages(checks: ParityChecks, share: float) -> Iterator[Finding]:
     """Overlapping windows of doubling lengths, for a marked passage inside other text."""
     for size in SIZES:
         lengths = [_WINDOW_SITES * (size + TAG_SLOTS) * 2**doubling for doubling in range(_WINDOW_DOUBLINGS)]
@@ -83,10 +84,12 @@ def in_passages(checks: Checks, share: float) -> Iterator[Finding]:
         ]
         for first, length in windows:
             findings = _read(checks.window(first, first + length), size, share / len(windows), 1)
-            yield from (replace(finding, span=(first, first + length)) for finding in findings if finding.promise > 0)
+            yield from (
+                replace(finding, span=(first, first + length)) for finding in findings if finding.log_evidence > 0
+            )
 
 
-def _read(checks: Checks, size: int, share: float, candidates: int) -> Iterator[Finding]:
+def _read(checks: ParityChecks, size: int, share: float, candidates: int) -> Iterator[Finding]:
     """The blocks' sites rank the payloads, and the tag's sites, which had no say in that, test them."""
     blocks = checks.blocks(size)
     on_tag = blocks >= size
@@ -150,10 +153,10 @@ def _leading_pairs(rows: int, count: int) -> tuple[np.ndarray, ...]:
 
 def best_of(findings: Iterable[Finding], payload_only: bool = False) -> Finding | None:
     eligible = [finding for finding in findings if finding.proves_payload or not payload_only]
-    return max(eligible, key=lambda finding: finding.promise, default=None)
+    return max(eligible, key=lambda finding: finding.log_evidence, default=None)
 
 
-def p_value_of(checks: Checks, value: int, size: int) -> float:
+def p_value_of(checks: ParityChecks, value: int, size: int) -> float:
     """The level at which the detector, given these sites as a whole text, verifies this payload."""
     finding = best_of(in_whole_text(checks, size), payload_only=True)
     return finding.p_value if finding is not None and finding.value == value else 1.0

@@ -14,7 +14,7 @@ from . import DEFAULT_ALPHA, FORMAT
 from .checks import decode, log_ratio
 from .decoding import Finding
 from .search import Search
-from .sites import Site, find_sites
+from .sites import KeyedSite, find_sites
 from .table import frozen_table
 
 # What a 32-bit id takes, as a factor on the odds: its own values, and the search over payloads.
@@ -51,11 +51,11 @@ def detect(text: str, key: Key, alpha: float = DEFAULT_ALPHA) -> Detection:
         >>> found.detected, found.id
     """
     words, sites = find_sites(check_text(text), frozen_table())
-    return judge(sites, len(words), require_key(key), check_alpha(alpha), text)
+    return detect_in_sites(sites, len(words), require_key(key), check_alpha(alpha), text)
 
 
-def judge(sites: Sequence[Site], words: int, key: Key, alpha: float, text: str = "") -> Detection:
-    """`text` is the one that has these sites. Only its layout is looked at, for the messages of a thread."""
+def detect_in_sites(sites: Sequence[KeyedSite], words: int, key: Key, alpha: float, text: str = "") -> Detection:
+    """The verdict on these sites. Of their `text` only the layout is looked at, for the messages of a thread."""
     search = Search.of(text, sites, key, alpha)
     distinct = search.checks.window(0, len(sites))
 

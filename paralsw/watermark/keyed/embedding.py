@@ -13,10 +13,10 @@ from ..key import Key
 from ..payload import Payload, would_erase
 from . import DEFAULT_ALPHA, FORMAT
 from .advice import too_short, words_needed
-from .checks import Checks, encode
+from .checks import ParityChecks, encode
 from .decoding import p_value_of
 from .draft import Draft, SiteChange
-from .salting import Leeway
+from .salting import SwappableChecks
 from .search import Search
 from .sites import find_sites
 
@@ -68,15 +68,15 @@ class _Marker:
         checks, alpha, number = self.earlier.checks, self.alpha, encode(payload)
         # Where even every swap that the rules allow would not do, or would cost an earlier mark, no model need run.
         possible = [options[0] for options in map(draft.options, range(len(checks))) if options]
-        most = Leeway.of(checks, possible, draft.table)
+        most = SwappableChecks.of(checks, possible, draft.table)
         if any(mark.payload != number for mark in self.earlier.marks):
             self._check_survivors(Search(most.marked(*number), self.earlier.versions, self.earlier.alpha), number)
         if not most.fits(*number, alpha):
             return self._result(draft, [], number) if self.earlier.detected and self.min_excerpt is None else None
         changes = _changes(draft, checks, number, self.judge, threshold, alpha, self.progress)
-        leeway = Leeway.of(checks, changes, draft.table)
-        if self.min_excerpt is not None and p_value_of(leeway.turned, *number) <= alpha:
-            changes = _enough_for_excerpts(draft, leeway, changes, number, self.min_excerpt, alpha)
+        swappable = SwappableChecks.of(checks, changes, draft.table)
+        if self.min_excerpt is not None and p_value_of(swappable.turned, *number) <= alpha:
+            changes = _enough_for_excerpts(draft, swappable, changes, number, self.min_excerpt, alpha)
         return self._result(draft, changes, number)
 
     def fits(self, draft: Draft, payload: Payload, threshold: float) -> bool:
@@ -110,7 +110,7 @@ class _Marker:
 
 def _changes(
     draft: Draft,
-    checks: Checks,
+    checks: ParityChecks,
     payload: tuple[int, int],
     judge: Judge,
     threshold: float,
@@ -120,17 +120,17 @@ def _changes(
     """Only the sites that disagree with the key are judged, unless the text is so short that it wants a salt."""
     right = checks.agreement(*payload) > 0
     plain = draft.choose(np.flatnonzero(~right).tolist(), judge, threshold, progress=progress)
-    if not Leeway.of(checks, plain, draft.table).wants_salt(*payload, alpha):
+    if not SwappableChecks.of(checks, plain, draft.table).wants_salt(*payload, alpha):
         return plain
     safe = plain + draft.choose(np.flatnonzero(right).tolist(), judge, threshold, together=False, progress=progress)
     for _ in range(_SALTING_ROUNDS):
-        salt = Leeway.of(checks, safe, draft.table).best_salt(*payload, alpha)
+        salt = SwappableChecks.of(checks, safe, draft.table).best_salt(*payload, alpha)
         if not salt:
             break
         agreement = checks.agreement(*payload, salt)
         wanted = sorted(change.site for change in safe if agreement[change.site] < 0)
         changes = draft.choose(wanted, judge, threshold)
-        if p_value_of(Leeway.of(checks, changes, draft.table).turned, *payload) <= alpha:
+        if p_value_of(SwappableChecks.of(checks, changes, draft.table).turned, *payload) <= alpha:
             return changes
         # Swaps that were safe alone have failed beside each other.
         failed = set(wanted) - {change.site for change in changes}
@@ -139,13 +139,18 @@ def _changes(
 
 
 def _enough_for_excerpts(
-    draft: Draft, leeway: Leeway, changes: list[SiteChange], payload: tuple[int, int], words: int, alpha: float
+    draft: Draft,
+    swappable: SwappableChecks,
+    changes: list[SiteChange],
+    payload: tuple[int, int],
+    words: int,
+    alpha: float,
 ) -> list[SiteChange]:
     """Slide a window along the text, and add its most useful changes until it can be read."""
     length = int(words * _EXCERPT_SHARE)
     firsts, stops = [site.first for site in draft.sites], [site.stop for site in draft.sites]
     starts = [0, *(first for first in firsts if first + length <= len(draft.words))]
-    current, made = replace(leeway.own, signs=leeway.own.signs.copy(), weights=leeway.own.weights.copy()), []
+    current, made = replace(swappable.own, signs=swappable.own.signs.copy(), weights=swappable.own.weights.copy()), []
     waiting, arriving = [], iter(changes)
     upcoming = next(arriving, None)
 
@@ -169,5 +174,5 @@ def _enough_for_excerpts(
                 )
             made.append(waiting.pop())
             site = made[-1].site
-            current.signs[site], current.weights[site] = leeway.turned.signs[site], leeway.turned.weights[site]
+            current.signs[site], current.weights[site] = swappable.turned.signs[site], swappable.turned.weights[site]
     return sorted(made, key=lambda change: change.site)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .checks import SALTS, Checks, log_ratio
+from .checks import SALTS, ParityChecks, log_ratio
 from .decoding import could_hold, p_value_of
 from .draft import SiteChange
 from .table import Table
@@ -21,21 +21,21 @@ _MOST_SITES = 4000
 
 
 @dataclass(frozen=True)
-class Leeway:
+class SwappableChecks:
     """A text's sites as they stand, and as they would with every safe swap made."""
 
-    own: Checks
-    turned: Checks
+    own: ParityChecks
+    turned: ParityChecks
 
     @classmethod
-    def of(cls, checks: Checks, changes: Iterable[SiteChange], table: Table) -> "Leeway":
+    def of(cls, checks: ParityChecks, changes: Iterable[SiteChange], table: Table) -> "SwappableChecks":
         turned = replace(checks, signs=checks.signs.copy(), weights=checks.weights.copy())
         for change in changes:
             turned.signs[change.site] *= -1
             turned.weights[change.site] = table.forms[change.swap.target].weights
         return cls(checks, turned)
 
-    def marked(self, value: int, size: int, salt: int = 0) -> Checks:
+    def marked(self, value: int, size: int, salt: int = 0) -> ParityChecks:
         right = self.own.agreement(value, size, salt) > 0
         signs = np.where(right, self.own.signs, self.turned.signs)
         return replace(self.own, signs=signs, weights=np.where(right[:, None], self.own.weights, self.turned.weights))

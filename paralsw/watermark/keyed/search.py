@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ..key import Key
-from .checks import SIZES, TAG_SLOTS, Checks, decode, log_ratio
+from .checks import SIZES, TAG_SLOTS, ParityChecks, decode, log_ratio
 from .decoding import WHOLE_TEXT_SHARE, Finding, best_of, in_passages, in_whole_text
-from .sites import Site
+from .sites import KeyedSite
 from .versions import LEAST_SITES, versions_in
 
 # Windows have what the whole text leaves, and give up half of that only in a text that has versions.
@@ -21,7 +21,7 @@ _REST_SHARES = (WHOLE_TEXT_SHARE * 2 / 3, WHOLE_TEXT_SHARE / 3)
 class Search:
     """`best` is the strongest evidence of a mark. `proof` is the finding that verifies its payload, if one does."""
 
-    def __init__(self, checks: Checks, versions: Sequence[np.ndarray], alpha: float):
+    def __init__(self, checks: ParityChecks, versions: Sequence[np.ndarray], alpha: float):
         self.checks, self.versions, self.alpha = checks, versions, alpha
         findings = self._as_whole_text(checks, WHOLE_TEXT_SHARE)
         self.proof = self._proof(findings)
@@ -35,8 +35,8 @@ class Search:
         self.detected = self.best.p_value <= alpha
 
     @classmethod
-    def of(cls, text: str, sites: Sequence[Site], key: Key, alpha: float) -> "Search":
-        return cls(Checks.of(sites, key), versions_in(text, sites), alpha)
+    def of(cls, text: str, sites: Sequence[KeyedSite], key: Key, alpha: float) -> "Search":
+        return cls(ParityChecks.of(sites, key), versions_in(text, sites), alpha)
 
     @cached_property
     def marks(self) -> list[Finding]:
@@ -90,7 +90,7 @@ class Search:
             for finding in self._as_whole_text(self.checks.take(rows), _PARTS_SHARE / 2 / len(self.versions))
         ]
 
-    def _as_whole_text(self, checks: Checks, share: float) -> list[Finding]:
+    def _as_whole_text(self, checks: ParityChecks, share: float) -> list[Finding]:
         """Each size in turn, until one verifies a payload."""
         findings: list[Finding] = []
         for size in SIZES:

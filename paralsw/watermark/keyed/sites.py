@@ -14,7 +14,7 @@ _LIGATURES = str.maketrans({"\ufb00": "ff", "\ufb01": "fi", "\ufb02": "fl", "\uf
 _ACCENTED = re.compile("[^\u0300-\u036f]?[\u0300-\u036f]+|[À-ɏ]")
 
 
-class Site(NamedTuple):
+class KeyedSite(NamedTuple):
     """A form, with the context that the key is applied to. `first` and `stop` count words; the others, characters."""
 
     form: Form
@@ -32,14 +32,14 @@ def normalise(word: str) -> str:
     return "a" if word == "an" else word
 
 
-def find_sites(text: str, table: Table) -> tuple[list[str], list[Site]]:
+def find_sites(text: str, table: Table) -> tuple[list[str], list[KeyedSite]]:
     """The text's normalised words, and its sites."""
     spans = [match.span() for match in WORD.finditer(text)]
     written = [text[start:end] for start, end in spans]
     normal = {word: normalise(word) for word in set(written)}
     words = [normal[word] for word in written]
     found = contexts(words, table)
-    return words, [Site(form, context, a, b, spans[a][0], spans[b - 1][1]) for a, b, form, context in found]
+    return words, [KeyedSite(form, context, a, b, spans[a][0], spans[b - 1][1]) for a, b, form, context in found]
 
 
 def contexts(words: Sequence[str], table: Table) -> Iterator[tuple[int, int, Form, str]]:

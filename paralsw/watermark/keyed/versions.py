@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .sites import Site
+from .sites import KeyedSite
 
 # Fewer sites hold no mark.
 LEAST_SITES = 32
@@ -26,7 +26,7 @@ _LINE_START = re.compile(
 )
 
 
-def versions_in(text: str, sites: Sequence[Site]) -> list[np.ndarray]:
+def versions_in(text: str, sites: Sequence[KeyedSite]) -> list[np.ndarray]:
     """The site numbers of each version that differs from the text read whole. No context is in a version twice."""
     if len(sites) <= LEAST_SITES:
         return []
@@ -41,7 +41,7 @@ def versions_in(text: str, sites: Sequence[Site]) -> list[np.ndarray]:
     return versions
 
 
-def _messages(text: str, sites: Sequence[Site]) -> Iterable[list[int]]:
+def _messages(text: str, sites: Sequence[KeyedSite]) -> Iterable[list[int]]:
     """The sites of each message of a thread, which headers and the depth of quoting tell apart."""
     starts, labels, headers = [], [], 0
     for line in _LINE_START.finditer(text):
@@ -52,7 +52,7 @@ def _messages(text: str, sites: Sequence[Site]) -> Iterable[list[int]]:
     return _grouped(range(len(sites)), (labels[line] for line in lines.tolist()))
 
 
-def _repeats(sites: Sequence[Site]) -> Iterator[list[int]]:
+def _repeats(sites: Sequence[KeyedSite]) -> Iterator[list[int]]:
     """The copies of passages that are worded in more than one way, as seen from the text's start and from its end.
 
     A swap changes no context, so two contexts in a row identify a passage in any copy.
@@ -104,11 +104,11 @@ def _grouped(rows: Iterable[int], labels: Iterable[Hashable]) -> Iterable[list[i
     return groups.values()
 
 
-def _first_of_each_context(sites: Sequence[Site], rows: Sequence[int]) -> list[int]:
+def _first_of_each_context(sites: Sequence[KeyedSite], rows: Sequence[int]) -> list[int]:
     return list({sites[row].context: row for row in reversed(rows)}.values())
 
 
-def _sides(sites: Sequence[Site], rows: Iterable[int]) -> dict[str, int]:
+def _sides(sites: Sequence[KeyedSite], rows: Iterable[int]) -> dict[str, int]:
     return {sites[row].context: sites[row].form.side for row in rows}
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from ..key import Key
 from ..payload import Payload
-from .checks import Checks, encode
-from .sites import Site, find_sites
+from .checks import ParityChecks, encode
+from .sites import KeyedSite, find_sites
 from .table import frozen_table
 
 
@@ -20,12 +20,12 @@ class Mark:
     def found_in(cls, text: str, key: Key, payload: Payload) -> "Mark":
         """`text` has to bear `payload`: in any other, some salt agrees well by chance."""
         _, sites = find_sites(text, frozen_table())
-        checks = Checks.of(sites, key).window(0, len(sites))
+        checks = ParityChecks.of(sites, key).window(0, len(sites))
         return cls(payload, int(checks.salt_scores(*encode(payload), checks.weights.sum(1)).argmax()))
 
-    def votes(self, text: str, key: Key) -> list[tuple[Site, bool]]:
+    def votes(self, text: str, key: Key) -> list[tuple[KeyedSite, bool]]:
         """Each site of `text`, and whether it agrees. A repeated context counts once."""
         _, sites = find_sites(text, frozen_table())
-        checks = Checks.of(sites, key)
+        checks = ParityChecks.of(sites, key)
         votes = zip(sites, checks.agreement(*encode(self.payload), self.salt), checks.earlier, strict=True)
         return [(site, bool(vote > 0)) for site, vote, earlier in votes if earlier < 0]
