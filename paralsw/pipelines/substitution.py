@@ -10,6 +10,7 @@ from typing import Any
 from transformers import PreTrainedModel
 
 from ..batching import batches
+from ..editing.rules import EditingRules
 from ..models.checkpoints import Checkpoints
 from ..progress import Progress, track
 from ..substitution.presets import PART_OPTIONS, set_option
@@ -23,7 +24,7 @@ from ..text.language import foreign_spans
 from ..text.phrasal import particle_of
 from ..text.tagging import Analysis, analyse, normalise_pos
 from ..text.windows import shared_window
-from ..text.words import is_wording, locate_target, prose_words, protected_offsets
+from ..text.words import is_wording, locate_target, protected_offsets
 from .base import ParaphraserPipeline, saved_settings
 from .saved_presets import open_preset, save_preset
 
@@ -33,6 +34,7 @@ MAX_SENTENCE_CHARACTERS = 600
 MAX_SWEEP_CHARACTERS = 200_000
 _PARTICLE_REACH = _LANGUAGE_REACH = 400
 _TAGGER_WORDS = 14
+_NOT_ENGLISH = "The text is not English, and paralsw finds substitutes in English only."
 _CONTRACTION = re.compile(r"n['’]t\b|['’](?:ll|re|ve|d|m)\b", re.IGNORECASE)
 
 
@@ -115,8 +117,8 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         text = fields["text"]
         protected = protected_offsets(text, fields.get("protect"))
         every_word = not _names_a_target(fields)
-        targets = list(_content_words(text)) if every_word else list(filter(_may_change, [self._target(fields)]))
-        placed = map(_with_particle, _in_english(text, targets, every_word))
+        targets = _content_words(text) if every_word else filter(_may_change, [self._target(fields)])
+        placed = map(_with_particle, targets)
         return Request([entry for entry in placed if protected.isdisjoint(_offsets(entry[1]))], every_word)
 
     def _forward(self, requests: list[Request], batch_size: int, progress: Progress = False) -> list[dict[str, Any]]:
@@ -200,27 +202,26 @@ def _may_change(target: Target) -> bool:
         or _CONTRACTION.match(target.text, target.end, target.end + 3)
     ):
         return False
-    return target.pos is not None or not _analysis(target.text, target.start, target.end).is_proper
+    if target.pos is None and _analysis(target.text, target.start, target.end).is_proper:
+        return False
+    low = max(0, target.start - _LANGUAGE_REACH)
+    if any(a <= target.start - low < b for a, b in foreign_spans(target.text[low : target.end + _LANGUAGE_REACH])):
+        raise ValueError(_NOT_ENGLISH)
+    return True
 
 
-def _content_words(text: str) -> Iterator[Target]:
+def _content_words(text: str) -> list[Target]:
     if len(text) > MAX_SWEEP_CHARACTERS:
         raise ValueError(
             f"The text has {len(text):,} characters, and the limit without a target is {MAX_SWEEP_CHARACTERS:,}: "
             "name a target, or pass its paragraphs as a list."
         )
-    return (Target(text, *span) for span in prose_words(text) if _analysis(text, *span).is_content)
-
-
-def _in_english(text: str, targets: list[Target], every_word: bool) -> list[Target]:
-    """The targets outside paragraphs in another language, if there are any."""
-    start = 0 if every_word or not targets else max(0, targets[0].start - _LANGUAGE_REACH)
-    end = len(text) if every_word or not targets else targets[0].end + _LANGUAGE_REACH
-    foreign = protected_offsets(text[start:end], foreign_spans(text[start:end]))
-    english = [target for target in targets if target.start - start not in foreign]
-    if foreign and not english and (targets or every_word):
-        raise ValueError("The text is not English, and paralsw finds substitutes in English only.")
-    return english
+    rules = EditingRules(text, edit_quotations=True)  # a suggestion changes nothing until the caller takes it
+    spans = [span for span in zip(rules.starts, rules.ends, strict=True) if rules.is_prose(*span)]
+    targets = [Target(text, *span) for span in spans if _analysis(text, *span).is_content]
+    if rules.foreign and not targets:
+        raise ValueError(_NOT_ENGLISH)
+    return targets
 
 
 def _offsets(place: Place) -> list[int]:

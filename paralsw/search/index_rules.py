@@ -28,6 +28,7 @@ class IndexRules:
                     break
                 phrase = " ".join(sentence.text[token.start : last.end].lower().replace("’", "'").split())
                 usable = (new for new in self.index.paraphrases(phrase) if _can_stand_for(phrase, new))
+                usable = (new for new in usable if sentence.suits(token.start, last.end, new))
                 yield [
                     replacement(sentence, token.start, last.end, new, _BEST_CONFIDENCE - _CONFIDENCE_STEP * rank)
                     for rank, new in enumerate(islice(usable, _PER_PHRASE))

@@ -69,4 +69,4 @@ def is_safe(rule: Rule, sentence: Sentence) -> bool:
     if any(cut and re.fullmatch(r"\w['’]\w|\w\w.?", sentence.text[cut - 1 : cut + 2]) for cut in cuts):
         return False
     new = "".join(part if isinstance(part, str) else sentence.text[slice(*part)] for part in rule.parts)
-    return sentence.rules.suits(sentence.offset + rule.start, sentence.offset + rule.end, new)
+    return sentence.suits(rule.start, rule.end, new)

@@ -54,6 +54,9 @@ class Sentence:
     def tokens_in(self, start: int, end: int) -> list[Token]:
         return [token for token in self.tokens if token.start < end and start < token.end]
 
+    def suits(self, start: int, end: int, new: str) -> bool:
+        return self.rules.suits(self.offset + start, self.offset + end, new)
+
 
 def sentence_spans(text: str) -> list[Span]:
     """The sentences that hold prose, without the space around them. Text past the limits is refused."""
