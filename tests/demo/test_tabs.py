@@ -21,6 +21,7 @@ from paralsw.demo.paraphrasing import ParaphrasingTab
 from paralsw.demo.parts import EXAMPLE
 from paralsw.demo.substituting import SubstitutingTab
 from paralsw.demo.tracing import TracingTab
+from paralsw.errors import TooShortError
 from paralsw.watermark.payload import Payload
 from tests.demo.stand_ins import MARKUP, stand_in_models
 from tests.tiny_models import STORY
@@ -90,6 +91,22 @@ def test_an_upload_is_marked_in_its_own_encoding_and_deleted(tabs, tmp_path):
     marked = downloads(tab.mark(STORY, file, KEY, "7", "normal", False)[tab.result])["a&b-marked.txt"].decode("utf-16")
     assert detect(marked, KEY).id == 7 and marked.count("\r\n") == marked.count("\n") > 100
     assert "text-marked.txt" in downloads(tab.mark(STORY + "More.", file, KEY, "7", "normal", False)[tab.result])
+
+
+def test_marking_and_planning_report_their_progress_to_the_page(tabs, monkeypatch, capsys):
+    shares = []
+    monkeypatch.setattr(gr, "Progress", lambda: lambda share, desc: shares.append(share))
+    tabs.mark.mark(EXAMPLE, None, KEY, "42", "normal", False)
+    assert shares and all(0 <= share < 1 for share in shares)
+    shares.clear()
+    tabs.trace.planner.make_plan(EXAMPLE, None, "Legal\nSales", "")
+    assert shares and not capsys.readouterr().err
+
+
+def test_a_text_that_is_too_short_is_refused_with_its_figures(tabs):
+    with pytest.raises(TooShortError) as caught:
+        tabs.mark.mark("The road was very large.", None, KEY, "42", "normal", False)
+    assert caught.value.words == 5 < caught.value.words_needed
 
 
 def test_the_verdict_follows_the_text_and_the_key(tabs):
