@@ -9,12 +9,10 @@ from ..documents import Document
 from ..editing import DEFAULT_STRENGTH, STRENGTHS
 from ..tracing.plan import Plan
 from ..watermark.key import Key
-from ..watermark.keyed.votes import Mark
 from ..watermark.payload import Payload
 from ..watermark.schemes import DEFAULT_SCHEME, newest
-from ..watermark.schemes.base import Evidence
 from ..workflows.checks import check_document
-from ..workflows.marks import mark_document
+from ..workflows.marks import MarkedDocument, mark_document
 from ..workflows.report import edited_with_highlights
 from ..workflows.verdicts import MarkVerdict, explanation, has_payload, headline, tally
 from . import markup
@@ -66,31 +64,39 @@ class MarkingTab:
         document, payload, key = TextInput.document(text, file), read_payload(hidden), own_key(key)
         # The original needs no care for the plan, and the two tabs start with the same example.
         may_be_copy = plan and plan.recipients and plan.text.split() != document.text.split()
-        options = {"strength": strength, "edit_quotations": edit_quotations, "plan": plan if may_be_copy else None}
-        options |= {"scheme": DEFAULT_SCHEME, "key": key, "progress": show_progress, **asdict(payload)}
-        marked = mark_document(self.models("text-watermarking"), document, **options)
+        marked = mark_document(
+            self.models("text-watermarking"),
+            document,
+            scheme=DEFAULT_SCHEME,
+            key=key,
+            **asdict(payload),
+            strength=strength,
+            edit_quotations=edit_quotations,
+            plan=plan if may_be_copy else None,
+            progress=show_progress,
+        )
         name, text = f"{PurePath(document.name).stem}-marked{document.suffix}", marked.result["text"]
         offer = markup.note(marked.summary, "good") + markup.download(f"Download {name}", name, marked.file())
         view = markup.prose(*edited_with_highlights(document.text, marked.result["edits"]))
         result = f'<div class="spread">{offer}</div>{markup.warnings(document.warnings)}{view}'
-        return {self.result: result, self.last_hidden: Mark.found_in(text, key, payload), **self.suspect.fill(text)}
+        return {self.result: result, self.last_hidden: marked, **self.suspect.fill(text)}
 
-    def check(self, text: str, file: Document | None, key: Key | None, last_hidden: Mark | None) -> Changes:
+    def check(self, text: str, file: Document | None, key: Key | None, last_hidden: MarkedDocument | None) -> Changes:
         if not (text or "").strip():
             return {self.verdict: _TO_CHECK}
         verdicts = check_document(TextInput.document(text, file), key=own_key(key))
         return {self.verdict: "".join(_verdict_view(verdict, last_hidden) for verdict in verdicts)}
 
 
-def _verdict_view(verdict: MarkVerdict, last_hidden: Mark | None) -> str:
+def _verdict_view(verdict: MarkVerdict, last_hidden: MarkedDocument | None) -> str:
     """Where no payload is verified, the words are compared with `last_hidden`, to show a mark as it fades."""
     text = verdict.part.text
     if last_hidden is None or has_payload(verdict.found):
         legend, highlights = verdict.evidence()
     else:
-        votes = last_hidden.votes(text, verdict.request["key"])
-        evidence = [Evidence(site.start, site.end, agrees) for site, agrees in votes]
-        legend, highlights = tally(evidence, "the mark that you last made")
+        legend, highlights = tally(
+            last_hidden.evidence_in(text, verdict.request["key"]), "the mark that you last made"
+        )
     pieces = [*map(markup.note, verdict.origin)]
     pieces += [markup.verdict(headline(mark), explanation(mark), mark["detected"]) for mark in verdict.marks]
     return "".join([*pieces, *map(markup.note, legend), markup.prose(text, highlights) if legend else ""])

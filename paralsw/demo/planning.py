@@ -61,8 +61,8 @@ class PlanPanel:
         document, listed, excerpt = TextInput.document(text, file), _read_list(names), (excerpt or "").strip()
         if excerpt and not (excerpt.isdecimal() and int(excerpt)):
             raise ValueError("The shortest excerpt is a number of words, such as 800.")
-        options = {"copies": len(listed.names), "excerpt": int(excerpt) if excerpt else None}
-        plan = plan_document(self.models("text-watermarking"), document, progress=show_progress, **options)
+        pipe, words = self.models("text-watermarking"), int(excerpt) if excerpt else None
+        plan = plan_document(pipe, document, copies=len(listed.names), excerpt=words, progress=show_progress)
         return {**self._show(plan, document.warnings), self.downloads: markup.note("\n".join(listed.summary))}
 
     def upload(self, name: str) -> Changes:

@@ -6,7 +6,8 @@ from typing import Any
 
 from ..documents import Document, open_document
 from ..text.edits import apply_edits
-from ..watermark.schemes import Scheme
+from ..watermark.key import Key
+from ..watermark.schemes.base import Evidence, Scheme
 from .report import edits_page
 
 
@@ -39,6 +40,11 @@ class MarkedDocument:
         found = self.scheme.read({**self.options, "text": written.text}, None)
         payloads = [(own["id"], own["message"]) for own in (found, *found["others"]) if own["detected"]]
         return (self.options.get("id"), self.options.get("message")) in payloads
+
+    def evidence_in(self, text: str, key: Key) -> list[Evidence]:
+        """Compare the words of another text, such as an edited excerpt, with this mark."""
+        mark = {"id": self.options.get("id"), "message": self.options.get("message"), "others": []}
+        return self.scheme.evidence({"text": text, "key": key, "marked_text": self.result["text"]}, mark, None)
 
     def page(self) -> bytes:
         """A report that shows the edits."""

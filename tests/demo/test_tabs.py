@@ -120,6 +120,8 @@ def test_the_verdict_follows_the_text_and_the_key(tabs):
     )
     assert whole.startswith("Marked with your key: id 42") and whole.endswith(text)
     assert cut.startswith("No mark found") and "too short" in cut and "the mark that you last made" in cut
+    places, agreeing = map(int, re.search(r"Of the (\d+) places that can carry a bit, (\d+) agree", cut).groups())
+    assert agreeing > places / 2
     assert foreign.startswith("No mark found")
 
 

@@ -54,7 +54,7 @@ class Scheme(ABC):
 
     @abstractmethod
     def evidence(self, request: Request, found: Mapping[str, Any], models: ModelLoader) -> list[Evidence]:
-        """The words that carry the bits of the mark that `read` has found."""
+        """The words that carry the bits of the mark that `read` has found, or that the request's `marked_text` has."""
 
     @abstractmethod
     def describe_capacity(self, capacity: Mapping[str, Any]) -> str:

@@ -43,7 +43,8 @@ class Keyed1(Scheme):
         """Where a text holds several marks, each is compared with the words of its own passage."""
         text, key, evidence = request["text"], request["key"], list[Evidence]()
         for own in (found, *found["others"]):
-            mark = Mark.found_in(text[own["start"] : own["end"]], key, Payload(own["message"], own["id"]))
+            bearer = request.get("marked_text") or text[own["start"] : own["end"]]
+            mark = Mark.found_in(bearer, key, Payload(own["message"], own["id"]))
             start, end = (own["start"], own["end"]) if found["others"] else (0, None)
             votes = mark.votes(text[start:end], key)
             evidence += [Evidence(start + site.start, start + site.end, agrees) for site, agrees in votes]
