@@ -18,6 +18,7 @@ import paralsw  # noqa: F401
 from paralsw.defaults import PARAPHRASER
 from paralsw.models.loading import AutoParaphraser, load_tokenizer
 
+from .arguments import data_arguments
 from .benchmarks import load_benchmark
 from .cache import Store, cache_parts
 
@@ -37,10 +38,8 @@ def _use_dtype(name: str) -> str:
     return name
 
 
-def common_arguments(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds ls07/, coinco/ and swords/")
-    parser.add_argument("--cache", type=Path, default=Path(".cache/features.sqlite"))
+def substitution_arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = data_arguments(description, cache="features")
     parser.add_argument("--jobs", type=int, default=2, help="processes, with one thread each")
     parser.add_argument(
         "--dtype", type=_use_dtype, choices=["float32", "bfloat16", "float16"], help="of the substitution models"

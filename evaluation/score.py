@@ -12,7 +12,7 @@ from paralsw.substitution.presets import PRESET_NAMES
 
 from .benchmarks import SPLITS
 from .reporting import COLUMNS, gap_cell, generation_cells, print_table
-from .running import Item, common_arguments, sample
+from .running import Item, sample, substitution_arguments
 from .systems import System, answers_of, named, rank, suggest
 from .tables.swords import SETTINGS, f_cell, f_counts
 
@@ -99,7 +99,7 @@ def score(arguments: argparse.Namespace) -> None:
 
 
 def main(argv: list[str] | None = None) -> None:
-    parser = common_arguments(__doc__)
+    parser = substitution_arguments(__doc__)
     splits = [f"{name}:{split}" for name in SPLITS for split in SPLITS[name]]
     parser.add_argument("--benchmarks", nargs="+", choices=splits, default=REPORTED)
     parser.add_argument("--items", type=int, help="score a seeded sample of this many items of each")

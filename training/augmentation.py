@@ -11,11 +11,12 @@ from pathlib import Path
 from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from evaluation.arguments import data_arguments
 from evaluation.cache import Store
 from evaluation.paraphrasing.comparison import BEAMS
 from evaluation.paraphrasing.corpora import Example, paraphrase_sample, shuffled
 from evaluation.paraphrasing.measures import REFERENCE_COLUMNS, bert_scores, reference_cells, words_changed
-from evaluation.paraphrasing.setting import search_pipeline, table_arguments
+from evaluation.paraphrasing.setting import search_pipeline
 from evaluation.reporting import mean, print_table
 from paralsw.models.checkpoints import Checkpoint
 from paralsw.pipelines.substitution import default_prompt
@@ -61,7 +62,7 @@ def score_cells(folder: Path, examples: Sequence[Example]) -> list[str]:
 
 
 def main() -> None:
-    parser = table_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="paraphrasing")
     parser.add_argument("--pairs", type=int, default=40, help="original pairs; MSRP has 2,753")
     parser.add_argument("--sentences", type=int, default=40, help="sentences to paraphrase; MSRP has 2,646")
     parser.add_argument("--items", type=int, default=30, help="test pairs")

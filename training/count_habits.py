@@ -1,11 +1,10 @@
 """Count which substitutes people gave for each lemma in the fitting split of CoInCo."""
 
-import argparse
 from collections import Counter
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
+from evaluation.arguments import data_arguments
 from evaluation.benchmarks import load_benchmark
 from paralsw.substitution.habits import HABIT_FILES
 from paralsw.text.lexicon import has_lemma
@@ -24,9 +23,7 @@ def count_habits(items: Iterable[dict[str, Any]]) -> list[tuple[str, str, str, i
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds coinco/")
-    rows = count_habits(load_benchmark("coinco", "fit", parser.parse_args().data))
+    rows = count_habits(load_benchmark("coinco", "fit", data_arguments(__doc__).parse_args().data))
     write_table(HABIT_FILES["coinco"], ("\t".join(map(str, row)) for row in rows))
 
 

@@ -13,7 +13,7 @@ import torch
 
 from evaluation.calibration import fit_calibration, labelled_scores
 from evaluation.reporting import COLUMNS, generation_cells, print_table
-from evaluation.running import common_arguments, parallel_map, sample
+from evaluation.running import parallel_map, sample, substitution_arguments
 from evaluation.systems import answers_of, suggest
 from paralsw.files.outputs import write_atomically
 from paralsw.substitution.presets import PRESET_FOLDER, load_preset
@@ -90,7 +90,7 @@ def fit_preset(name: str, arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = common_arguments(__doc__)
+    parser = substitution_arguments(__doc__)
     parser.add_argument("--presets", nargs="+", choices=RECIPES, default=list(RECIPES))
     parser.add_argument("--coinco-items", type=int, help="in place of the number that each preset ships with")
     arguments = parser.parse_args()

@@ -4,11 +4,11 @@ import argparse
 import re
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import torch
 from tqdm import tqdm
 
+from ..arguments import data_arguments
 from ..corpora import NOVELS, load_corpus
 from ..reporting import print_table
 from ..systems import named
@@ -89,8 +89,7 @@ def ratio_rows(found: dict[str, Measurement]) -> Iterator[list[str]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds novels/")
+    parser = data_arguments(__doc__)
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
     parser.add_argument("--novel", choices=NOVELS, default="wuthering_heights")
     parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu suits one thread on a busy machine")

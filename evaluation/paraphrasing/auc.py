@@ -8,11 +8,12 @@ from tqdm import tqdm
 from paralsw.batching import batches
 from paralsw.search.similarity import f1, token_states
 
+from ..arguments import data_arguments
 from ..cache import Store
 from ..reporting import print_table, resamples, with_interval
 from .corpora import shuffled
 from .measures import bert_scores
-from .setting import search_pipeline, table_arguments
+from .setting import search_pipeline
 
 QUOTED = {"QQP": 75.2, "PAWS": 67.0}
 _PAIRS_PER_BATCH, _PAIRS_COMPARED = 100, 20
@@ -25,7 +26,7 @@ def auc(scores: np.ndarray, labels: np.ndarray) -> float:
 
 
 def main() -> None:
-    parser = table_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="paraphrasing")
     parser.add_argument("--items", type=int, default=1500, help="for each set")
     arguments = parser.parse_args()
     store = Store(arguments.cache)

@@ -17,12 +17,13 @@ from paralsw.search.sentences import read_sentences
 from paralsw.substitution.rewording import reword
 from paralsw.text.edits import Edit, apply_edits
 
+from ..arguments import data_arguments
 from ..cache import Store
 from ..reporting import mean, print_table
 from .cgmh import cgmh
 from .corpora import FILES, Example, paraphrase_sample
 from .measures import REFERENCE_COLUMNS, bert_scores, bleu_cell, reference_cells, words_changed, words_replaced
-from .setting import search_pipeline, table_arguments
+from .setting import search_pipeline
 
 # Not the model that filters the finalists.
 JUDGE = ("facebook/bart-large-mnli", "d7645e127eaf1aefc7862fd59a17a5aa8558b8ce")
@@ -126,7 +127,7 @@ def report(run: Run, samples: dict[str, list[Example]], outputs: dict[str, dict[
 
 
 def main() -> None:
-    parser = table_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="paraphrasing")
     parser.add_argument("--sets", nargs="+", choices=list(FILES), default=list(FILES)[:4])
     parser.add_argument("--items", type=int, default=25, help="for each set")
     parser.add_argument("--outputs", type=Path, help="write every system's outputs to this JSON file, for reading")

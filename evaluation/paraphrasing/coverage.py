@@ -10,9 +10,9 @@ from paralsw.search.criteria import DEFAULT_WEIGHTS
 from paralsw.search.mcpg import mcpg
 from paralsw.search.pts import pts, uniform_sample
 
+from ..arguments import data_arguments
 from ..reporting import mean, print_table
 from .lattices import MadeUpProblem, random_search
-from .setting import table_arguments
 
 SEARCHES: dict[str, Callable[[Cloud, random.Random], None]] = {
     "PTS": pts,
@@ -24,7 +24,7 @@ SLOTS, OPTIONS = 7, 3
 
 
 def main() -> None:
-    parser = table_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="paraphrasing")
     parser.add_argument("--lattices", type=int, default=10)
     parser.add_argument("--evaluations", type=int, nargs="+", default=[60, 300, 1000])
     arguments = parser.parse_args()

@@ -13,8 +13,8 @@ from wordfreq import top_n_list
 
 from paralsw.search.rule_index import compile_index
 
+from ..arguments import data_arguments
 from ..reporting import print_table
-from .setting import table_arguments
 
 _FEATURES = " ".join(f"Feature{number}=0.12345" for number in range(39))
 _PARAPHRASES_PER_PHRASE = 5
@@ -48,7 +48,7 @@ def write_ppdb(path: Path, rules: int) -> list[str]:
 
 
 def main() -> None:
-    parser = table_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="paraphrasing")
     parser.add_argument("--rules", type=int, default=5_510_000, help="a few come out as repeats")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

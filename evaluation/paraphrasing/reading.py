@@ -1,14 +1,15 @@
 """Print first results at the default settings for someone to read, from inputs that the comparison does not use."""
 
+from ..arguments import data_arguments
 from ..cache import Store
 from ..reporting import mean, print_table
 from .corpora import FILES, paraphrase_sample
 from .measures import words_changed, words_replaced
-from .setting import search_pipeline, table_arguments
+from .setting import search_pipeline
 
 
 def main() -> None:
-    parser = table_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="paraphrasing")
     parser.add_argument("--results", type=int, default=25, help="for each set")
     parser.add_argument("--skip", type=int, default=25, help="inputs of each set")
     arguments = parser.parse_args()

@@ -2,17 +2,17 @@
 
 import time
 
+from ..arguments import data_arguments
 from ..reporting import mean, print_table
 from ..running import load_pipeline
 from .corpora import FILES, paraphrase_sample
 from .measures import words_changed
-from .setting import table_arguments
 
 PPDB_WORDS = "ppdb/ppdb-2.0-lexical.scored-word-pairs.tsv.gz"
 
 
 def main() -> None:
-    parser = table_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="paraphrasing")
     parser.add_argument("--items", type=int, default=5, help="for each set")
     arguments = parser.parse_args()
     examples = [e for name in list(FILES)[:4] for e in paraphrase_sample(name, arguments.data, arguments.items)]

@@ -17,11 +17,12 @@ from paralsw.search.pts import Sampler, guided_sample, pts, uniform_sample
 from paralsw.search.sentences import read_sentences
 from paralsw.search.similarity import BertScore
 
+from ..arguments import data_arguments
 from ..cache import Store
 from ..reporting import print_table
 from .corpora import paraphrase_sample
 from .measures import words
-from .setting import search_pipeline, table_arguments
+from .setting import search_pipeline
 
 WORDS, SHARE = 20, 0.95
 # The sample, and whether candidates are scored one at a time.
@@ -69,7 +70,7 @@ def time_to_reach(
 
 
 def main() -> None:
-    parser = table_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="paraphrasing")
     parser.add_argument("--items", type=int, default=5)
     parser.add_argument("--long-run", type=int, default=150, help="evaluations")
     parser.add_argument("--confidence", type=float, default=SearchOptions.confidence)

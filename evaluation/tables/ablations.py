@@ -5,7 +5,7 @@ from functools import partial
 from paralsw.substitution.presets import Preset
 
 from ..reporting import COLUMNS, gap_cell, generation_cells, p_at_1_gain, print_table
-from ..running import common_arguments, sample
+from ..running import sample, substitution_arguments
 from ..systems import PAPER_TERMS, System, answers_of, paper_with, paraphraser_alone, rank, suggest
 
 
@@ -25,7 +25,7 @@ def decoding_variants() -> dict[str, Preset]:
 
 
 def main() -> None:
-    parser = common_arguments(__doc__)
+    parser = substitution_arguments(__doc__)
     parser.add_argument("--items", type=int, default=300, help="of each benchmark")
     parser.add_argument("--gap", action="store_true", help="also rank each item's given candidates")
     arguments = parser.parse_args()

@@ -14,9 +14,9 @@ from paralsw.watermark.keyed.detection import detect_in_sites
 from paralsw.watermark.keyed.sites import find_sites
 from paralsw.watermark.keyed.table import frozen_table
 
+from ..arguments import data_arguments
 from ..corpora import CORPORA, load_corpus
 from ..reporting import print_table
-from ..watermark.samples import common_arguments
 
 LEVELS = (0.5, 0.1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
 _PRINT_TIME = "import time; print(time.process_time())"
@@ -70,7 +70,7 @@ def report_speed(data: Path) -> None:
 
 
 def main() -> None:
-    parser = common_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="gate")
     parser.add_argument("--trials", type=int, default=100_000)
     arguments = parser.parse_args()
     report_speed(arguments.data)

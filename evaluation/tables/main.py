@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from ..reporting import COLUMNS, gap_cell, generation_cells, p_at_1_gain, print_table
-from ..running import Item, common_arguments, load_pipeline, sample
+from ..running import Item, load_pipeline, sample, substitution_arguments
 from ..systems import answers_of, named, rank, request, suggest
 
 QUICK_SYSTEMS = ("default", "fast", "paraphraser", "ConCat")
@@ -64,7 +64,7 @@ def report_accuracy(benchmark: str, items: list[Item], arguments: argparse.Names
 
 
 def main() -> None:
-    parser = common_arguments(__doc__)
+    parser = substitution_arguments(__doc__)
     parser.add_argument("--benchmarks", nargs="*", choices=["LS07", "CoInCo"], default=["LS07", "CoInCo"])
     parser.add_argument("--ls07-items", type=int, help="all of them by default")
     parser.add_argument("--coinco-items", type=int, default=2000)

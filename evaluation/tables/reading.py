@@ -18,9 +18,10 @@ from paralsw.text.windows import context_window
 from paralsw.watermark.keyed.checks import ParityChecks, encode
 from paralsw.watermark.payload import Payload
 
+from ..arguments import data_arguments
 from ..corpora import CORPORA
 from ..reporting import mean, print_table
-from ..watermark.samples import cached_gate, common_arguments, draft_of
+from ..watermark.samples import cached_gate, draft_of
 
 VERDICTS_FILE = Path(__file__).parents[1] / "watermark" / "reading.tsv"
 EDITS = 200
@@ -106,7 +107,7 @@ def report(sample: list[Line]) -> None:
 
 
 def main() -> None:
-    parser = common_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="gate")
     parser.add_argument("--sheets", type=Path)
     parser.add_argument("--answers", type=Path)
     parser.add_argument("--quarter", type=int, choices=range(4), default=2, help="of each corpus's sample")

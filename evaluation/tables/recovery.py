@@ -12,12 +12,13 @@ import paralsw
 from paralsw.editing import threshold_for
 from paralsw.watermark.payload import Payload
 
+from ..arguments import data_arguments
 from ..charts import chart
 from ..corpora import CORPORA
 from ..reporting import print_table
 from ..watermark.damage import EDITS, edit_words, misread, shuffle_sentences
 from ..watermark.marking import Sample
-from ..watermark.samples import cached_gate, common_arguments, opening
+from ..watermark.samples import cached_gate, opening
 
 LENGTHS = (500, 750, 1000, 1250, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000, 10000)
 _FIRST_SHOWN = LENGTHS.index(2000)  # in the table of damage
@@ -114,7 +115,7 @@ def report_damage(samples: list[Sample], trials: int) -> dict[str, np.ndarray]:
 
 
 def main() -> None:
-    parser = common_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="gate")
     parser.add_argument("--words", type=int, default=10_000, help="of each corpus")
     parser.add_argument("--strength")
     parser.add_argument("--trials", type=int, default=40, help="for each corpus and length")

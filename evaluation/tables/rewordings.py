@@ -15,7 +15,7 @@ from paralsw.substitution.rewording import reword
 from ..benchmarks.files import read_bytes
 from ..paraphrasing.measures import words_changed
 from ..reporting import mean, print_table
-from ..running import cached_pipeline, common_arguments
+from ..running import cached_pipeline, substitution_arguments
 
 # Model-labelled, by two readers: one saw only the rewording, and the other both sentences.
 LABELS = Path(__file__).with_name("rewordings_reading.tsv")
@@ -49,7 +49,7 @@ def reading_cells(pairs: Sequence[tuple[str, str]]) -> list[object]:
 
 
 def main() -> None:
-    parser = common_arguments(__doc__)
+    parser = substitution_arguments(__doc__)
     parser.add_argument("--model", help="default: ours")
     parser.add_argument("--sentences", type=int, default=300)
     parser.add_argument("--sheet", type=Path, help="write the changed sentences with their ids here, for a reading")

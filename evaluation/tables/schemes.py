@@ -18,13 +18,14 @@ from paralsw.watermark.exchange.coder import ExchangeCoder
 from paralsw.watermark.exchange.exchangeability import ExchangeabilityTest, _Trial
 from paralsw.watermark.exchange.words import Place
 
+from ..arguments import data_arguments
 from ..corpora import CORPORA
 from ..reporting import mean, print_table
 from ..running import load_pipeline
 from ..watermark.bert_nlw import BertNlw
 from ..watermark.damage import split_sentences
 from ..watermark.entailment import entailment
-from ..watermark.samples import cached_gate, common_arguments, draft_of, opening
+from ..watermark.samples import cached_gate, draft_of, opening
 
 # A text, and for each of its sites the edits that would turn it.
 Sites = tuple[str, list[Sequence[Edit]]]
@@ -92,7 +93,7 @@ def report_paraphrasing(pipe: Any, data: Path, corpora: Sequence[str], words: in
 
 
 def main() -> None:
-    parser = common_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="gate")
     parser.add_argument("--words", type=int, default=300, help="of each corpus")
     parser.add_argument("--baseline-words", type=int, default=80, help="of each corpus for BERT-NLW, which is slow")
     arguments = parser.parse_args()

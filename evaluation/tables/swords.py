@@ -6,7 +6,7 @@ import numpy as np
 
 from ..calibration import fit_calibration, labelled_scores, probability
 from ..reporting import per_item, print_table, resamples, with_interval
-from ..running import Item, common_arguments, sample
+from ..running import Item, sample, substitution_arguments
 from ..systems import answers_of, named, suggest
 
 FOLDS = 5
@@ -64,7 +64,7 @@ def calibration_row(name: str, suggestions: list[Scores], items: list[Item], fol
 
 
 def main() -> None:
-    arguments = common_arguments(__doc__).parse_args()
+    arguments = substitution_arguments(__doc__).parse_args()
     items = sample("swords", "dev", arguments.data)
     folds = np.arange(len(items)) % FOLDS
     f_table, calibration_table = [], []

@@ -4,19 +4,20 @@ from functools import cache, partial
 
 from paralsw import Plan
 
+from ..arguments import data_arguments
 from ..corpora import CORPORA, load_corpus
 from ..tracing.leaks import Damage, excerpt, report_plans, report_tracing, whole_leaks
 from ..tracing.merging import report_false_alarms, report_merging
 from ..tracing.plans import WORDS, Planner
 from ..tracing.reading import report_reading
 from ..tracing.speed import report_copies, report_scaling
-from ..watermark.samples import common_arguments, opening
+from ..watermark.samples import opening
 
 PARTS = ("whole", "excerpts", "reading", "merging", "false-alarms", "speed")
 
 
 def main() -> None:
-    parser = common_arguments(__doc__)
+    parser = data_arguments(__doc__, cache="gate")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--excerpts", nargs="+", type=int, default=[800], help="lengths to plan for")
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=CORPORA)

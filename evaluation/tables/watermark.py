@@ -1,6 +1,5 @@
 """Mark Pride and Prejudice with the paper's message, and read it back in another process."""
 
-import argparse
 import json
 import subprocess
 import sys
@@ -9,6 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from ..arguments import data_arguments
 from ..reporting import print_table
 
 MESSAGE = "Jane Austen published 'Pride and Prejudice' in 1813"
@@ -22,8 +22,7 @@ def timed_command(*arguments: object) -> tuple[dict[str, Any], float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds novels/")
+    parser = data_arguments(__doc__)
     parser.add_argument("--edits", type=Path, help="write the embedding's result to this JSON file")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,5 @@
 """The test text of each corpus, and the keyed scheme's gate behind a cache."""
 
-import argparse
 import re
 from pathlib import Path
 
@@ -11,13 +10,6 @@ from paralsw.watermark.keyed.table import frozen_table
 
 from ..cache import CachedReader, Store
 from ..corpora import NOVELS, load_corpus
-
-
-def common_arguments(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds the six corpora")
-    parser.add_argument("--cache", type=Path, default=Path(".cache/gate.sqlite"))
-    return parser
 
 
 def opening(corpus: str, words: int, data: Path) -> str:

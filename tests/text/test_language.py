@@ -35,6 +35,9 @@ def test_wrapped_lines_and_headings_join_their_paragraphs():
         "Mirrors: example.org/de, example.org/es, example.org/da, example.org/et",
         "- apples\n- crème fraîche\n- two onions",
         "Let α, β and γ be the angles.",
+        "play modern psychedelia",
+        "top up pending",
+        "OK",
     ],
 )
 def test_english_lists_names_and_borrowed_phrases_pass(text, passage):

@@ -3,7 +3,6 @@
 Format 1 pins the table by its digest. With other swaps, labels or libraries, the result can only serve a new format.
 """
 
-import argparse
 import hashlib
 import math
 from collections import Counter, defaultdict
@@ -13,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from wordfreq import word_frequency
 
+from evaluation.arguments import data_arguments
 from evaluation.corpora import NOVELS
 from paralsw.editing import DEFAULT_STRENGTH, STRENGTHS
 from paralsw.editing.swaps import ONLY_IF_USED, ONLY_MODERN, ONLY_OLD, Swap
@@ -99,10 +99,8 @@ def table_lines(data: Path, cache_file: Path) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = data_arguments(__doc__, cache="gate")
     parser.add_argument("output", type=Path, help="a .tsv.gz file")
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--cache", type=Path, default=Path(".cache/gate.sqlite"))
     arguments = parser.parse_args()
     lines = table_lines(arguments.data, arguments.cache)
     write_table(arguments.output, lines)

@@ -1,6 +1,5 @@
 """Swaps in the fitting corpora, with the masked model's readings of them. They are what gets labelled."""
 
-import argparse
 import random
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from evaluation.arguments import data_arguments
 from evaluation.cache import CachedReader, Store
 from evaluation.corpora import FITTING_CORPORA, NOVELS, load_corpus
 from paralsw.editing.features import Question
@@ -76,9 +76,7 @@ def read_labels() -> dict[tuple[str, int, str, str], bool]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Print the swaps that lack a label, each in its sentence.")
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--cache", type=Path, default=Path(".cache/gate.sqlite"))
+    parser = data_arguments("Print the swaps that lack a label, each in its sentence.", cache="gate")
     arguments = parser.parse_args()
     labels = read_labels()
     for example in gather(arguments.data, arguments.cache):

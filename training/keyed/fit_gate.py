@@ -1,6 +1,5 @@
 """Fit the gate on the labelled swaps, and write its weights and the table of swaps into the package."""
 
-import argparse
 import json
 import zlib
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from evaluation.arguments import data_arguments
 from evaluation.charts import chart
 from evaluation.reporting import print_table
 from paralsw.editing import STRENGTHS
@@ -116,9 +116,7 @@ def report_strengths(examples: Sequence[Example], labels: Sequence[bool], words:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--cache", type=Path, default=Path(".cache/gate.sqlite"))
+    parser = data_arguments(__doc__, cache="gate")
     parser.add_argument("--plot", type=Path, help="draw quality against capacity into this file")
     arguments = parser.parse_args()
     examples, labels = labelled(gather(arguments.data, arguments.cache))

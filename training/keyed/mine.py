@@ -3,10 +3,9 @@
 What it prints has to be read, and graded, before it goes into `swaps/`.
 """
 
-import argparse
 from collections import Counter
-from pathlib import Path
 
+from evaluation.arguments import data_arguments
 from evaluation.corpora import FITTING_CORPORA, load_corpus
 from evaluation.running import load_pipeline
 from paralsw.text.windows import context_window
@@ -18,8 +17,7 @@ _LEAST_SCORE, _RETURNS_WITHIN = 0.5, 3
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
+    parser = data_arguments(__doc__)
     parser.add_argument(
         "--skip", type=int, default=150, help="of the commonest words, which are mostly function words"
     )

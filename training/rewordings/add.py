@@ -1,9 +1,10 @@
 """Filter a batch of new rewordings, and add those that pass to the set."""
 
-import argparse
 import json
 from collections import Counter
 from pathlib import Path
+
+from evaluation.arguments import data_arguments
 
 from .checks import fault
 from .store import FOLDER, Rewordings, load_rewordings, to_record
@@ -20,9 +21,8 @@ def passing(fields: list[str], faults: Counter[str]) -> Rewordings | None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = data_arguments(__doc__)
     parser.add_argument("batch", type=Path, help="a TSV with no header: source, close, free, any more close ones")
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds workplace/, intents/, novels/")
     arguments = parser.parse_args()
     known, faults, lines = {entry.source for entry in load_rewordings(arguments.data)}, Counter[str](), []
     for line in arguments.batch.read_text(encoding="utf-8-sig").splitlines():

@@ -1,10 +1,10 @@
 """Count which lemmas and phrases replace which in the close rewordings, and write the table into the package."""
 
-import argparse
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from evaluation.arguments import data_arguments
 from paralsw.substitution.habits import HABIT_FILES
 from paralsw.text.inflection import lemmas_of, split_head
 from paralsw.text.lexicon import PARTS_OF_SPEECH, has_lemma
@@ -55,8 +55,7 @@ def count_swaps(data: Path) -> list[tuple[str, str, str, int]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds workplace/, intents/, novels/")
+    parser = data_arguments(__doc__)
     rows = count_swaps(parser.parse_args().data)
     write_table(HABIT_FILES["rewordings"], ("\t".join(map(str, row)) for row in rows))
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from transformers import DataCollatorForSeq2Seq
 
 from evaluation.reporting import mean, p_at_1_gain, per_item, print_table
-from evaluation.running import cached_pipeline, common_arguments, sample
+from evaluation.running import cached_pipeline, sample, substitution_arguments
 from evaluation.systems import answers_of, suggest
 from paralsw.batching import batches
 from paralsw.pipelines.base import saved_settings
@@ -57,7 +57,7 @@ def plot(path: Path, sizes: list[int], curves: dict[str, list[float]]) -> None:
 
 
 def main() -> None:
-    parser = common_arguments(__doc__)
+    parser = substitution_arguments(__doc__)
     parser.add_argument("runs", nargs="+", type=Path, help="their output folders, from the least data to the most")
     parser.add_argument(
         "--items", type=int, default=1200, help="of CoInCo's fitting split, besides LS07's trial items"

@@ -1,12 +1,12 @@
 """Write the pairs that the shipped paraphraser is trained on: our rewordings, and those made from CoInCo."""
 
-import argparse
 import json
 import random
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from evaluation.arguments import data_arguments
 from paralsw.files.outputs import write_atomically
 
 from ..make_pairs import labelled_choices, rewordings
@@ -36,9 +36,8 @@ def coinco_pairs(data: Path) -> Iterator[dict[str, str]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = data_arguments(__doc__)
     parser.add_argument("output", type=Path, help="a JSON Lines file to write")
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds the public files and coinco/")
     parser.add_argument("--sources", type=int, help="use a seeded sample of this many source sentences")
     parser.add_argument("--without-coinco", action="store_true")
     arguments = parser.parse_args()

@@ -1,6 +1,5 @@
 """Read and write the rewordings. A source sentence that is not ours is stored as its place in a public file."""
 
-import gzip
 import json
 import re
 import zlib
@@ -11,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from evaluation.benchmarks.files import read_bytes
 from paralsw.text.edits import Edit, apply_edits
 
 FOLDER = Path(__file__).with_name("data")
@@ -50,14 +50,11 @@ def edits_between(source: str, rewording: str) -> list[Edit]:
 @cache
 def _public_text(data: Path, name: str) -> str:
     """A file's texts as one, with single spaces. Offsets count its characters."""
-    path = data / name
-    if not path.is_file():
-        raise FileNotFoundError(f"{path} is missing: training/rewordings/README.md says where it is published.")
+    content = read_bytes(data / name, "training/rewordings/README.md says where it is published.")
     if name.endswith(".txt"):
-        novel = " ".join(path.read_text(encoding="utf-8-sig").split())
+        novel = " ".join(content.decode("utf-8-sig").split())
         return novel[: len(novel) // 2]
-    rows = gzip.decompress(path.read_bytes()).splitlines()
-    return " ".join(word for row in rows for word in json.loads(row)["text"].split())
+    return " ".join(word for row in content.splitlines() for word in json.loads(row)["text"].split())
 
 
 def to_record(entry: Rewordings, data: Path) -> dict[str, Any]:
