@@ -90,11 +90,11 @@ class CachedPart:
 
 def cache_parts(pipe: Any, store: Store) -> None:
     """Put the model-backed parts of a substitution pipeline behind the store."""
-    weights = [file_digest(path) for path in sorted(Path(pipe.model.name_or_path).glob("*.safetensors"))]
-    paraphraser = [weights or pipe.model.name_or_path, pipe.checkpoints.prompt]
+    weights = [file_digest(path) for path in sorted(Path(pipe.checkpoint.name_or_path).glob("*.safetensors"))]
+    paraphraser = [weights or pipe.checkpoint.name_or_path, pipe.checkpoints.prompt]
     for name, settings in pipe.preset["parts"].items():
         if settings["type"] not in UNCACHED_TYPES:
-            key = [settings, None if "model" in settings else paraphraser, str(pipe.model.dtype)]
+            key = [settings, None if "model" in settings else paraphraser, str(pipe.checkpoint.dtype)]
             pipe.substituter.parts[name] = CachedPart(pipe.substituter.parts[name], key, store)
 
 

@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 import paralsw  # noqa: F401
 from paralsw.defaults import PARAPHRASER
-from paralsw.models.loading import AutoParaphraser, load_tokenizer
+from paralsw.models.loading import LazyCheckpoint
 
 from .arguments import data_arguments
 from .benchmarks import load_benchmark
@@ -67,17 +67,15 @@ def cached_pipeline(
 
 @cache
 def _cached_pipeline(cache_file: Path, task: str, paraphraser: str | None, options: str) -> Any:
-    model, tokenizer = _paraphraser(paraphraser)
-    pipe = load_pipeline(task, model=model, tokenizer=tokenizer, **json.loads(options))
+    pipe = load_pipeline(task, model=_paraphraser(paraphraser), **json.loads(options))
     cache_parts(pipe, Store(cache_file))
     return pipe
 
 
 @cache
-def _paraphraser(name: str | None) -> tuple[Any, Any]:
+def _paraphraser(name: str | None) -> LazyCheckpoint:
     dtype = getattr(torch, os.environ.get(_DTYPE_VARIABLE, "float32"))
-    model = AutoParaphraser.from_pretrained(name or PARAPHRASER[0], dtype=dtype)
-    return model, load_tokenizer(model)
+    return LazyCheckpoint.from_pretrained(name or PARAPHRASER[0], dtype=dtype)
 
 
 def parallel_map(function: Callable[[T], U], items: Sequence[T], jobs: int, label: str) -> Iterator[U]:

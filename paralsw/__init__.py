@@ -10,6 +10,7 @@ from typing import Any
 
 from wrapt import register_post_import_hook
 
+from .errors import TooShortError
 from .text.edits import undo
 
 __version__ = "0.1.0"
@@ -30,7 +31,11 @@ _LAZY_EXPORTS = {
     "PrefixBranchingLogitsProcessor": ".models.branching",
     "restrict_cross_attention": ".models.attention",
 }
-__all__ = ["undo", *_LAZY_EXPORTS]
+__all__ = ["TooShortError", "undo", *_LAZY_EXPORTS]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> Any:

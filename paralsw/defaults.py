@@ -1,4 +1,4 @@
-"""The checkpoint that each task loads when the caller names none, as (Hub id or folder, revision)."""
+"""The checkpoints that the tasks load when the caller names none, as (Hub id or folder, revision)."""
 
 from importlib.resources import files
 
@@ -9,20 +9,6 @@ PARAPHRASER_BASE = ("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c967
 EXCHANGE_MODEL = ("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
 # The masked model whose readings the keyed scheme's gate was fitted on.
 GATE_MODEL = ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
-
-DEFAULT_MODELS: dict[str, tuple[str, str | None]] = {
-    "lexical-substitution": PARAPHRASER,
-    "substitute-ranking": PARAPHRASER,
-    "text-watermarking": EXCHANGE_MODEL,
-    "watermark-extraction": EXCHANGE_MODEL,
-    "paraphrase-search": PARAPHRASER,
-}
-
-
-def downloaded_for(model: str, revision: str | None) -> tuple[str, str | None]:
-    """What the Hub has to supply for a model."""
-    return PARAPHRASER_BASE if model == PARAPHRASER[0] else (model, revision)
-
 
 # The models that judge the candidates of a paraphrase search.
 SEARCH_MODELS = {

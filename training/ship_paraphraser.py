@@ -20,7 +20,7 @@ def _write_json(path: Path, value: dict[str, Any]) -> None:
 
 
 def ship(run: Path, folder: Path) -> None:
-    if adapter_base(str(run)) != PARAPHRASER_BASE:
+    if adapter_base(str(run), {}) != (PARAPHRASER_BASE[0], {"revision": PARAPHRASER_BASE[1]}):
         raise ValueError(f"{run} holds no adapter on the pinned {PARAPHRASER_BASE[0]}.")
     folder.mkdir(exist_ok=True)
     halved = {name: weight.half() for name, weight in load_file(run / _WEIGHTS).items()}

@@ -10,7 +10,6 @@ from typing import Any
 import shtab
 
 from .. import documents
-from ..defaults import DEFAULT_MODELS, downloaded_for
 from ..documents.formats import MAX_FILE_BYTES
 from ..files.decoding import decode
 from ..files.kinds import secret_kind
@@ -84,24 +83,23 @@ def read_text(name: str) -> str:
 
 def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> Any:
     # Imported here so that --help and mistakes in the arguments are answered at once.
-    from ..models.downloads import announce
-
-    model, revision = (arguments.model, None) if arguments.model else DEFAULT_MODELS[task]
-    revision = arguments.revision or revision
-    announce(*downloaded_for(model, revision))
-
     import transformers
 
-    from ..models.loading import check_checkpoint
+    from ..models.loading import LazyCheckpoint
 
     transformers.logging.set_verbosity_error()
     if not sys.stderr.isatty():
         transformers.logging.disable_progress_bar()
-    check_checkpoint(model, revision)
+    if arguments.model:
+        try:
+            LazyCheckpoint.from_pretrained(arguments.model, revision=arguments.revision)
+        except (OSError, ValueError) as error:  # the library takes a mistyped folder for a malformed Hub id
+            places = "a folder, the cache or the Hub"
+            raise OSError(f"Cannot load the model {arguments.model!r} from {places}: {error}") from error
     return transformers.pipeline(
         task,
-        model=model,
-        revision=revision,
+        model=arguments.model or None,
+        revision=arguments.revision,
         device=chosen_device(arguments),
         batch_size=arguments.batch_size,
         trust_remote_code=False,

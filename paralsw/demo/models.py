@@ -24,6 +24,6 @@ class Models:
             if first is None and not options.get("model"):
                 options = {**options, "model": PARAPHRASER[0]}
             elif first is not None:
-                options = {"model": first.model, "tokenizer": first.tokenizer, "device": first.device}
+                options = {"model": first.checkpoint, "device": first.device}
             self.loaded[task] = transformers.pipeline(task, trust_remote_code=False, **options)
         return self.loaded[task]

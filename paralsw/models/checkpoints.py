@@ -3,19 +3,23 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 import torch
-from transformers import AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
+from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
-from .downloads import from_pretrained, without_network_if_cached
-from .loading import access_options, hub_options
+from .downloads import ACCESS_OPTIONS, load_model, load_tokenizer, select
 from .tokens import TokenCodec
 
+if TYPE_CHECKING:
+    from .loading import LazyCheckpoint
 
-@dataclass(eq=False)
+
+@dataclass(eq=False, repr=False)
 class Checkpoint:
+    """A model with its tokenizer."""
+
     model: PreTrainedModel
     tokenizer: PreTrainedTokenizerBase
 
@@ -35,7 +39,7 @@ _PINNED: WeakValueDictionary[tuple, Checkpoint] = WeakValueDictionary()
 def require_seq2seq(model: PreTrainedModel) -> None:
     if not (getattr(model.config, "is_encoder_decoder", False) and model.can_generate()):
         raise ValueError(
-            f"{model.name_or_path or 'The model'} is a {type(model).__name__}, not a Seq2Seq model: "
+            f"{model.name_or_path or 'The model'} is a {model.config.model_type} model, not a Seq2Seq model: "
             "use a T5, BART or Marian-style checkpoint."
         )
 
@@ -43,30 +47,26 @@ def require_seq2seq(model: PreTrainedModel) -> None:
 class Checkpoints:
     """The pipeline's own paraphraser, and other checkpoints on its device and in its precision."""
 
-    def __init__(self, paraphraser: Checkpoint, prompt: str):
-        self.paraphraser = paraphraser
+    def __init__(self, own: "LazyCheckpoint", prompt: str):
+        self._own = own
         self.prompt = prompt
         self.loaded: dict[tuple[str, str | None, str], Checkpoint] = {}
 
-    def load(self, auto_class: Any, model: str, revision: str | None = None, subfolder: str = "") -> Checkpoint:
-        key = (model, revision, subfolder)
-        if key not in self.loaded:
-            own = self.paraphraser.model
-            shared_key = (*key, auto_class, own.dtype, own.device)
-            self.loaded[key] = _PINNED.get(shared_key) or self._read(auto_class, *key)
-            if revision is not None:
-                _PINNED[shared_key] = self.loaded[key]
-        return self.loaded[key]
+    @property
+    def paraphraser(self) -> Checkpoint:
+        return self._own.load()
 
-    def _read(self, auto_class: Any, model: str, revision: str | None, subfolder: str) -> Checkpoint:
-        own = self.paraphraser.model
-        where = {**access_options(hub_options(own)), "revision": revision, "subfolder": subfolder}
-        where = {**without_network_if_cached(model, where), "trust_remote_code": False}
-        network, report = from_pretrained(auto_class, model, dtype=own.dtype, output_loading_info=True, **where)
-        if report["missing_keys"]:
-            missing = min(report["missing_keys"])
-            raise ValueError(f"{model} does not fit {auto_class.__name__}: it has no weights for {missing}.")
-        return Checkpoint(network.to(own.device).eval(), AutoTokenizer.from_pretrained(model, **where))
+    def load(self, auto_class: Any, model: str, revision: str | None = None, subfolder: str = "") -> Checkpoint:
+        key, dtype, device = (model, revision, subfolder), self._own.dtype, self._own.device
+        shared_key = (*key, auto_class, dtype, device)
+        checkpoint = self.loaded.get(key) or _PINNED.get(shared_key)
+        if checkpoint is None:
+            where = {**select(self._own.options, *ACCESS_OPTIONS), "revision": revision, "subfolder": subfolder}
+            network = load_model(auto_class, model, dtype=dtype, trust_remote_code=False, **where)
+            checkpoint = Checkpoint(network.to(device).eval(), load_tokenizer(model, **where))
+            if revision is not None:
+                _PINNED[shared_key] = checkpoint
+        return self.loaded.setdefault(key, checkpoint)
 
 
 def mean_embeddings(checkpoint: Checkpoint, words: list[str]) -> torch.Tensor:

@@ -1,108 +1,153 @@
-"""Load a pipeline's paraphraser, whole or as an adapter on a base, and remember where it came from."""
+"""Load a pipeline's paraphraser when it is first run, whether it is a whole model or an adapter on a base."""
 
 import copy
-import json
 import sys
-from pathlib import Path
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 import torch
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
-from transformers.utils import cached_file
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerBase
 
-from .downloads import from_pretrained, without_network_if_cached
+from .checkpoints import Checkpoint
+from .downloads import ACCESS_OPTIONS, HUB_OPTIONS, load_model, load_tokenizer, offline_if_cached, read_json, select
 
-# They say how to reach any model, while `revision` and `subfolder` say where one model is.
-ACCESS_OPTIONS = ("token", "cache_dir", "local_files_only", "proxies")
-HUB_OPTIONS = (*ACCESS_OPTIONS, "revision", "subfolder")
 # Our settings travel in the model's config.json, under this attribute.
 SETTINGS_ATTRIBUTE = "paralsw"
 
+# A model that one pipeline loaded and another is given keeps the way to the files beside it.
 _HUB_OPTIONS: WeakKeyDictionary[PreTrainedModel, dict[str, Any]] = WeakKeyDictionary()
-_TOKENIZER_HOMES: WeakKeyDictionary[PreTrainedModel, tuple[str, dict[str, Any]]] = WeakKeyDictionary()
 
 
-def hub_options(model: PreTrainedModel) -> dict[str, Any]:
-    """The arguments that reach the files beside `model`."""
-    return _HUB_OPTIONS.get(model, {})
+class LazyCheckpoint(Checkpoint):
+    """A Seq2Seq checkpoint whose weights are downloaded and read when `model` is first used.
 
+    `pipeline()` loads a model before it knows a task's options, and many of those never run the paraphraser. So it
+    gets this in place of a model, with as much of a model's interface as it uses.
+    """
 
-def access_options(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: options[name] for name in ACCESS_OPTIONS if name in options}
-
-
-def remember_hub_options(model: PreTrainedModel, options: dict[str, Any]) -> None:
-    """Add to what is known: `pipeline()` does not tell a pipeline how it reached the model."""
-    _HUB_OPTIONS[model] = {name: options[name] for name in HUB_OPTIONS if options.get(name)} | hub_options(model)
-
-
-def _read_json(name: str, file: str, where: dict[str, Any]) -> dict[str, Any] | None:
-    try:
-        path = cached_file(name, file, **without_network_if_cached(name, where))
-    except OSError:  # if the model itself is missing, its loader will say so
-        return None
-    return json.loads(Path(path).read_bytes()) if path else None
-
-
-def adapter_base(name: str, **where: Any) -> tuple[str, str | None] | None:
-    """The base model and its revision, if `name` holds a PEFT adapter."""
-    adapter = _read_json(name, "adapter_config.json", where)
-    return (adapter["base_model_name_or_path"], adapter.get("revision")) if adapter else None
-
-
-class AutoParaphraser(AutoModelForSeq2SeqLM):
-    """Loads a Seq2Seq checkpoint. An adapter is merged into its base, so it runs as fast and is saved with it."""
+    def __init__(self, name: str, config: PreTrainedConfig, dtype: torch.dtype, options: dict[str, Any]):
+        self.name_or_path, self.config, self.options = name, config, options
+        self._dtype, self._device = dtype, torch.device("cpu")
 
     @classmethod
-    def from_pretrained(cls, name: str, **options: Any) -> PreTrainedModel:
-        where = {option: options[option] for option in HUB_OPTIONS if options.get(option)}
-        if base := adapter_base(name, **where):
-            model = _load_adapted(name, where, *base, options)
+    def from_pretrained(cls, name: str, **options: Any) -> Self:
+        """Read only the config of a folder or Hub model. `options` are those of a model's own `from_pretrained`."""
+        hub = select(options, *HUB_OPTIONS)
+        base = None if read_json(name, "config.json", hub) else adapter_base(name, hub)
+        home, where = base or (name, hub)
+        config = AutoConfig.from_pretrained(home, trust_remote_code=False, **offline_if_cached(home, where))
+        asked = (options.pop("dtype", None), options.pop("torch_dtype", None), config.dtype, torch.float32)
+        dtype = next(dtype for dtype in asked if dtype not in (None, "auto"))
+        self = cls(name, config, getattr(torch, dtype) if isinstance(dtype, str) else dtype, options)
+        if options.get("device_map") is not None:  # only loading tells where the weights go
+            self.load()
+        return self
+
+    @classmethod
+    def from_model(cls, model: PreTrainedModel) -> Self:
+        self = cls(model.name_or_path, model.config, model.dtype, _HUB_OPTIONS.get(model, {}))
+        self.model = model.eval()
+        return self
+
+    @property
+    def hub_options(self) -> dict[str, Any]:
+        """The arguments that reach the files beside the model."""
+        return select(self.options, *HUB_OPTIONS)
+
+    @property
+    def is_loaded(self) -> bool:
+        return "model" in vars(self)
+
+    @property
+    def dtype(self) -> torch.dtype:
+        return self.model.dtype if self.is_loaded else self._dtype
+
+    @property
+    def device(self) -> torch.device:
+        return self.model.device if self.is_loaded else self._device
+
+    @property
+    def hf_device_map(self) -> dict[str, Any] | None:
+        return getattr(self.model, "hf_device_map", None) if self.is_loaded else None
+
+    def can_generate(self) -> bool:
+        return not self.is_loaded or self.model.can_generate()
+
+    def to(self, device: torch.device | str) -> Self:
+        self._device = torch.device(device)
+        if self.is_loaded:
+            self.model.to(device)
+        return self
+
+    def load(self) -> Self:
+        _ = self.model, self.tokenizer
+        return self
+
+    @cached_property
+    @torch.inference_mode(False)
+    def model(self) -> PreTrainedModel:  # type: ignore[override]
+        name, hub = self.name_or_path, self.hub_options
+        base = adapter_base(name, hub)
+        home, where = base or (name, hub)
+        options = {option: value for option, value in self.options.items() if option not in HUB_OPTIONS}
+        model = load_model(AutoModelForSeq2SeqLM, home, dtype=self._dtype, **options, **where)
+        if base:
+            model = _with_adapter(model, name, hub)
+            if settings := getattr(self.config, SETTINGS_ATTRIBUTE, None):
+                setattr(model.config, SETTINGS_ATTRIBUTE, settings)
+        self.config, _HUB_OPTIONS[model] = model.config, hub
+        return model if options.get("device_map") is not None else model.to(self._device)
+
+    @cached_property
+    def tokenizer(self) -> PreTrainedTokenizerBase:  # type: ignore[override]
+        name, where = self.name_or_path, self.hub_options
+        if not name:
+            raise ValueError("Pass a tokenizer along with the model.")
+        if not read_json(name, "tokenizer_config.json", where):  # an adapter may leave it to its base
+            name, where = adapter_base(name, where) or (name, where)
+        return load_tokenizer(name, **where)
+
+    def in_float32(self) -> Self:
+        """The checkpoint in full precision. Rounded weights are read anew, unless the caller has changed them."""
+        if self.dtype == torch.float32:
+            return self
+        if self.is_loaded and not self._is_as_stored():
+            wide = self.from_model(copy.deepcopy(self.model).float())
         else:
-            model = from_pretrained(AutoModelForSeq2SeqLM, name, **options)
-        remember_hub_options(model, where)
-        _TOKENIZER_HOMES[model] = (name, where)
-        if base and not _read_json(name, "tokenizer_config.json", where):
-            _TOKENIZER_HOMES[model] = (base[0], {**access_options(where), "revision": base[1]})
-        return model
+            wide = self.from_pretrained(self.name_or_path, dtype=torch.float32, **self.hub_options).to(self.device)
+        wide.tokenizer, wide.options = self.tokenizer, self.hub_options
+        return wide
+
+    def _is_as_stored(self) -> bool:
+        if not self.name_or_path:
+            return False
+        own = self.model.state_dict()
+        stored = self.from_pretrained(self.name_or_path, dtype=self.dtype, **self.hub_options).model.state_dict()
+        return own.keys() == stored.keys() and all(torch.equal(own[name].cpu(), stored[name]) for name in own)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What a worker process is sent: neither the caches, which every call changes, nor the access token."""
+        state = {name: value for name, value in vars(self).items() if not name.endswith("codec")}
+        return {**state, "options": {name: value for name, value in self.options.items() if name != "token"}}
 
 
-def _load_adapted(
-    name: str, where: dict[str, Any], base: str, revision: str | None, options: dict[str, Any]
-) -> PreTrainedModel:
+def adapter_base(name: str, where: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
+    """The base model and the options that reach it, if `name` holds a PEFT adapter."""
+    if not (adapter := read_json(name, "adapter_config.json", where)):
+        return None
+    return adapter["base_model_name_or_path"], {**select(where, *ACCESS_OPTIONS), "revision": adapter.get("revision")}
+
+
+def _with_adapter(base: PreTrainedModel, name: str, where: dict[str, Any]) -> PreTrainedModel:
+    """Merge an adapter into its base, so that it runs as fast and is saved with it."""
     from peft import PeftModel  # slow to import
 
-    options = {option: value for option, value in options.items() if option not in ("config", "subfolder")}
-    model = from_pretrained(AutoModelForSeq2SeqLM, base, **options | {"revision": revision})
     # Flan-T5's config claims an output layer that it does not share, and PEFT would warn of that.
-    model.config.tie_word_embeddings = model.get_output_embeddings().weight is model.get_input_embeddings().weight
-    model = PeftModel.from_pretrained(model, name, **without_network_if_cached(name, where)).merge_and_unload()
+    base.config.tie_word_embeddings = base.get_output_embeddings().weight is base.get_input_embeddings().weight
+    model = PeftModel.from_pretrained(base, name, **offline_if_cached(name, where)).merge_and_unload()
     model.name_or_path = name
-    if settings := (_read_json(name, "config.json", where) or {}).get(SETTINGS_ATTRIBUTE):
-        setattr(model.config, SETTINGS_ATTRIBUTE, settings)
     return model.requires_grad_()
-
-
-def check_checkpoint(name: str, revision: str | None) -> None:
-    """Say in one line why `name` cannot be a paraphraser. `pipeline()` would answer with several tracebacks."""
-    name, revision = adapter_base(name, revision=revision) or (name, revision)
-    try:
-        where = without_network_if_cached(name, {"revision": revision})
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False, **where)
-    except (OSError, ValueError) as error:
-        reason = str(error).strip().splitlines()[0]
-        raise OSError(f"Cannot load the model {name!r} from a folder, the cache or the Hub: {reason}") from error
-    if not config.is_encoder_decoder:
-        raise ValueError(f"{name} is a {config.model_type} model, not a Seq2Seq one: use a T5, BART or Marian model.")
-
-
-def load_tokenizer(model: PreTrainedModel, name: str | None = None) -> PreTrainedTokenizerBase:
-    """The tokenizer `name`, or else the one that came with the model. An adapter may leave it to its base."""
-    if name is None and model not in _TOKENIZER_HOMES:
-        raise ValueError("Pass a tokenizer along with the model.")
-    name, where = _TOKENIZER_HOMES[model] if name is None else (name, access_options(hub_options(model)))
-    return AutoTokenizer.from_pretrained(name, trust_remote_code=False, **without_network_if_cached(name, where))
 
 
 def with_adapters_merged(model: Any) -> PreTrainedModel:
@@ -122,16 +167,3 @@ def with_adapters_merged(model: Any) -> PreTrainedModel:
             layer.merge()
             adapted.set_submodule(name, layer.get_base_layer())
     return type(model).from_pretrained(None, config=adapted.config, state_dict=adapted.state_dict(), dtype=model.dtype)
-
-
-def in_float32(model: PreTrainedModel) -> PreTrainedModel:
-    """Rounded weights cannot be widened again, so they are read anew, unless the caller has changed them since."""
-    if model.dtype == torch.float32:
-        return model
-    if model.name_or_path:
-        stored = AutoParaphraser.from_pretrained(model.name_or_path, dtype=model.dtype, **hub_options(model))
-        own, theirs = model.state_dict(), stored.state_dict()
-        if own.keys() == theirs.keys() and all(torch.equal(own[name].cpu(), theirs[name]) for name in own):
-            widened = AutoParaphraser.from_pretrained(model.name_or_path, dtype=torch.float32, **hub_options(model))
-            return widened.to(model.device)
-    return copy.deepcopy(model).float()

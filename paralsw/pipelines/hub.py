@@ -1,18 +1,16 @@
-"""Reach the Hub as the caller asked, and share a saved pipeline on it."""
+"""Share a saved pipeline on the Hub."""
 
 import json
-import traceback
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import CommitInfo, HfApi, ModelCard, ModelCardData, try_to_load_from_cache
+from huggingface_hub import CommitInfo, HfApi, ModelCard, ModelCardData
 from huggingface_hub.errors import HFValidationError
-from transformers import PreTrainedModel
-from transformers.pipelines import pipeline
 
 from .. import __version__
-from ..defaults import downloaded_for
-from ..models.loading import HUB_OPTIONS, hub_options
+from ..defaults import PARAPHRASER, PARAPHRASER_BASE
+from ..models.downloads import is_cached
+from ..models.loading import LazyCheckpoint
 
 _LOADED_WEIGHTS = ["model.safetensors", "model.safetensors.index.json", "adapter_config.json"]
 _CARD = """\
@@ -35,32 +33,19 @@ It works on English only, and a changed word can change the meaning. Its base mo
 """
 
 
-def running_call_options() -> dict[str, Any] | None:
-    """The Hub options of the `pipeline()` call in progress. It hands them to neither a default nor a pipeline."""
-    for frame, _ in traceback.walk_stack(None):
-        if frame.f_code is pipeline.__code__:
-            given = frame.f_locals
-            options = {"revision": given["revision"], "token": given["token"], **given["kwargs"]}
-            options |= given["model_kwargs"] or {}
-            return {name: options[name] for name in HUB_OPTIONS if options.get(name)}
-    return None
-
-
-def _hub_id(model: PreTrainedModel) -> str | None:
+def _hub_id(checkpoint: LazyCheckpoint) -> str | None:
     """The model's id, if it came from the Hub. A folder's path, even a former one, is nobody else's business."""
-    where = hub_options(model)
-    name, revision = downloaded_for(model.name_or_path, where.get("revision"))
+    name = checkpoint.name_or_path
+    if name == PARAPHRASER[0]:
+        return PARAPHRASER_BASE[0]
     try:
-        cached = try_to_load_from_cache(
-            name, "config.json", where.get("cache_dir"), getattr(revision, "resolved", revision)
-        )
+        return name if is_cached(name, checkpoint.hub_options, ("config.json",)) and not Path(name).exists() else None
     except HFValidationError:
         return None
-    return name if isinstance(cached, str) and not Path(name).exists() else None
 
 
-def pipeline_card(name: str, task: str, model: PreTrainedModel) -> ModelCard:
-    base_model = _hub_id(model)
+def pipeline_card(name: str, task: str, checkpoint: LazyCheckpoint) -> ModelCard:
+    base_model = _hub_id(checkpoint)
     metadata = ModelCardData(
         language="en",
         library_name="transformers",

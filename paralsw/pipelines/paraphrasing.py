@@ -12,7 +12,7 @@ from transformers.utils import cached_file
 
 from ..defaults import SEARCH_MODELS
 from ..models.checkpoints import Checkpoint, Checkpoints
-from ..models.loading import hub_options
+from ..models.loading import LazyCheckpoint
 from ..progress import Progress, track
 from ..search.draft_rules import DraftRules
 from ..search.entailment import Entailment
@@ -55,18 +55,13 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         preset: The substituter's preset. By default, a shortened "fast".
         similarity_model, fluency_model, entailment_model: Hub ids or folders. `entailment_model=False` uses none.
         languagetool: The address of a LanguageTool server that checks the finalists' grammar.
-
-    Example:
-        >>> search = pipeline("paraphrase-search")
-        >>> search("The firm closed several shops because sales fell.", method="pts", top_k=3)
-        >>> search.explore("The firm closed several shops.").paraphrases(weights="faithful")
     """
 
     default_batch_size = 8  # candidates in one pass
 
     def __init__(
         self,
-        model: PreTrainedModel,
+        model: PreTrainedModel | LazyCheckpoint,
         rules: Name | Sequence[Name] | None = None,
         preset: str | Mapping[str, Any] | None = None,
         prompt: str | None = None,
@@ -93,7 +88,7 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         )
 
     def _saved_rules(self, saved: dict[str, Any]) -> list[Name]:
-        home, options = self.model.name_or_path, hub_options(self.model)
+        home, options = self.checkpoint.name_or_path, self.checkpoint.hub_options
         names = saved.get("rules", DEFAULT_RULES)
         return [name if name in BUILT_IN_RULES else cached_file(home, Path(name).name, **options) for name in names]
 
@@ -118,12 +113,12 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         if entry == "patterns":
             return pattern_rules
         if entry == "paraphraser":
-            return DraftRules(self.checkpoint, self.checkpoints.prompt)
+            return DraftRules(self.checkpoints.paraphraser, self.checkpoints.prompt)
         # A preset that was saved for another task may not give probabilities.
-        if preset is None and "substituter" not in saved_settings(self.model).get("search", {}).get("rules", ()):
+        if preset is None and "substituter" not in saved_settings(self.checkpoint).get("search", {}).get("rules", ()):
             preset = load_preset("fast")
             preset["stages"][0]["keep"] = _SCREENED
-        self.preset, build = open_preset(self.model, preset)
+        self.preset, build = open_preset(self.checkpoint, preset)
         self.substituter = build(self.preset, self.checkpoints)
         return WordRules(self.substituter, self.judges["fluency"])
 
@@ -135,21 +130,43 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         model, revision = SEARCH_MODELS[role]
         source = saved.get("models", {}).get(role, {"model": model, "revision": revision})
         if source and "model" not in source:
-            return beside(self.model, source["subfolder"])
+            return beside(self.checkpoint, source["subfolder"])
         return source
 
     def _load(self, role: str, source: dict[str, Any]) -> Checkpoint:
         # Apart from the substituter's: the same checkpoint may be whole there and cut short here.
         return Checkpoints(self.checkpoint, "").load(_AUTO_CLASSES[role], **source)
 
+    def __call__(self, inputs: Any, **options: Any) -> Any:
+        """Find paraphrases of a text.
+
+        Args:
+            inputs: A text, a dict with `text` and perhaps `protect`, or an iterable of these.
+            protect: Words, phrases and (start, end) spans that stay as they are.
+            method: "pts" looks for the best trade-offs between the criteria, and "mcpg" for the best score.
+            weights: "faithful", "balanced", "different", "paper", or the weights of the three criteria.
+            confidence: The least product of the confidences of a candidate's rules. Lower allows riskier edits.
+            evaluations, seconds: How many candidates to score for each sentence, and for how long.
+            top_k, seed: The most paraphrases (5; None for all), and the seed of the search.
+            batch_size, progress: The number of candidates in a pass, and whether to show a progress bar.
+
+        Returns:
+            For each input, its paraphrases, best first: dicts with the `paraphrase`, the criteria `similarity`,
+            `distance` and `fluency`, and their weighted `score`.
+
+        Example:
+            >>> pipeline("paraphrase-search")("The firm closed several shops because sales fell.", top_k=3)
+        """
+        return super().__call__(inputs, **options)
+
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
-        groups = self._split_options(options, ["protect"], [*_OPTIONS, "progress"], ["top_k"])
+        groups = self._split_options(options, self._input_fields, [*_OPTIONS, "progress"], ["top_k"])
         SearchOptions(**{name: options[name] for name in _OPTIONS if name in options})
         check_count("top_k", options.get("top_k"))
         return groups
 
     def preprocess(self, item: Any, **options: Any) -> tuple[str, list[Sentence]]:
-        given = self._fields(item, options, ["protect"])
+        given = self._fields(item, options, self._input_fields)
         return given["text"], read_sentences(given["text"], given.get("protect"))
 
     def _forward(

@@ -10,11 +10,11 @@ from functools import cache, partial
 from typing import Any
 
 import torch
-from transformers import PreTrainedModel
 
 from .. import __version__
 from ..digests import named_files
-from ..models.loading import ACCESS_OPTIONS, hub_options, remember_hub_options
+from ..models.downloads import ACCESS_OPTIONS
+from ..models.loading import LazyCheckpoint
 
 # They do not decide a result.
 _PLUMBING = ("tokenizer", "device", "num_workers", *ACCESS_OPTIONS)
@@ -23,24 +23,22 @@ _PLUMBING = ("tokenizer", "device", "num_workers", *ACCESS_OPTIONS)
 @dataclass(frozen=True)
 class Recipe:
     kind: type
-    model: PreTrainedModel
+    model: LazyCheckpoint
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
 
     def settings(self) -> dict[str, Any]:
         """What decides the pipeline's results, with names in place of the model's weights."""
         options = {name: value for name, value in self.kwargs.items() if name not in _PLUMBING}
-        model = {"model": self.model.name_or_path, "revision": hub_options(self.model).get("revision")}
+        model = {"model": self.model.name_or_path, "revision": self.model.hub_options.get("revision")}
         return {**options, **model, "arguments": self.args, "dtype": str(self.model.dtype)}
 
     def reduce(self) -> tuple[Any, ...]:
-        where = {name: value for name, value in hub_options(self.model).items() if name != "token"}
-        return _build, (self, where, [__version__, *named_files(self.settings())])
+        return _build, (self, [__version__, *named_files(self.settings())])
 
 
-def _build(recipe: Recipe, where: dict[str, Any], _versions: list[str]) -> Any:
+def _build(recipe: Recipe, _versions: list[str]) -> Any:
     """`_versions` is only there to be hashed: an upgrade or an edited rule file must not find the old cache file."""
-    remember_hub_options(recipe.model, where)
     return recipe.kind(recipe.model, *recipe.args, **recipe.kwargs)
 
 

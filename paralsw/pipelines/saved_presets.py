@@ -6,33 +6,32 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from transformers import PreTrainedModel
 from transformers.utils import cached_file
 
 from ..models.checkpoints import Checkpoints
-from ..models.loading import hub_options
+from ..models.loading import LazyCheckpoint
 from ..substitution.presets import PRESET_FOLDER, Preset, build_substituter, load_preset
 from ..substitution.rankers import FittedRanker
 from ..substitution.substituter import Substituter
 from .base import saved_settings
 
 
-def beside(model: PreTrainedModel, subfolder: str) -> dict[str, Any]:
+def beside(model: LazyCheckpoint, subfolder: str) -> dict[str, Any]:
     """Where a checkpoint is that was saved with `model`."""
-    options = hub_options(model)
+    options = model.hub_options
     place = str(PurePosixPath(options.get("subfolder", ""), subfolder))
     return {"model": model.name_or_path, "revision": options.get("revision"), "subfolder": place}
 
 
 def open_preset(
-    model: PreTrainedModel, preset: str | Mapping[str, Any] | None
+    model: LazyCheckpoint, preset: str | Mapping[str, Any] | None
 ) -> tuple[Preset, Callable[[Preset, Checkpoints], Substituter]]:
     """The caller's preset, else the one saved with the model, else the default; and how to build it."""
     saved = saved_settings(model).get("preset")
     if preset is not None or saved is None:
         shipped = load_preset("default" if preset is None else preset)
         return shipped, partial(build_substituter, find_file=PRESET_FOLDER.joinpath)
-    home, options = model.name_or_path, hub_options(model)
+    home, options = model.name_or_path, model.hub_options
     restored = load_preset(saved)
     for part in restored["parts"].values():
         if "subfolder" in part and "model" not in part:

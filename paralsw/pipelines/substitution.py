@@ -12,6 +12,7 @@ from transformers import PreTrainedModel
 from ..batching import batches
 from ..editing.rules import EditingRules
 from ..models.checkpoints import Checkpoints
+from ..models.loading import LazyCheckpoint
 from ..progress import Progress, track
 from ..substitution.presets import PART_OPTIONS, set_option
 from ..substitution.rewording import reword
@@ -72,11 +73,6 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         preset: "default", "fast", "paper", "paraphraser", or a dict in their form. A saved model brings its own.
         prompt: The text before the source sentence. T5 models get an instruction, others none.
         branches, phrases, restrict, look_ahead, bartscore_model, similarity_model: Settings of the preset's parts.
-
-    Example:
-        >>> sub = pipeline("lexical-substitution")
-        >>> sub("She is a bright student.", target="bright", top_k=3)
-        >>> sub({"text": "A big dog met a big cat.", "start": 16, "end": 19})
     """
 
     _input_fields: tuple[str, ...] = ("target", "start", "end", "pos", "protect")
@@ -84,7 +80,7 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
 
     def __init__(
         self,
-        model: PreTrainedModel,
+        model: PreTrainedModel | LazyCheckpoint,
         preset: str | Mapping[str, Any] | None = None,
         prompt: str | None = None,
         **kwargs: Any,
@@ -92,10 +88,30 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         part_options = {option: kwargs.pop(option) for option in PART_OPTIONS if option in kwargs}
         super().__init__(model, **kwargs)
         self.checkpoints = Checkpoints(self.checkpoint, default_prompt(model) if prompt is None else prompt)
-        self.preset, build = open_preset(model, preset)
+        self.preset, build = open_preset(self.checkpoint, preset)
         for option, value in part_options.items():
             set_option(self.preset, option, value)
         self.substituter = build(self.preset, self.checkpoints)
+
+    def __call__(self, inputs: Any, **options: Any) -> Any:
+        """Suggest substitutes for the target, or for every content word if there is no target.
+
+        Args:
+            inputs: A text, a dict with `text` and any of the options up to `protect`, or an iterable of these.
+            target: The word or phrase to replace. Character offsets `start` and `end` can name it instead.
+            pos: "NOUN", "VERB", "ADJ" or "ADV". By default it is inferred.
+            protect: Words, phrases and (start, end) spans that get no substitutes.
+            top_k, threshold: The most substitutes for a word (10; None for all), and their least score.
+            batch_size, progress: The number of inputs in a batch, and whether to show a progress bar.
+
+        Returns:
+            For each input, its substitutes, best first: dicts with `substitute`, `lemma`, `score`, the `edits` to make
+            and the edited text as `sequence`. Without a target, dicts with `word`, `start`, `end` and `substitutes`.
+
+        Example:
+            >>> pipeline("lexical-substitution")("She is a bright student.", target="bright", top_k=3)
+        """
+        return super().__call__(inputs, **options)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
         top_k = options.get("top_k")
@@ -142,7 +158,7 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
     def reword(self, sentence: str, manner: str = "close") -> str:
         """The paraphraser's own greedy rewording of one sentence, "close" or "free". Nothing checks its meaning."""
         prompts = {"close": self.checkpoints.prompt}
-        prompts["free"] = saved_settings(self.model).get("free_prompt", prompts["close"])
+        prompts["free"] = saved_settings(self.checkpoint).get("free_prompt", prompts["close"])
         if manner not in prompts:
             raise ValueError(f"manner must be 'close' or 'free', got {manner!r}.")
         if len(check_text(sentence)) > MAX_SENTENCE_CHARACTERS:
@@ -156,14 +172,24 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
 
 
 class SubstituteRankingPipeline(LexicalSubstitutionPipeline):
-    """Ranks the caller's own candidates for a target. All are returned, in the target's inflection and case.
-
-    Example:
-        >>> pipeline("substitute-ranking")("She is a bright student.", target="bright", candidates=["shiny", "smart"])
-    """
+    """Ranks the caller's own candidates for a target. It takes the arguments of `LexicalSubstitutionPipeline`."""
 
     _input_fields = ("target", "start", "end", "pos", "candidates")
     _default_top_k = None
+
+    def __call__(self, inputs: Any, **options: Any) -> Any:
+        """Rank `candidates`, a list of words, for the `target` or for the characters from `start` to `end`.
+
+        The inputs, `pos`, `top_k`, `threshold`, `batch_size` and `progress` are as in "lexical-substitution".
+
+        Returns:
+            For each input, all candidates, best first: dicts with the `candidate` as given, its `substitute` in the
+            target's inflection and case, and its `lemma`, `score`, `edits` and `sequence`.
+
+        Example:
+            >>> pipeline("substitute-ranking")("A bright student.", target="bright", candidates=["shiny", "smart"])
+        """
+        return super().__call__(inputs, **options)
 
     def preprocess(self, item: Any, **options: Any) -> Request:
         fields = self._fields(item, options, self._input_fields)
@@ -180,7 +206,7 @@ class SubstituteRankingPipeline(LexicalSubstitutionPipeline):
         return Request([(target, Place(target.text, target.start, target.end))])
 
 
-def default_prompt(model: PreTrainedModel) -> str:
+def default_prompt(model: PreTrainedModel | LazyCheckpoint) -> str:
     return saved_settings(model).get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
 
 

@@ -11,8 +11,9 @@ from transformers import AutoModelForMaskedLM, PreTrainedModel
 from ..defaults import EXCHANGE_MODEL, GATE_MODEL
 from ..editing.features import Reader
 from ..editing.gate import Gate
-from ..models.checkpoints import Checkpoint, Checkpoints
-from ..models.loading import AutoParaphraser, access_options, hub_options, in_float32
+from ..models.checkpoints import Checkpoints
+from ..models.downloads import ACCESS_OPTIONS, select
+from ..models.loading import LazyCheckpoint
 from ..progress import Progress
 from ..tracing import DEFAULT_COPIES
 from ..tracing.candidates import Candidates
@@ -33,9 +34,9 @@ class _WatermarkPipeline(ParaphraserPipeline):
     """Runs a scheme from `watermark.schemes`, and lends it models, each of which is loaded on first use."""
 
     default_batch_size = 16  # words that the exchange scheme tests in one pass
-    _input_fields: tuple[str, ...] = ("protect",)
+    default_model = EXCHANGE_MODEL
 
-    def __init__(self, model: PreTrainedModel, scheme: str | None = None, **kwargs: Any):
+    def __init__(self, model: PreTrainedModel | LazyCheckpoint, scheme: str | None = None, **kwargs: Any):
         saved = saved_settings(model)
         self._saved_scheme = SCHEMES.get((saved.get("scheme", ""), saved.get("scheme_format", 0)))
         if "scheme" in saved and self._saved_scheme is None:
@@ -56,16 +57,16 @@ class _WatermarkPipeline(ParaphraserPipeline):
 
     @cached_property
     def test(self) -> ExchangeabilityTest:
-        if saved_settings(self.model).get(SHIPPED_ADAPTER):  # format 1 is written and read with the untuned base
-            (name, revision), access = EXCHANGE_MODEL, access_options(hub_options(self.model))
-            model = AutoParaphraser.from_pretrained(name, revision=revision, dtype=torch.float32, **access)
-            paraphraser, prompt = Checkpoint(model.to(self.model.device), self.tokenizer), T5_PROMPT
+        if saved_settings(self.checkpoint).get(SHIPPED_ADAPTER):  # format 1 is written and read with the untuned base
+            (name, revision), access = EXCHANGE_MODEL, select(self.checkpoint.options, *ACCESS_OPTIONS)
+            paraphraser = LazyCheckpoint.from_pretrained(name, revision=revision, dtype=torch.float32, **access)
+            paraphraser, prompt = paraphraser.to(self.device), T5_PROMPT
         else:
-            paraphraser, prompt = Checkpoint(in_float32(self.model), self.tokenizer), self.prompt
-        if paraphraser.model.device.type == "mps":  # it has no float64, which close calls need
-            self.device = paraphraser.model.to("cpu").device
+            paraphraser, prompt = self.checkpoint.in_float32(), self.prompt
+        if paraphraser.device.type == "mps":  # it has no float64, which close calls need
+            self.device = paraphraser.to("cpu").device
         context = Checkpoints(paraphraser, prompt).load(AutoModelForMaskedLM, *CONTEXT_MODEL)
-        return ExchangeabilityTest(paraphraser, prompt, context)
+        return ExchangeabilityTest(paraphraser.load(), prompt, context)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
         return self._split_options(options, ["scheme", *self._input_fields], ["progress"], [])
@@ -92,24 +93,33 @@ class _WatermarkPipeline(ParaphraserPipeline):
 
 
 class TextWatermarkingPipeline(_WatermarkPipeline):
-    """Hides an `id`, a `message` or mere presence in a text. Gives the marked `text` and its `edits`.
-
-    Args:
-        scheme: "keyed" or "exchange". The options below, but for `protect`, are the keyed scheme's.
-        key: A `paralsw.Key`.
-        strength: "light", "normal" or "strong": more edits, of which more can be noticed.
-        protect: Words, phrases and (start, end) spans that never change.
-        min_excerpt: Make only the edits that let every run of this many words be read.
-        edit_quotations: Also change words inside quotation marks, as fiction needs.
-        alpha: The false-alarm rate at which the result has to be readable.
-        plan: The `paralsw.Plan` that made this copy, or a list of plans. The words that trace it never change.
-
-    Example:
-        >>> mark = pipeline("text-watermarking")
-        >>> marked = mark(text, key=paralsw.Key.load("owner.key"), id=42)["text"]
-    """
+    """Hides an id, a message or mere presence in a text, by changing a few of its words."""
 
     _input_fields = ("protect", "message", "id", *(option for option in SCHEME_OPTIONS if option != "plan"))
+
+    def __call__(self, inputs: Any, **options: Any) -> Any:
+        """Mark a text. A text with too few words that can change raises `paralsw.TooShortError`.
+
+        Args:
+            inputs: A text, a dict with `text` and its own options, or an iterable of these.
+            id, message: The whole number or the short string to hide. With neither, the mark only shows presence.
+            protect: Words, phrases and (start, end) spans that never change.
+            batch_size, progress: The number of words in a pass, and whether to show a progress bar.
+            scheme: "keyed" or "exchange". The options below are the keyed scheme's.
+            key: A `paralsw.Key`.
+            strength: "light", "normal" or "strong": more edits, of which more can be noticed.
+            min_excerpt: Make only the edits that let every run of this many words be read.
+            edit_quotations: Also change words inside quotation marks, as fiction needs.
+            alpha: The false-alarm rate at which the result has to be readable.
+            plan: The `paralsw.Plan` that made this copy, or a list of plans. The words that trace it never change.
+
+        Returns:
+            For each input, a dict with the marked `text`, its `edits`, the `scheme` and its `format`.
+
+        Example:
+            >>> marked = pipeline("text-watermarking")(text, key=paralsw.Key.load("owner.key"), id=42)["text"]
+        """
+        return super().__call__(inputs, **options)
 
     def _sanitize_parameters(
         self, plan: Plan | list[Plan] | None = None, **options: Any
@@ -136,8 +146,8 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
 
     @cached_property
     def substituter(self) -> LexicalSubstitutionPipeline:
-        device = None if hasattr(self.model, "hf_device_map") else self.device  # a split model cannot be moved
-        return LexicalSubstitutionPipeline(self.model, "fast", tokenizer=self.tokenizer, device=device)
+        device = None if self.checkpoint.hf_device_map else self.device  # a split model cannot be moved
+        return LexicalSubstitutionPipeline(self.checkpoint, "fast", device=device)
 
     def plan(
         self,
@@ -173,13 +183,20 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
 
 
 class WatermarkExtractionPipeline(_WatermarkPipeline):
-    """Reads an exchange mark: `detected`, its `message` or `id` (else None), and the `bits` that were read.
+    """Reads a mark of the exchange scheme. A keyed mark needs no model, and is read by `paralsw.detect`."""
 
-    A model or `protect` list that embedding had must be named again.
+    def __call__(self, inputs: Any, **options: Any) -> Any:
+        """Read the mark in a text, in a dict with `text`, or in each of an iterable of these.
 
-    Example:
-        >>> pipeline("watermark-extraction")(marked)["message"]
-    """
+        The model and `protect` must be those that marking had. `batch_size` and `progress` are as in marking.
+
+        Returns:
+            For each input, a dict with `detected`, the `message` or `id` (else None), and the `bits` that were read.
+
+        Example:
+            >>> pipeline("watermark-extraction")(marked)["message"]
+        """
+        return super().__call__(inputs, **options)
 
     def _default_scheme(self) -> str:
         return next(own.name for own in (self._saved_scheme, *SCHEMES.values()) if own and own.reads_with_model)

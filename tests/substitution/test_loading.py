@@ -1,5 +1,6 @@
 import copy
 import json
+import pickle
 import shutil
 
 import pytest
@@ -12,7 +13,7 @@ from paralsw import restrict_cross_attention
 from paralsw.cli import main
 from paralsw.defaults import PARAPHRASER, PARAPHRASER_BASE
 from paralsw.models import checkpoints
-from paralsw.models.loading import adapter_base, in_float32
+from paralsw.models.loading import adapter_base
 from paralsw.models.tokens import TokenCodec
 from paralsw.pipelines import watermarking
 from paralsw.search.similarity import LAYER, AutoShallowEncoder
@@ -44,7 +45,7 @@ def adapter(base, tmp_path):
 
 
 def test_the_shipped_adapter_names_the_pinned_base():
-    assert adapter_base(PARAPHRASER[0]) == PARAPHRASER_BASE
+    assert adapter_base(PARAPHRASER[0], {}) == (PARAPHRASER_BASE[0], {"revision": PARAPHRASER_BASE[1]})
 
 
 @pytest.mark.parametrize("given", ["folder", "peft model", "load_adapter"])
@@ -70,10 +71,11 @@ def test_the_command_line_takes_an_adapter(adapter, capsys):
 
 def test_widening_keeps_an_adapter_and_changed_weights(adapter):
     folder, model = adapter
-    rounded = pipeline("text-watermarking", model=folder, dtype=torch.bfloat16).model
-    torch.testing.assert_close(logits(in_float32(rounded)), logits(model), atol=1e-4, rtol=0)
-    rounded.shared.weight.data[5] = 1
-    assert in_float32(rounded).shared.weight[5].tolist() == [1] * rounded.config.d_model
+    rounded = pipeline("text-watermarking", model=folder, dtype=torch.bfloat16).checkpoint
+    torch.testing.assert_close(logits(rounded.in_float32().model), logits(model), atol=1e-4, rtol=0)
+    torch.testing.assert_close(logits(rounded.load().in_float32().model), logits(model), atol=1e-4, rtol=0)
+    rounded.model.shared.weight.data[5] = 1
+    assert rounded.in_float32().model.shared.weight[5].tolist() == [1] * rounded.config.d_model
 
 
 def test_the_exchange_scheme_sets_the_shipped_adapter_aside(adapter, base, tiny, open_thresholds, monkeypatch):
@@ -88,11 +90,17 @@ def test_the_exchange_scheme_sets_the_shipped_adapter_aside(adapter, base, tiny,
         torch.testing.assert_close(logits(paraphraser.model), logits(expected), atol=1e-4, rtol=0)
 
 
-def test_hub_options_reach_the_other_models_when_the_paraphraser_is_an_object(base, tiny, tiny_preset, monkeypatch):
-    seen, load = [], checkpoints.from_pretrained
-    monkeypatch.setattr(checkpoints, "from_pretrained", lambda *args, **kw: seen.append(kw) or load(*args, **kw))
-    options = {"token": "hf_own", "local_files_only": True, "model_kwargs": {"cache_dir": "own"}}
-    pipeline("lexical-substitution", model=base, tokenizer=tiny("t5"), preset=tiny_preset("fast"), **options)
+@pytest.mark.parametrize("given", ["folder", "object", "another pipeline's"])
+def test_hub_options_reach_the_other_models(base, tiny, tiny_preset, monkeypatch, given):
+    seen, load = [], checkpoints.load_model
+    monkeypatch.setattr(checkpoints, "load_model", lambda *args, **kw: seen.append(kw) or load(*args, **kw))
+    options = {"model": tiny("t5"), "token": "hf_own", "local_files_only": True, "model_kwargs": {"cache_dir": "own"}}
+    if given == "object":
+        options = {"model": base, "local_files_only": True, "cache_dir": "own", "hub_kwargs": {"token": "hf_own"}}
+    if given == "another pipeline's":
+        options = {"model": pipeline("text-watermarking", **options).model}
+    pipe = pipeline("lexical-substitution", preset=tiny_preset("fast"), **options)
+    assert b"hf_own" not in pickle.dumps(pipe)
     assert [(kw["token"], kw["local_files_only"], kw["cache_dir"]) for kw in seen] == [("hf_own", True, "own")]
 
 

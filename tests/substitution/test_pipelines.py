@@ -13,6 +13,7 @@ from wordfreq import zipf_frequency
 
 import paralsw
 from paralsw.models.tokens import TokenCodec
+from paralsw.pipelines.registry import PIPELINES
 
 TEXTS = ["A fast car.", "", "The slow train left the station late."]
 VECTORS = Path(__file__).parents[1] / "vectors"
@@ -48,6 +49,24 @@ def test_a_batch_gives_the_same_as_single_calls(sub):
     assert list(sub(KeyDataset(Dataset.from_dict({"text": TEXTS}), "text"))) == singles
     assert list(sub(Dataset.from_dict({"text": TEXTS, "label": [0, 1, 0]}))) == singles
     assert sub([]) == []
+
+
+def test_a_row_that_looks_like_a_chat_message_is_read_by_its_text(sub):
+    assert sub([{"text": "A fast car.", "role": "user", "content": "Hello."}]) == [sub("A fast car.")]
+
+
+def test_no_inputs_give_an_empty_iterator(sub):
+    assert next(sub(iter([])), None) is None
+
+
+@pytest.mark.parametrize("kind", PIPELINES.values())
+def test_help_on_a_call_names_its_options_and_results(kind):
+    assert all(word in kind.__call__.__doc__ for word in (*kind._input_fields, "batch_size", "progress", "Returns:"))
+
+
+def test_the_package_lists_its_public_names():
+    assert {"TooShortError", "Key", *(kind.__name__ for kind in PIPELINES.values())} < set(paralsw.__all__)
+    assert {name for name in dir(paralsw) if getattr(paralsw, name)} == {*paralsw.__all__, "__version__"}
 
 
 def test_a_data_frame_gives_a_result_for_each_row(sub):

@@ -147,7 +147,7 @@ pipe.push_to_hub("owner/whole", revision="trial")
 api = huggingface_hub.HfApi()
 api.create_branch("owner/whole", branch="dev")
 api.upload_file(path_or_fileobj=b"Our own card", path_in_repo="README.md", repo_id="owner/whole", revision="dev")
-pipe.model.name_or_path = "models/moved"
+pipe.checkpoint.name_or_path = "models/moved"
 pipe.push_to_hub("owner/whole", revision="dev")
 pipe.push_to_hub("owner/moved")
 pulled = transformers.pipeline("lexical-substitution", model="owner/whole", revision="trial")
