@@ -3,9 +3,9 @@
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from ..models.loading import LazyCheckpoint
-from . import paraphrasing, substitution, watermarking
+from . import base, paraphrasing, substitution, watermarking
 
-PIPELINES = {
+PIPELINES: dict[str, type[base.ParaphraserPipeline]] = {
     "lexical-substitution": substitution.LexicalSubstitutionPipeline,
     "substitute-ranking": substitution.SubstituteRankingPipeline,
     "text-watermarking": watermarking.TextWatermarkingPipeline,

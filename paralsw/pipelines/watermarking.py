@@ -60,7 +60,7 @@ class _WatermarkPipeline(ParaphraserPipeline):
         if saved_settings(self.checkpoint).get(SHIPPED_ADAPTER):  # format 1 is written and read with the untuned base
             (name, revision), access = EXCHANGE_MODEL, select(self.checkpoint.options, *ACCESS_OPTIONS)
             paraphraser = LazyCheckpoint.from_pretrained(name, revision=revision, dtype=torch.float32, **access)
-            paraphraser, prompt = paraphraser.to(self.device), T5_PROMPT
+            paraphraser, prompt = paraphraser.to(self.checkpoint.device), T5_PROMPT
         else:
             paraphraser, prompt = self.checkpoint.in_float32(), self.prompt
         if paraphraser.device.type == "mps":  # it has no float64, which close calls need
