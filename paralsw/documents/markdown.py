@@ -22,9 +22,12 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 50  # a list takes two levels
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_FENCED = r"(---|\+\+\+)[ \t]*[\r\n]+(?=#|%s).{0,20000}?[\r\n](?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)"
+# It opens with a key of up to four words, a TOML table or JSON. The first release knew only keys of one word.
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*[\r\n]+(?=#|[\w\"'-]+[ \t]*[:=]).{0,20000}?[\r\n](?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z)", re.DOTALL
+    _FENCED % r"[ \t]*(?:(?:- )?[^\s:=]+(?: [^\s:=]+){0,3}[ \t]*[:=]|\[.{1,80}?\][ \t]*[\r\n]|\{)", re.DOTALL
 )
+_FIRST_FRONT_MATTER = re.compile(_FENCED % r"[\w\"'-]+[ \t]*[:=]", re.DOTALL)
 # A key with its value, which runs on through the indented lines after it.
 _FIELD = re.compile(r"[^\r\n]+(?:[\r\n]+[ \t][^\r\n]*)*")
 _SINGLE_QUOTED = re.compile(r"[^:=]*[:=]\s*'")
@@ -69,7 +72,7 @@ class Markdown(Html):
         return WINDOWS
 
     def _render(self, renderer: Renderer) -> None:
-        front = _FRONT_MATTER.match(self.source)
+        front = (_FIRST_FRONT_MATTER if self._as_first_released else _FRONT_MATTER).match(self.source)
         skipped = front.end() if front else 0
         lines = [skipped, *(match.end() for match in _LINE_END.finditer(self.source, skipped)), len(self.source)]
         for field in _FIELD.finditer(self.source, 0, skipped):

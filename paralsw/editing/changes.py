@@ -39,7 +39,11 @@ def change_for(rules: EditingRules, start: int, end: int, swap: Swap) -> Change 
     if ["a" if word == "an" else word for word in old.lower().split()] != swap.source.split():
         return None  # "it's" is not "its", and a phrase does not run across punctuation
     edits = rules.edits_for(start, end, swap.target)
-    if not edits or edits[-1]["end"] > end or (len(old) > 1 and edits[-1]["old"].isupper()):
+    if (
+        not edits
+        or not start <= edits[-1]["start"] < edits[-1]["end"] <= end
+        or (len(old) > 1 and edits[-1]["old"].isupper())
+    ):
         return None
     written = old[: edits[-1]["start"] - start] + edits[-1]["new"] + old[edits[-1]["end"] - start :]
     return Change(swap, start, end, tuple(edits)) if plain_words(written) == swap.target.split() else None

@@ -2,54 +2,32 @@
 
 import re
 import warnings
-from bisect import bisect_left, bisect_right
-from collections import Counter
-from itertools import pairwise
+from itertools import chain, product
 
 from ..substitution.safeguards import are_opposed, is_offensive
-from ..text.connectives import CONNECTIVES
 from ..text.edits import Edit
 from ..text.fitting import Place, fit
 from ..text.inflection import frequency
 from ..text.language import foreign_spans
-from ..text.lexicon import uses
 from ..text.quotations import quoted_spans
 from ..text.surface import indefinite_article, spoils_possessive
 from ..text.words import TOKEN, Protect, plain_words, prose_words, protect_list, protected_offsets
-from .facts import facts_in, is_fact, is_number
+from .facts import is_fact, is_number, keeps_facts
+from .locks import locked_spans
+from .names import Names, is_i
+from .questions import keeps_mood
+from .register import Register, is_contraction
+from .terms import Terms
+from .word_index import WordIndex, is_noticed, stem, usual_pos
 
-_OLD_MARKERS = frozenset(
-    """
-    upon shall till whom thus scarcely presently ere countenance exceedingly hitherto whilst thither hither whence lest
-    nay pray endeavour endeavoured fancied morrow alas thou thee thy whither hastily hastened exclaimed obliged
-    """.split()
-)
-# Markers in 1,000 words. Between the two, the text gets only the swaps that suit any period.
-_OLD_RATE, _MODERN_RATE, _LEAST_OLD_MARKERS = 3.0, 2.0, 3
-_QUOTE = "[\"“”'‘’*_]{1,4}"
-_TERM = rf"{_QUOTE}(\w[\w -]{{0,60}}){_QUOTE}"
-_DEFINITIONS = re.compile(
-    rf"(?:\((?:[a-z ,]{{0,40}} )?|\b(?:hereinafter|referred to as|known as|called|the term) (?:the |an? )?){_TERM}"
-    rf"|(?<!\w){_TERM},? (?:means|shall mean|refers to|is defined as|has the meaning)"
-)
-_SENTENCE_START = re.compile(
-    r"(?:\A|[.!?][\"”'’)*_]*\s|[\n\r]\s*[\n\r]|[\"“‘]|(?:\A|\n)[ \t]*(?:[-*+]|#+|\d+\)) )[\s\"“'‘(*_\ufeff]*\Z"
-)
-_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Prof|[A-Z])\.\s+\Z")
-_CAPITAL_NEXT = re.compile(r"[\s*_]+(?!I\b)[A-Z]|[^\S\r\n]*(?::|[\r\n]|\Z)")
-_BROKEN_WORD = re.compile(r"\b\w{1,40}[-\u00ad]\r?\n[ \t]*\w+")
-_LINK_LABEL = re.compile(r"\[([^\[\]]{1,100})\](:?)")
-_INDENTED_CODE = re.compile(r"^(?: {4}|\t).*(?:[={}<>\\]|\w\(|\w_\w|\s--?[a-z]|[$#] ).*", re.MULTILINE)
-# A pair of words, each rarer than this, is a term once the text has used it this often.
-_TERM_FREQUENCY, _TERM_USES = 5.5, 4
 # A label follows a noun, and few nouns are this common or end like this.
 _FUNCTION_WORD_FREQUENCY = 5.8
 _NOT_A_NOUN = re.compile(r"\w{2,}(?:ed|ing|ly)")
 _VERB_OR_PLURAL = re.compile(r"\w+(?<![siu])s")
-_LONGEST_ACRONYM = 4
+_DEGREE_WORDS = ("more", "most", "less", "least")
 
 
-class EditingRules:
+class EditingRules(WordIndex):
     """The rules that every task follows when it edits this text. Offsets count its characters.
 
     Args:
@@ -57,7 +35,6 @@ class EditingRules:
         edit_quotations: Whether words inside quotation marks may change.
 
     Attributes:
-        words, starts, ends: The text's words in lower case, and where each is.
         is_old, is_modern: Whether the prose is surely of that period. It may be neither.
         spares_quotations: Whether `edit_quotations` would free more words.
         foreign: The spans that are left alone only because they are not English.
@@ -68,48 +45,28 @@ class EditingRules:
     """
 
     def __init__(self, text: str, protect: Protect = None, edit_quotations: bool = False):
-        self.text, self.protect, self.words = text, protect_list(protect), plain_words(text)
-        spans = [word.span() for word in TOKEN.finditer(text)]
-        self.starts, self.ends = [start for start, _ in spans], [end for _, end in spans]
-        self._counts, self._pairs = Counter(self.words), Counter(pairwise(self.words))
-        markers = [self._counts[word] for word in _OLD_MARKERS if self._counts[word]]
-        rate = 1000 * sum(markers) / max(1, len(self.words))
-        self.is_old = rate >= _OLD_RATE and len(markers) >= _LEAST_OLD_MARKERS
-        self.is_modern = rate < _MODERN_RATE
-        terms = {(found[1] or found[2]).lower() for found in _DEFINITIONS.finditer(" ".join(text.split()))}
-        self._terms = {word for term in terms if term.count(" ") < 3 for word in term.split() if frequency(word) < 6}
-        self._terms |= {entry.lower().strip() for entry in self.protect if isinstance(entry, str)}
-        self._names: set[str] = set()
+        super().__init__(text)
+        self.protect = protect_list(protect)
         self._prose = bytearray(len(text))  # 1 at each character of a word of prose
         for start, end in prose_words(text):
             self._prose[start:end] = b"\1" * (end - start)
-            if text[start].isupper() and not self._starts_sentence(start):
-                self._names.add(text[start:end])
-        closed = [match.span() for pattern in (_INDENTED_CODE, _BROKEN_WORD) for match in pattern.finditer(text)]
-        labels = {label.lower() for label, colon in _LINK_LABEL.findall(text) if colon}
-        closed += [match.span() for match in _LINK_LABEL.finditer(text) if match[1].lower() in labels]
         quoted = [] if edit_quotations else list(quoted_spans(text))
         self.spares_quotations = bool(quoted)
-        for start, end in [*closed, *quoted]:
+        for start, end in chain(locked_spans(text), quoted):
             self._prose[start:end] = bytes(end - start)
         for offset in protected_offsets(text, self.protect):
             self._prose[offset] = 0
         self.foreign = [(start, end) for start, end in foreign_spans(text) if 1 in self._prose[start:end]]
         for start, end in self.foreign:
             self._prose[start:end] = bytes(end - start)
+        self._names = Names(self)
+        self._terms = Terms(self, (entry for entry in self.protect if isinstance(entry, str)))
+        self.register = Register(self, self._is_prose_word)
+        self.is_old, self.is_modern = self.register.is_old, self.register.is_modern
 
     def warn_of_other_languages(self) -> None:
         if length := sum(end - start for start, end in self.foreign):
             warnings.warn(f"{length:,} characters of the text are not English, and are left alone.", stacklevel=2)
-
-    def uses(self, wording: str) -> bool:
-        """Whether the text has this word or phrase anywhere."""
-        words = plain_words(wording)
-        return all(self._counts[word] for word in words) and all(self._pairs[pair] for pair in pairwise(words))
-
-    def numbers(self, start: int, end: int) -> range:
-        """The positions in `words` of those that the span touches."""
-        return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
 
     def is_prose(self, start: int, end: int) -> bool:
         """Whether the span is whole English words on one line, and no code, markup, quotation or protected text."""
@@ -119,45 +76,97 @@ class EditingRules:
         return self._prose[start:end].count(0) == old.count(" ") == len(own) - 1
 
     def is_fixed(self, start: int, end: int) -> bool:
-        """Whether the span has anything that must stay as it is written: a name, a number, a term, or no prose."""
+        """Whether the span has anything that must stay as it is written: a name, a number, a term, or no prose.
+
+        So must a word that its sentence repeats: a reader takes the two for one thing, and a synonym for another.
+        """
         return not self.is_prose(start, end) or any(map(self._is_fixed_word, self.numbers(start, end)))
 
     def may_change(self, start: int, end: int) -> bool:
         """Whether some other wording could stand for `text[start:end]`, which is a word or a phrase."""
-        return not self.is_fixed(start, end) and not all(is_fact(self.words[at]) for at in self.numbers(start, end))
+        return not self.is_fixed(start, end) and not is_fact(self.text[start:end].lower())
 
     def suits(self, start: int, end: int, new: str) -> bool:
-        """Whether `new` keeps the facts that the span states, and brings no word that is wrong for this text."""
-        old, words = plain_words(self.text[start:end]), plain_words(new)
+        """Whether `new` says what the span says, as far as rules can tell, and is written as the text is."""
+        own, old, words = self.numbers(start, end), plain_words(self.text[start:end]), plain_words(new)
         lost, added = ([word for word in one if word not in other] for one, other in ((old, words), (words, old)))
+        sentence = self.sentence_around(own)
+        others = {stem(self.words[at]) for at in sentence if at not in own and self._is_prose_word(at)}
+        before = self.text[min(start, self.starts[sentence[0]]) : start]
+        after = self.text[end : self.ends[sentence[-1]]]
+        to = ["to"] * (self.word(own.stop) == "to")  # the "has" of "has to" is a modal verb
         return (
-            facts_in(" ".join(old)) == facts_in(" ".join(words))
-            and self._terms.isdisjoint([*added, " ".join(words)])
-            and not any(is_offensive(word, "NOUN") for word in added)
+            keeps_facts(" ".join(old + to), " ".join(words + to))
+            and keeps_mood(*(_plain(before + wording + after) for wording in (self.text[start:end], new)))
+            and self.register.allows(old, words)
+            and self._terms.reserved.isdisjoint([*added, " ".join(words)])
+            and not self._adds_name(self.text[start:end], new)
+            and not any(is_offensive(word, "NOUN") or (is_noticed(word) and stem(word) in others) for word in added)
+            and not any(self._terms.are_contrasted(*pair) for pair in product(lost, added))
             and not any(are_opposed(" ".join(one), " ".join(other)) for one, other in ((old, words), (lost, added)))
         )
 
     def edits_for(self, start: int, end: int, new: str) -> list[Edit]:
         """The edits that put `new` in place of `text[start:end]`, or none if that wording is ruled out here.
 
-        `new` gets the span's case and the text's spelling, and an article before it or a possessive ending after it is
-        mended. Words that both wordings begin or end with are left as they are, so they may be names or numbers.
+        `new` gets the span's case and the text's spelling. An article or a "more" before it and a possessive ending
+        after it are mended. Words that both wordings begin or end with stay as they are, so they may be names or
+        numbers. An empty `new` drops the span.
         """
-        text, whole = self.text, (start, end, new)
-        start, end, new = self._difference(start, end, new)
-        if not self.may_change(start, end) or not self.suits(*whole):
+        text, own, new = self.text, self.numbers(start, end), self.register.respell(new)
+        if not own:
             return []
-        own, old, words = self.numbers(start, end), text[start:end], plain_words(new)
-        before = self.words[own[0] - 1] if own[0] else ""
-        if words in ([], plain_words(old)) or words[0] == before or words[-1:] == self.words[own.stop : own.stop + 1]:
-            return []  # "just simply" must not become "just just"
-        edits = fit(Place(text, start, end), new)[1]
+        if not new.strip():
+            return self._edits_to_drop(start, end)
+        whole = (start, end, new)
+        start, end, new = self._difference(start, end, new)
+        if not self.may_change(start, end) or not self.suits(*whole) or not self._joins_neighbours(start, end, new):
+            return []
+        first, old = self.numbers(start, end)[0], text[start:end]
+        before = self.word(first - 1)
+        pos = usual_pos(old.lower()) if before in _DEGREE_WORDS else None
+        edits = fit(Place(text, start, end, pos), re.sub(r"\bi\b(?!\.)", "I", new))[1]
+        if is_i(self.words[first]) and not (self.starts_sentence(start) or is_i(plain_words(new)[0])):
+            edits[-1]["new"] = new  # the capital of "I" is its own
         if edits[-1]["end"] == end and spoils_possessive(text, end, old, new):
             return []
+        reaches_back = edits[0]["start"] < start
+        if pos:
+            return edits if not reaches_back or self.is_prose(edits[0]["start"], end) else []
         takes_another = before == "a" and indefinite_article(old) != indefinite_article(new)
-        if takes_another != (edits[0]["start"] < start) or (takes_another and not self._is_article(own[0] - 1)):
-            return []
-        return edits
+        return edits if takes_another == reaches_back and (not takes_another or self._is_article(first - 1)) else []
+
+    def _edits_to_drop(self, start: int, end: int) -> list[Edit]:
+        """A neighbour stands for both, so that the space goes too, and a capital or an article passes on."""
+        own = self.numbers(start, end)
+        if self.gap_before(own.stop) == " " and (
+            edits := self.edits_for(start, self.ends[own.stop], self.written(own.stop))
+        ):
+            return edits
+        if self.gap_before(own.start) == " " and self.word(own.start - 1) != "a":
+            return self.edits_for(self.starts[own.start - 1], end, self.written(own.start - 1))
+        return []
+
+    def _joins_neighbours(self, start: int, end: int, new: str) -> bool:
+        """Whether `new` is a change, and makes none of "just just", "yes, it's." and "the mill, that closed"."""
+        own, words = self.numbers(start, end), plain_words(new)
+        if words in ([], self.words[own.start : own.stop]):
+            return False
+        is_stranded = is_contraction(words[-1]) and not words[-1].endswith("n't") and self.gap_before(own.stop) != " "
+        follows_comma = self.words[own.start] == "which" and words[0] == "that" and "," in self.gap_before(own.start)
+        is_doubled = words[0] == self.word(own.start - 1) or words[-1] == self.word(own.stop)
+        return not (is_stranded or follows_comma or is_doubled)
+
+    @staticmethod
+    def _adds_name(old: str, new: str) -> bool:
+        """Whether `new` has a capital that neither `old` nor the start of a sentence accounts for."""
+        added = TOKEN.findall(new)[old[:1].isupper() :]
+        words = plain_words(old)
+        return not old.isupper() and any(
+            word != word.lower() and plain not in words and not is_i(plain)
+            for word in added
+            for plain in plain_words(word)
+        )
 
     def _difference(self, start: int, end: int, new: str) -> tuple[int, int, str]:
         """The shortest span and wording that make the same change. Neither is ever empty."""
@@ -167,30 +176,19 @@ class EditingRules:
                 del old[edge], words[edge]
         return start + old[0].start(), start + old[-1].end(), " ".join(words)
 
+    def _is_prose_word(self, number: int) -> bool:
+        return bool(self._prose[self.starts[number]])
+
     def _is_fixed_word(self, number: int) -> bool:
-        pairs = pairwise(self.words[max(0, number - 1) : number + 2])
-        return (
-            self.words[number] in self._terms
-            or is_number(self.words[number])
-            or self._may_be_name(number)
-            or any(self._pairs[pair] >= _TERM_USES and max(map(frequency, pair)) < _TERM_FREQUENCY for pair in pairs)
+        word = self.words[number]
+        return is_number(word) or number in self._names or number in self._terms or self._is_echoed(number)
+
+    def _is_echoed(self, number: int) -> bool:
+        word = self.words[number]
+        others = (at for at in self.sentence_around(range(number, number + 1)) if at != number)
+        return is_noticed(word) and any(
+            stem(self.words[at]) == stem(word) and self._is_prose_word(at) for at in others
         )
-
-    def _may_be_name(self, number: int) -> bool:
-        start, end, word = self.starts[number], self.ends[number], self.words[number]
-        written = self.text[start:end]
-        if written.islower() or word.partition("'")[0] == "i":
-            return False
-        if written.isupper() and len(word) > 1:  # capitals stress an adjective, but make a noun or a verb a term
-            is_stressed = len(word) > _LONGEST_ACRONYM and uses(word, "ADJ") > uses(word, "NOUN") + uses(word, "VERB")
-            return not (is_stressed or self.text.isupper())
-        if written != written.capitalize() or written in self._names or not self._starts_sentence(start):
-            return True
-        return word not in CONNECTIVES and bool(_CAPITAL_NEXT.match(self.text, end))
-
-    def _starts_sentence(self, start: int) -> bool:
-        before = self.text[max(0, start - 12) : start]
-        return bool(_SENTENCE_START.search("x" * (start > 12) + before)) and not _TITLE.search(before)
 
     def _is_article(self, number: int) -> bool:
         """Whether an a or an is free to change, and surely no label, as it is in "Plan a seems fine"."""
@@ -202,4 +200,11 @@ class EditingRules:
         if not self.text[max(0, start - 12) : start].rstrip(" \t\r\n\xa0*_")[-1:].isalpha():
             return True
         before = self.words[number - 1]
-        return bool(_NOT_A_NOUN.fullmatch(before)) or frequency(before) >= _FUNCTION_WORD_FREQUENCY
+        is_inflected_verb = usual_pos(before) == "VERB" and stem(before) != before
+        return (
+            is_inflected_verb or bool(_NOT_A_NOUN.fullmatch(before)) or frequency(before) >= _FUNCTION_WORD_FREQUENCY
+        )
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().replace("’", "'").split())

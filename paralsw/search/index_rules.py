@@ -1,13 +1,14 @@
 """Rules from an index: PPDB, or the caller's own pairs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from ..text.inflection import all_lemmas
 from ..text.words import is_wording
 from .rule_files import MAX_PHRASE_WORDS
 from .rule_index import RuleIndex
-from .rules import Rule, replacement
+from .rules import Rule, is_safe, replacement
 from .sentences import Sentence
 
 _PER_PHRASE = 8
@@ -28,10 +29,11 @@ class IndexRules:
                     break
                 phrase = " ".join(sentence.text[token.start : last.end].lower().replace("’", "'").split())
                 usable = (new for new in self.index.paraphrases(phrase) if _can_stand_for(phrase, new))
-                usable = (new for new in usable if sentence.suits(token.start, last.end, new))
+                rules = (replacement(sentence, token.start, last.end, new, _BEST_CONFIDENCE) for new in usable)
+                best = islice((rule for rule in rules if is_safe(rule, sentence)), _PER_PHRASE)
                 yield [
-                    replacement(sentence, token.start, last.end, new, _BEST_CONFIDENCE - _CONFIDENCE_STEP * rank)
-                    for rank, new in enumerate(islice(usable, _PER_PHRASE))
+                    replace(rule, confidence=rule.confidence - _CONFIDENCE_STEP * rank)
+                    for rank, rule in enumerate(best)
                 ]
 
 

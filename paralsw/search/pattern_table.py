@@ -198,7 +198,6 @@ PATTERNS = r"""
 0.95 ^ [ ( what | which ) b:( is | are ) c:( the ( best | most AJ0 | AJS ) ) !( way | ways | thing | things )
     a:( ( AJ0 | NN ){0,2} NN ) ] ( \? | ( for | in | on | to | about ) ( !( @finite ) ~ )+ \? ) $ => which {a} {b} {c}
 0.94 ^ [ what are some good !( ways ) a:( ( AJ0 | NN ){0,2} NN2 ) ] ( \? | for | to ) => which {a} are good
-0.94 ^ [ what do i need to ] !( do | know | be ) VVI @det => what does it take for me to
 0.94 ^ [ can i ] !( ~* ( CJC | , ) ) V => is it possible for me to
 0.94 ^ [ can we ] !( ~* ( CJC | , ) ) V => is it possible for us to
 0.94 ^ [ should i ] !( ~* ( CJC | , ) ) V => is it advisable for me to

@@ -51,7 +51,11 @@ def replacement(sentence: Sentence, start: int, end: int, new: str, confidence: 
     """A rule that writes the lower-case `new` as its place needs, taking in a "more" or a possessive ending."""
     pos = {"AJ": "ADJ", "AV": "ADV"}.get(" ".join(token.tag[:2] for token in sentence.tokens_in(start, end)))
     # The lattice mends the article, once it knows which word follows it.
-    edits = [edit for edit in fit(Place(sentence.text, start, end, pos), new)[1] if edit["end"] > start]
+    edits = [
+        edit
+        for edit in fit(Place(sentence.text, start, end, pos), sentence.rules.register.respell(new))[1]
+        if edit["end"] > start
+    ]
     return Rule(edits[0]["start"], edits[-1]["end"], ("".join(edit["new"] for edit in edits),), confidence)
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
+from ..editing.locks import locked_spans
 from ..editing.rules import EditingRules
 from ..text.quotations import quoted_spans
 from ..text.tagging import analyse, tagger
@@ -93,7 +94,7 @@ def read_sentences(text: str, protect: Protect = None) -> list[Sentence]:
     # Quoted words are someone else's, or a title, unless they are all that the caller gave.
     is_one_quotation = any(text[start:end] == text.strip() and text[start] != ">" for start, end in quoted_spans(text))
     rules = EditingRules(text, protect, edit_quotations=is_one_quotation)
-    protected = protected_offsets(text, rules.protect)
+    protected = protected_offsets(text, [*rules.protect, *locked_spans(text)])  # these may move, but only whole
     return [_read(text[start:end], start, rules, protected) for start, end in spans]
 
 

@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from .paragraphs import PARAGRAPH
 from .words import Span
 
-_MARK = re.compile(r"[\"“”„«»‘’]|``|''?|^\ufeff?[ \t]*>", re.MULTILINE)
+_MARK = re.compile(r"[\"“”„«»‘’]|``|''?|^\ufeff?[ \t]*(?:(?:[-*+]|\d+[.)]) +)?>", re.MULTILINE)
+_MARKED_UP = re.compile(
+    r"<(blockquote|q)[ >].*?(?:</\1>|\Z)|\\begin\{(quote|quotation)\}.*?(?:\\end\{\2\}|\Z)", re.DOTALL
+)
 _CLOSERS = {
     "“": ("”", '"'),
     '"': ('"', "”"),
@@ -23,7 +26,8 @@ _ELISION = re.compile(r"(?:s|tis|twas|twill|twould|em|til|cause|bout|n|\d\ds?)\b
 
 
 def quoted_spans(text: str) -> Iterator[Span]:
-    """Quotations in any style of marks, and Markdown's block quotes. One left open runs to its paragraph's end."""
+    """Quotations in any style of marks, and block quotes. One left open runs to its paragraph's end."""
+    yield from (match.span() for match in _MARKED_UP.finditer(text))
     for paragraph in PARAGRAPH.finditer(text):
         start, openers, plural = 0, list[str](), 0
         for mark in _MARK.finditer(text, *paragraph.span()):

@@ -11,19 +11,36 @@ Protect = str | Iterable[str | Span] | None
 _LETTERS = r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad])*"
 # Joiners keep contractions, compounds, addresses, versions and identifiers in one piece.
 TOKEN = re.compile(rf"{_LETTERS}(?:(?:[-‐‑'’./@:\\=]|_+){_LETTERS})*")
+_LATEX = [
+    r"(?s:\\begin\{(?P<environment>\w{0,20}(?:[Vv]erbatim|listing|minted|alltt|code|comment|equation|align|math|picture)\w{0,20}\*?)\}"
+    r".*?(?:\\end\{(?P=environment)\}|\Z))",
+    r"\\(?:verb\*?|lstinline)(?P<delimiter>[^\w\s{\[]).{0,500}?(?P=delimiter)",
+    r"(?s:\$\$.{1,2000}?\$\$|\\\[.{1,2000}?\\\]|\\\(.{1,500}?\\\))",
+    r"\$[^\s\d$({][^$\n]{0,200}(?<!\s)\$(?![\w({])",
+    r"\\[A-Za-z]+",
+]
+# What template languages fill in, and what a writer leaves for someone to fill in.
+_PLACEHOLDERS = [
+    r"\{(?:[^{}]|\{[^{}]{0,500}\}){1,500}\}",  # {shop name}, {{ shop }}, {% if shop %}, ${shop}
+    r"\[\[[^\[\]]{1,200}\]\]|\[[^\[\]\n]{1,100}\](?![(\[:])",
+    r"(?s:<%.{1,500}?%>|<\?.{1,500}?\?>|<<.{1,100}?>>|\(\([^()]{1,100}\)\)|\*\|.{1,100}?\|\*)",
+    r"[%$]\([^()\n]{1,100}\)(?:[-+#\d.]{0,8}[a-z]\b)?",
+    r"(?<!\w)(?P<sigil>[%@#$]{1,2})[^\W\d](?:[\w. -]{0,60}\w)?(?P=sigil)(?!\w)",
+    r"(?<![\w:])[$@:%][^\W\d]\w*",
+]
 _NOT_PROSE = "|".join(
     [
         r"(?s:^\ufeff?[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z))",
         r"(?s:<(?P<tag>pre|code|script|style)[ >].*?(?:</(?P=tag)>|\Z))",
-        r"(?s:\A\ufeff?---\r?\n.{0,2000}?\n---)",
+        r"(?s:\A\ufeff?(?P<matter>---|\+\+\+)[ \t]*[\r\n].{0,20000}?[\r\n](?:(?P=matter)|\.\.\.))",
+        *_LATEX,
+        *_PLACEHOLDERS,
         r"`[^`\n]{1,500}(?:\n[^`\n]{1,500})?`",
         r"\b[\w.]{1,80}\(\)",
         r"\]\([^()\n]{0,500}\)",
         r"(?<=\])\[[^\[\]\n]{1,100}\]",
         r"^\[[^\[\]\n]{1,100}\]:.*",
         r"</?[A-Za-z|!][^<>\n]{0,500}>",
-        r"\{[^{}\s]{1,100}\}",
-        r"\[[A-Z]+\]",
         r"&#?\w{1,10};",
         r"(?:[a-z]{2,10}://|www\.)\S+",
         r"(?<!\S)(?:--?|[#@$/.~\\])[\w/]\S*",
@@ -59,6 +76,11 @@ def prose_words(text: str) -> Iterator[Span]:
     for match in _PROSE.finditer(text):
         if match["token"] and is_wording(match["token"]):
             yield match.span()
+
+
+def markup_spans(text: str) -> Iterator[Span]:
+    """The spans of code, markup, placeholders and addresses."""
+    return (match.span() for match in _PROSE.finditer(text) if not match["token"])
 
 
 def find_phrase(text: str, phrase: str, *, ignore_case: bool = False) -> list[Span]:

@@ -107,15 +107,15 @@ def test_the_substituter_runs_only_where_sites_are_lacking(planned, prose):
     def substituter(item):
         asked.append(item["text"][item["start"] : item["end"]])
         edits = [{"start": item["start"], "end": item["end"]}]
-        return [{"substitute": word, "lemma": word, "score": 0.6, "edits": edits} for word in ("bike", "table")]
+        return [{"substitute": word, "lemma": word, "score": 0.6, "edits": edits} for word in ("costly", "table")]
 
-    rich = prose(100).replace(", ", ", bicycle ")
+    rich = prose(100).replace(", ", ", pricey ")
     planned(rich, substituter=substituter, excerpt=500)
     assert not asked
-    poor = re.sub(r"\w+ (\w+ \w+), ", r"\1, bicycle ", prose(100, 1))
+    poor = re.sub(r"\w+ (\w+ \w+), ", r"\1, pricey ", prose(100, 1))
     plan = planned(rich + poor, substituter=substituter, excerpt=950)
-    added = [site for site in plan.sites if site.old == "bicycle"]
-    assert {(site.substitutes, site.doubtful) for site in added} == {(("bike",), True)}
+    added = [site for site in plan.sites if site.old == "pricey"]
+    assert {(site.substitutes, site.doubtful) for site in added} == {(("costly",), True)}
     assert added[0].places[0] > 700 and not plan.shortfalls()
 
 

@@ -1,0 +1,85 @@
+"""A text as numbered words, with the counts and sentence boundaries that the editing rules look up."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from functools import lru_cache
+from itertools import pairwise
+
+from ..text.inflection import all_lemmas, frequency, lemmas_of
+from ..text.lexicon import PARTS_OF_SPEECH, uses
+from ..text.words import TOKEN, plain_words
+
+_SENTENCE_START = re.compile(
+    r"(?:\A|[.!?][\"”'’)*_]*\s|[\n\r]\s*[\n\r]|[\"“‘]|(?:\A|\n)[ \t]*(?:[-*+]|#+|\d+\)) )[\s\"“'‘(*_\ufeff]*\Z"
+)
+_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Prof|[A-Z])\.\s+\Z")
+_SENTENCE_BREAK = re.compile(r"[.!?][\"”'’)*_]*\s|\n\s*[\n*+#|-]")
+_LONGEST_GAP = 40
+_SENTENCE_REACH = 20  # words on each side
+# Zipf frequency. Commoner words, such as "the" and "have", are repeated unnoticed.
+_UNNOTICED = 6.2
+
+
+@lru_cache(maxsize=131072)
+def stem(word: str) -> str:
+    """One name for all the forms of a lower-case word: "pause" for "paused" and for "pause's"."""
+    return min(all_lemmas(word.removesuffix("'s")), key=lambda lemma: (len(lemma), lemma))
+
+
+@lru_cache(maxsize=65536)
+def usual_pos(word: str) -> str | None:
+    """The part of speech that a word mostly has, if the lexicon knows it."""
+    counts = {pos: sum(uses(lemma, pos) for lemma in lemmas_of(word, pos)) for pos in PARTS_OF_SPEECH}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else None
+
+
+def is_noticed(word: str) -> bool:
+    """Whether a reader would notice this word coming twice in a sentence."""
+    return "'" not in word.removesuffix("'s") and frequency(stem(word)) < _UNNOTICED
+
+
+class WordIndex:
+    """`words` are in lower case, with "a" for "an". Word number n is `text[starts[n] : ends[n]]`."""
+
+    def __init__(self, text: str):
+        self.text, self.words = text, plain_words(text)
+        spans = [word.span() for word in TOKEN.finditer(text)]
+        self.starts, self.ends = [start for start, _ in spans], [end for _, end in spans]
+        self.counts, self.pairs = Counter(self.words), Counter(pairwise(self.words))
+
+    def uses(self, wording: str) -> bool:
+        """Whether the text has this word or phrase anywhere."""
+        words = plain_words(wording)
+        return all(self.counts[word] for word in words) and all(self.pairs[pair] for pair in pairwise(words))
+
+    def numbers(self, start: int, end: int) -> range:
+        """The numbers of the words that a span touches."""
+        return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+
+    def word(self, number: int) -> str:
+        """Empty beyond either end of the text."""
+        return self.words[number] if 0 <= number < len(self.words) else ""
+
+    def written(self, number: int) -> str:
+        return self.text[self.starts[number] : self.ends[number]]
+
+    def gap_before(self, number: int) -> str:
+        """What stands between a word and the one before it. At either end of the text, that is a blank line."""
+        if not 0 < number < len(self.words):
+            return "\n\n"
+        return self.text[self.ends[number - 1] : min(self.starts[number], self.ends[number - 1] + _LONGEST_GAP)]
+
+    def starts_sentence(self, start: int) -> bool:
+        """Whether the word at this offset would have a capital whatever it is."""
+        before = self.text[max(0, start - 12) : start]
+        return bool(_SENTENCE_START.search("x" * (start > 12) + before)) and not _TITLE.search(before)
+
+    def sentence_around(self, own: range) -> range:
+        """The numbers of these words and of those near them in their sentence."""
+        first, stop = own.start, own.stop
+        while first > own.start - _SENTENCE_REACH and not _SENTENCE_BREAK.search(self.gap_before(first)):
+            first -= 1
+        while stop < own.stop + _SENTENCE_REACH and not _SENTENCE_BREAK.search(self.gap_before(stop)):
+            stop += 1
+        return range(first, stop)
