@@ -30,9 +30,10 @@ $(INSTALLED): setup.cfg
 demo: $(INSTALLED)
 	$(BIN)/python docs/demo/run.py
 
-# The tests' matrices are small, so two processes get more from two cores than two threads do.
+# The tests' matrices are small, so two processes get more from two cores than two threads do. One test
+# does use two threads, and they must not spin while they wait for a core.
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile $(PYTEST_ARGS)
+	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive $(BIN)/python -m pytest -n 2 --dist loadfile $(PYTEST_ARGS)
 
 # Three clean installs that each run the README, and the page's flows in the `chromium` on PATH.
 acceptance: $(INSTALLED)

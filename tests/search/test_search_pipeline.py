@@ -171,5 +171,5 @@ def test_the_defaults(real):
     best = pipe("The firm did not buy 30 shops in Leeds.", evaluations=12, top_k=1)[0]
     assert re.fullmatch(r"The (firm|company) did not (buy|purchase) 30 (shops|stores) in Leeds\.", best["paraphrase"])
     assert best["similarity"] > 0.9 and 3 < best["fluency"] < 7
-    assert pipe.checks.entailment.both_ways("A man is riding a bike.", "A man is riding a horse.") < 0.5
+    assert pipe.finalists.entailment.both_ways("A man is riding a bike.", "A man is riding a horse.") < 0.5
     assert pipe(["Hm.", "zzq zzq"]) == [[], []]
