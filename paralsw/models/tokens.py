@@ -73,7 +73,7 @@ class TokenCodec:
 
 def pad(rows: Sequence[Sequence[int]], value: int, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
     """Right-padded ids and their attention mask."""
-    ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=value)
+    ids = pad_sequence([torch.tensor(row, dtype=torch.long) for row in rows], batch_first=True, padding_value=value)
     mask = torch.arange(ids.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
     return ids.to(device), mask.long().to(device)
 

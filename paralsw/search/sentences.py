@@ -1,25 +1,18 @@
 """Cut a text into tagged sentences, and mark the words that no rule may change."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
-
-from sentencex import get_sentence_boundaries
 
 from ..editing.locks import locked_spans
 from ..editing.rules import EditingRules
 from ..text.quotations import quoted_spans
+from ..text.sentences import find_sentences
 from ..text.tagging import analyse, tagger
 from ..text.words import Protect, Span, prose_words, protected_offsets, token_spans
 
 MAX_TEXT_CHARACTERS = 20_000
 MAX_SENTENCE_CHARACTERS = 800
 
-# Blank lines, and the marks and line ends of Markdown blocks. Other line ends are only wrapping.
-_BLOCK_BREAK = re.compile(
-    r"\n[^\S\n]*\n|^[ \t\ufeff]*(?:(?:[-*+]|\d{1,3}[.)]) +|#{1,6} +(?P<heading>.*)|\||```|~~~)", re.MULTILINE
-)
 _OPEN_CLASSES = ("NN", "NP", "AJ", "UNC", "ZZ")
 
 
@@ -66,7 +59,7 @@ def sentence_spans(text: str) -> list[Span]:
             f"The text has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}: pass it in parts."
         )
     word_starts = {start for start, _ in prose_words(text)}
-    spans = [span for span in _all_spans(text) if not word_starts.isdisjoint(range(*span))]
+    spans = [span for span in find_sentences(text) if not word_starts.isdisjoint(range(*span))]
     for start, end in spans:
         if end - start > MAX_SENTENCE_CHARACTERS:
             raise ValueError(
@@ -74,19 +67,6 @@ def sentence_spans(text: str) -> list[Span]:
                 f"the limit is {MAX_SENTENCE_CHARACTERS}."
             )
     return spans
-
-
-def _all_spans(text: str) -> Iterator[Span]:
-    cuts = [0]
-    for mark in _BLOCK_BREAK.finditer(text):
-        cuts += [mark.start(), *(mark.span("heading") if mark["heading"] else [mark.end()])]
-    for start, end in pairwise([*cuts, len(text)]):
-        block = re.sub(r"[\s\ufeff]", " ", text[start:end])
-        for found in get_sentence_boundaries("en", block):
-            piece = block[found["start_index"] : found["end_index"]]
-            first = start + found["start_index"]
-            if piece.strip():
-                yield first + len(piece) - len(piece.lstrip()), first + len(piece.rstrip())
 
 
 def read_sentences(text: str, protect: Protect = None) -> list[Sentence]:

@@ -1,6 +1,6 @@
 """Edits applied to a string. Offsets count characters of the text before any edit."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
 
@@ -21,6 +21,20 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         pieces += [text[position:start], edit["new"]]
         position = end
     return "".join([*pieces, text[position:]])
+
+
+def edited_span(text: str, start: int, end: int, edits: Iterable[Edit]) -> str:
+    """`text[start:end]`, with those of the edits made that lie inside it."""
+    inside = (edit for edit in edits if start <= edit["start"] and edit["end"] <= end)
+    moved = [Edit(start=e["start"] - start, end=e["end"] - start, old=e["old"], new=e["new"]) for e in inside]
+    return apply_edits(text[start:end], moved)
+
+
+def shared_ends(one: Sequence[object], other: Sequence[object]) -> tuple[int, int]:
+    """How many items two sequences share at the start, and how many more at the end."""
+    shortest = min(len(one), len(other))
+    head = next((at for at in range(shortest) if one[at] != other[at]), shortest)
+    return head, next((at for at in range(shortest - head) if one[-1 - at] != other[-1 - at]), shortest - head)
 
 
 def undo(marked_text: str, edits: Iterable[Mapping[str, Any]]) -> str:
