@@ -68,24 +68,24 @@ def system_rows(found: dict[str, Measurement], rate: float) -> Iterator[list[obj
 
 
 def ratio_rows(found: dict[str, Measurement]) -> Iterator[list[str]]:
-    for title, faster, slower, floor, goal in (
-        ("Exchange embedding, times the plain loop's speed", "exchange", "plain loop", "5", "20"),
-        ("Keyed embedding, times BERT-NLW's speed", "keyed", "BERT-NLW", "10", "50"),
-        ("Keyed embedding of a tenth, times a plain pass's time", "plain pass", "keyed", "", ""),
-        ("Keyed embedding of the novel, times a plain pass's time", "plain pass", "keyed, novel", "15", "3"),
-        ("All words of a page with fast, times ConCat's speed", "fast", "ConCat", "2", "10"),
+    for title, faster, slower in (
+        ("Exchange embedding, times the plain loop's speed", "exchange", "plain loop"),
+        ("Keyed embedding, times BERT-NLW's speed", "keyed", "BERT-NLW"),
+        ("Keyed embedding of a tenth, times a plain pass's time", "plain pass", "keyed"),
+        ("Keyed embedding of the novel, times a plain pass's time", "plain pass", "keyed, novel"),
+        ("All words of a page with fast, times ConCat's speed", "fast", "ConCat"),
     ):
         if faster in found and slower in found:
-            yield [title, f"{found[faster].words_per_second / found[slower].words_per_second:.1f}", floor, goal]
+            yield [title, f"{found[faster].words_per_second / found[slower].words_per_second:.1f}"]
     if ours := [own for own in found.values() if own.operations]:
         together = sum(own.arithmetic_seconds for own in ours) / sum(own.seconds for own in ours)
         least = min(own.arithmetic_seconds / own.seconds for own in ours)
-        yield ["Time inside model arithmetic, all our paths", f"{together:.0%}", "70%", "90%"]
-        yield ["Time inside model arithmetic, the least of them", f"{least:.0%}", "70%", "90%"]
+        yield ["Time inside model arithmetic, all our paths", f"{together:.0%}"]
+        yield ["Time inside model arithmetic, the least of them", f"{least:.0%}"]
     if novel := found.get("keyed, novel"):
         growth = 10 * found["keyed"].words_per_second / novel.words_per_second
-        yield ["Peak GB to mark the novel and read it back", f"{novel.peak_gigabytes:.1f}", "4", ""]
-        yield ["Ten times the text, times as long", f"{growth:.1f}", "11", ""]
+        yield ["Peak GB to mark the novel and read it back", f"{novel.peak_gigabytes:.1f}"]
+        yield ["Ten times the text, times as long", f"{growth:.1f}"]
 
 
 def main() -> None:
@@ -110,7 +110,7 @@ def main() -> None:
     setting = f"threads: {torch.get_num_threads()}, {arguments.clock} time, {rate / 1e9:.0f} GFLOPS at best"
     header = ["System", "Words", "Seconds", "Words/s", "Targets/s", "Start-up, s", "Peak GB", "Arithmetic", "Of limit"]
     print_table(f"{arguments.novel} ({setting})", header, system_rows(found, rate))
-    print_table("Side by side", ["Measure", "Measured", "Floor", "Goal"], ratio_rows(found))
+    print_table("Side by side", ["Measure", "Measured"], ratio_rows(found))
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ class MarkedDocument:
 
     def evidence_in(self, text: str, key: Key) -> list[Evidence]:
         """Compare the words of another text, such as an edited excerpt, with this mark."""
-        mark = {"id": self.options.get("id"), "message": self.options.get("message"), "others": []}
+        mark: dict[str, Any] = {"id": self.options.get("id"), "message": self.options.get("message"), "others": []}
         return self.scheme.evidence({"text": text, "key": key, "marked_text": self.result["text"]}, mark, None)
 
     def page(self) -> bytes:
