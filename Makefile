@@ -1,5 +1,5 @@
-TABLES := $(addprefix table-,main ablations swords rewordings watermark recovery false-alarms reading schemes tracing)
-.PHONY: demo bench test acceptance space style quality lexicon habits paraphraser paraphraser-curve rankers score exchange-table keyed-table gate \
+TABLES := $(addprefix table-,main ablations swords rewordings editing watermark recovery false-alarms reading schemes tracing)
+.PHONY: demo bench test acceptance space style quality lexicon habits paraphraser paraphraser-curve rankers score exchange-table gate \
 	$(TABLES) table-documents table-training-memory table-paraphrase-augmentation
 
 PYTHON ?= python3
@@ -93,12 +93,9 @@ exchange-table: $(INSTALLED)
 	mkdir -p .cache
 	$(BIN)/python -m training.build_exchange_table .cache/exchange.tsv.gz
 
-keyed-table: $(INSTALLED)
-	mkdir -p .cache
-	$(BIN)/python -m training.keyed.build_table .cache/keyed.tsv.gz --data $(DATA)
-
 gate: $(INSTALLED)
-	$(BIN)/python -m training.keyed.fit_gate --data $(DATA) --plot docs/strengths.png
+	$(BIN)/python -m training.editing.vetted
+	$(BIN)/python -m training.editing.fit_gate --data $(DATA) --plot docs/strengths.png
 
 score: $(INSTALLED)
 	$(BIN)/python -m evaluation.score --data $(DATA) $(SCORE_ARGS)

@@ -18,7 +18,7 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 from paralsw.batching import batches
 from paralsw.defaults import GATE_MODEL
 from paralsw.digests import file_digest
-from paralsw.editing.features import Question, Reader
+from paralsw.editing.readings import Question, Reader
 from paralsw.models.checkpoints import Checkpoint
 from paralsw.substitution.in_place import Collocation
 from paralsw.substitution.slots import Candidate, Slot

@@ -28,6 +28,12 @@ def load_corpus(name: str, part: str, data: Path) -> str:
     return "\n\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
 
 
+@cache
+def workplace_documents(part: str, data: Path) -> list[str]:
+    """Handbooks, policies, posts and documentation. `part` is "fit" or "test"."""
+    return [json.loads(line)["text"] for line in _read(data / "workplace" / f"{part}.jsonl.gz").split("\n") if line]
+
+
 def _read(path: Path) -> str:
     return read_bytes(path, _SOURCE).decode("utf-8-sig").replace("\r\n", "\n")
 

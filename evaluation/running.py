@@ -5,6 +5,8 @@ import json
 import multiprocessing
 import os
 import random
+import resource
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -76,6 +78,11 @@ def _cached_pipeline(cache_file: Path, task: str, paraphraser: str | None, optio
 def _paraphraser(name: str | None) -> LazyCheckpoint:
     dtype = getattr(torch, os.environ.get(_DTYPE_VARIABLE, "float32"))
     return LazyCheckpoint.from_pretrained(name or PARAPHRASER[0], dtype=dtype)
+
+
+def peak_gigabytes() -> float:
+    """The most memory that this process has held."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
 def parallel_map(function: Callable[[T], U], items: Sequence[T], jobs: int, label: str) -> Iterator[U]:

@@ -25,6 +25,7 @@ _LAZY_EXPORTS = {
     "write_copies": ".workflows.copies",
     "LexicalSubstitutionPipeline": ".pipelines.substitution",
     "SubstituteRankingPipeline": ".pipelines.substitution",
+    "EditSuggestionPipeline": ".pipelines.editing",
     "TextWatermarkingPipeline": ".pipelines.watermarking",
     "WatermarkExtractionPipeline": ".pipelines.watermarking",
     "ParaphraseSearchPipeline": ".pipelines.paraphrasing",

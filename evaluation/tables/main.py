@@ -2,15 +2,13 @@
 
 import argparse
 import multiprocessing
-import resource
-import sys
 import time
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from ..reporting import COLUMNS, gap_cell, generation_cells, p_at_1_gain, print_table
-from ..running import Item, load_pipeline, sample, substitution_arguments
+from ..running import Item, load_pipeline, peak_gigabytes, sample, substitution_arguments
 from ..systems import answers_of, named, rank, request, suggest
 
 QUICK_SYSTEMS = ("default", "fast", "paraphraser", "ConCat")
@@ -26,8 +24,7 @@ def measure_cost(name: str, items: list[Item]) -> tuple[float, float]:
     start = time.perf_counter()
     pipe([request(item) for item in items[_WARM_UP:]])
     seconds = (time.perf_counter() - start) / len(items[_WARM_UP:])
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return seconds, peak / 1e9
+    return seconds, peak_gigabytes()
 
 
 def report_costs(items: list[Item]) -> None:

@@ -1,7 +1,6 @@
 """The paraphraser's greedy close rewordings of workplace test sentences: how much they change, and how they read."""
 
 import csv
-import json
 import random
 import zlib
 from collections.abc import Sequence
@@ -12,7 +11,7 @@ from sentencex import segment
 from paralsw.batching import batches
 from paralsw.substitution.rewording import reword
 
-from ..benchmarks.files import read_bytes
+from ..corpora import workplace_documents
 from ..paraphrasing.measures import words_changed
 from ..reporting import mean, print_table
 from ..running import cached_pipeline, substitution_arguments
@@ -24,8 +23,7 @@ _BATCH_SIZE = 24
 
 
 def workplace_sentences(data: Path, count: int) -> list[str]:
-    rows = read_bytes(data / "workplace" / "test.jsonl.gz", "docs/results.md says where it is from").splitlines()
-    lines = (line for row in rows for line in json.loads(row)["text"].splitlines())
+    lines = (line for text in workplace_documents("test", data) for line in text.splitlines())
     sentences = (" ".join(sentence.split()) for line in lines for sentence in segment("en", line))
     whole = {one for one in sentences if len(one.split()) in _WORDS and one[0].isupper() and one[-1] in ".?!"}
     return random.Random(0).sample(sorted(whole), count)

@@ -10,7 +10,7 @@ import numpy as np
 
 import paralsw
 from paralsw.editing import threshold_for
-from paralsw.editing.features import Question
+from paralsw.editing.readings import Question
 from paralsw.editing.swaps import Swap
 from paralsw.text.edits import Edit, apply_edits
 from paralsw.text.windows import context_window

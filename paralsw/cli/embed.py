@@ -27,9 +27,9 @@ NOT_ALL_MARKED = 1
 
 
 def add_commands(commands: Any) -> None:
-    _add_editing_options(add_scheme_command(commands, capacity, "Say how much a text can hold."))
+    add_editing_options(add_scheme_command(commands, capacity, "Say how much a text can hold."))
     parser = add_scheme_command(commands, embed, "Hide an id or a message in a text.")
-    _add_editing_options(parser)
+    add_editing_options(parser)
     add_report_option(parser, "the edits")
     add = parser.add_argument
     add("-o", "--output", metavar="OUT", required=True, help="a file, or - for standard output")
@@ -43,7 +43,7 @@ def add_commands(commands: Any) -> None:
     group.add_argument("--keep-edits", action="store_true", default=None, help="add the edits as a column")
 
 
-def _add_editing_options(parser: argparse.ArgumentParser) -> None:
+def add_editing_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strength", choices=list(STRENGTHS), help=f"default: {DEFAULT_STRENGTH}")
     parser.add_argument("--edit-quotations", action="store_true", default=None, help="as fiction needs")
 

@@ -17,6 +17,7 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("--pos", type=str.upper, choices=["NOUN", "VERB", "ADJ", "ADV"], help="default: inferred")
     parser.add_argument("--top-k", type=positive, default=10, metavar="N", help="default: 10")
     parser.add_argument("--threshold", type=float, metavar="SCORE", help="leave out substitutes that score less")
+    parser.add_argument("--goal", choices=["any", "plain"], help="plain: short and common substitutes first")
     parser.add_argument("--preset", choices=["default", "fast", "paper", "paraphraser"])
     parser.add_argument("--phrases", action="store_true", help="let the paraphraser propose phrases too (slower)")
     jobs.add_text_input(parser, {name: f"{name}_column" for name in ("target", "start", "end", "pos")})
@@ -30,6 +31,7 @@ def _load(arguments: argparse.Namespace) -> Any:
 def substitute(arguments: argparse.Namespace) -> int:
     where = {name: getattr(arguments, name) for name in ("target", "start", "end")}
     options = {**where, "pos": arguments.pos, "top_k": arguments.top_k, "threshold": arguments.threshold}
+    options |= {"goal": arguments.goal} if arguments.goal else {}
     if (name := jobs.named_corpus(arguments)) is not None:
         pipe = jobs.deferred(_load, arguments, "preset", "phrases")
         task = corpus.Substitute(pipe, jobs.columns(arguments), protect=arguments.protect, **options)

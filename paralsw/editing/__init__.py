@@ -1,12 +1,16 @@
-"""Decide whether a swap would pass unnoticed. No format depends on this, so it can improve in any release."""
+"""Decide what may change and whether an edit would pass unnoticed. No format depends on this, so it can improve."""
+
+from collections.abc import Mapping
 
 # The least probability, as the gate estimates it, that an edit keeps meaning, grammar and register.
-STRENGTHS = {"light": 0.9, "normal": 0.78, "strong": 0.6}
+STRENGTHS = {"light": 0.92, "normal": 0.85, "strong": 0.74}
+# A mark or a plan has only the vetted swaps and fails without enough of them. The editor can afford to be stricter.
+SUGGESTION_STRENGTHS = {"light": 0.95, "normal": 0.91, "strong": 0.85}
 DEFAULT_STRENGTH = "normal"
 
 
-def threshold_for(strength: str | None) -> float:
+def threshold_for(strength: str | None, strengths: Mapping[str, float] = STRENGTHS) -> float:
     name = DEFAULT_STRENGTH if strength is None else strength
-    if not isinstance(name, str) or name not in STRENGTHS:
-        raise ValueError(f"Unknown strength {strength!r}; use one of {', '.join(STRENGTHS)}.")
-    return STRENGTHS[name]
+    if not isinstance(name, str) or name not in strengths:
+        raise ValueError(f"Unknown strength {strength!r}; use one of {', '.join(strengths)}.")
+    return strengths[name]

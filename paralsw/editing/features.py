@@ -1,119 +1,104 @@
-"""What the gate knows about a swap in its sentence."""
+"""Turn a question and the models' readings of it into the gate's features, each scaled to about 1."""
 
+import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-import torch
 
-from ..batching import batches
-from ..models.checkpoints import Checkpoint, prediction_head
-from ..models.gaps import Gap, read_gaps
 from ..text.connectives import PREPOSITIONS
 from ..text.inflection import frequency
-from .swaps import Swap
+from .changes import Odds
+from .readings import Question
+from .swaps import Swap, shipped_swaps
+from .word_index import is_noticed, stem, usual_pos
 
-_GAPS_PER_CALL = 64
-_COMPARED_LAYERS = (1 / 3, 2 / 3, 1)
-READINGS = ("old_fit", "new_fit", "old_tokens", "new_tokens", "cosine_low", "cosine_middle", "cosine_high")
-
-
-@dataclass(frozen=True)
-class Question:
-    """`old` between `left` and `right` would become `new`. Where the article changes too, it is part of both."""
-
-    left: str
-    old: str
-    new: str
-    right: str
-    swap: Swap
-    in_old_prose: bool
-    uses_new: bool
+Features = dict[str, float]
 
 
-class Reader:
-    """A masked model's view of a swap: how well each wording fits the gap, and how alike they are in it."""
-
-    def __init__(self, checkpoint: Checkpoint):
-        self.checkpoint, self.head = checkpoint, prediction_head(checkpoint)
-
-    @torch.inference_mode()
-    def read(self, questions: Sequence[Question]) -> np.ndarray:
-        """A row of `READINGS` for each question. Wordings of one length in one gap share a pass."""
-        shared: dict[tuple[str, str, int], dict[tuple[int, ...], None]] = {}
-        keys = [[(q.left, q.right, self._tokens(q.left, word)) for word in (q.old, q.new)] for q in questions]
-        for left, right, tokens in (key for pair in keys for key in pair):
-            shared.setdefault((left, right, len(tokens)), {})[tokens] = None
-        found: dict[tuple[str, str, tuple[int, ...]], tuple[float, torch.Tensor]] = {}
-        for places in batches(shared, _GAPS_PER_CALL):
-            wordings = [(*place[:2], tokens) for place in places for tokens in shared[place]]
-            gaps = [self._gap(*place, list(shared[place])) for place in places]
-            found.update(zip(wordings, self._read_gaps(gaps), strict=True))
-        rows = []
-        for old, new in keys:
-            cosines = torch.cosine_similarity(found[old][1], found[new][1], dim=-1).tolist()
-            rows.append([found[old][0], found[new][0], len(old[2]), len(new[2]), *cosines])
-        return np.array(rows).reshape(-1, len(READINGS))
-
-    def _tokens(self, left: str, word: str) -> tuple[int, ...]:
-        codec = self.checkpoint.codec
-        return tuple(codec.word(word) if left else codec.encode(word))
-
-    def _gap(self, left: str, right: str, width: int, wordings: list[tuple[int, ...]]) -> Gap:
-        """Each wording gets a branch for each of its beginnings, which predicts its next token. The last is whole."""
-        codec, mask = self.checkpoint.codec, self.checkpoint.tokenizer.mask_token_id
-        branches = [[*ids[:n], *[mask] * (width - n)] for ids in wordings for n in range(1, width + 1)]
-        return Gap(codec.left(left), width, codec.right(right), branches)
-
-    def _read_gaps(self, gaps: list[Gap]) -> list[tuple[float, torch.Tensor]]:
-        """For each wording, its log-probability and its mean states."""
-        predictors, targets, states = [], [], []
-        for gap, (masks, filled) in zip(gaps, read_gaps(self.checkpoint, gaps), strict=True):
-            layers = [round(depth * (len(masks) - 1)) for depth in _COMPARED_LAYERS]
-            for first in range(0, len(filled), gap.width):
-                steps = [masks, *filled[first : first + gap.width]]
-                predictors += [step[-1, position] for position, step in enumerate(steps[:-1])]
-                targets.append(gap.branches[first + gap.width - 1])
-                states.append(steps[-1][layers].float().mean(1).cpu())
-        log_probs = self.head(torch.stack(predictors)).float().log_softmax(-1)
-        own = log_probs[range(len(predictors)), [token for tokens in targets for token in tokens]]
-        fits = [float(part.sum()) for part in own.split([len(tokens) for tokens in targets])]
-        return list(zip(fits, states, strict=True))
+def _clip(value: float, low: float, high: float) -> float:
+    return max(low, min(high, value))
 
 
-def features(question: Question, reading: np.ndarray) -> dict[str, float]:
-    old_fit, new_fit, old_tokens, new_tokens, low, middle, high = reading
-    swap, loss = question.swap, old_fit - new_fit
-    rarer = frequency(swap.source) - frequency(swap.target)
-    # A rarer word is less likely anywhere. What is left is the objection of this sentence.
-    objection = loss - np.log(10) * rarer
-    added = set(swap.target.split()) - set(swap.source.split())
-    near = re.findall(r"\w+", f"{question.left} {question.right}".lower())
-    following = "".join(re.findall(r"^ ([a-z]+)", question.right))
+def _rarity_added(swap: Swap) -> float:
+    removed, added = swap.difference
+    return frequency(removed) - frequency(added) if removed and added else 0.0
+
+
+def swap_features(swap: Swap) -> Features:
+    """What is known of a swap anywhere. Each pair and each wording that was labelled has a weight of its own."""
+    removed, added = swap.difference
+    rivals, reverse = shipped_swaps().get(swap.source, ()), shipped_swaps().get(swap.target, ())
+    back = next((other for other in reverse if other.target == swap.source), Swap("", ""))
+    lost, brought = ([word for word in side.split() if is_noticed(word)] for side in (removed, added))
     return {
-        "grade_2": swap.grade == 2,
-        "grade_3": swap.grade == 3,
+        "intercept": 1,
+        f"{removed}>{added}": 1,
+        f"{removed}>*": 1,
+        f"*>{added}": 1,
+        f"{' '.join(sorted(map(stem, f'{removed} {added}'.split())))}=": 1,
+        f"grade_{swap.grade}": 1,
+        f"workplace_grade_{swap.workplace_grade}": 1,
+        f"reverse_grade_{max(back.grade, back.workplace_grade)}": 1,
+        f"part_{usual_pos(removed)}": 1,
+        "passed_over": not swap.workplace_grade and any(other.workplace_grade for other in rivals),
         "conditional": bool(swap.condition),
-        "phrase": " " in swap.source + swap.target,
-        "old_prose": question.in_old_prose,
+        "drops_words": not added,
+        "adds_words": not removed,
+        "old_phrase": " " in removed,
+        "new_phrase": " " in added,
+        "loses_content": len(lost) > len(brought),
+        "gains_content": len(lost) < len(brought),
+        "same_stem": bool({*map(stem, lost)} & {*map(stem, brought)}),
+        "old_frequency": frequency(removed) - 5 if removed else 0,
+        "rarer": max(0.0, _rarity_added(swap)),
+        "commoner": max(0.0, -_rarity_added(swap)),
+    }
+
+
+def context_features(question: Question) -> Features:
+    """What the sentence and the document show without a model."""
+    following = "".join(re.findall(r"^ ([a-z]+)", question.right))
+    is_old = question.in_old_prose
+    return {
+        **swap_features(question.swap),
+        "old_prose": is_old,
+        "old_prose_grade": is_old * (question.swap.grade - question.swap.workplace_grade),
         "uses_new": question.uses_new,
-        "old_frequency": frequency(swap.source) - 5,
-        "rarer": max(0.0, rarer),
-        "commoner": max(0.0, -rarer),
-        "repeats": any(word in near and frequency(word) < 6 for word in added),
+        "old_uses": math.log(_clip(question.old_uses, 1, 8)),
+        "breaks_phrase": question.breaks_phrase,
         "before_preposition": following in PREPOSITIONS,
         "after_pause": not question.left[-1:].isalnum(),
         "before_pause": not following,
         "beside_name": bool(re.search(r" [A-Z]\w+$", question.left) or re.match(r" [A-Z]\w", question.right)),
-        "more_tokens": np.clip(new_tokens - old_tokens, -2, 2),
-        "predictable": np.exp(old_fit),
+    }
+
+
+def masked_features(question: Question, reading: np.ndarray) -> Features:
+    """From the masked model's `READINGS`."""
+    old_fit, new_fit, old_tokens, new_tokens, low, middle, high = reading
+    loss = old_fit - new_fit
+    # A rarer word is less likely anywhere. What is left is the objection of this sentence.
+    objection = loss - math.log(10) * _rarity_added(question.swap)
+    return {
+        "more_tokens": _clip(new_tokens - old_tokens, -2, 2),
+        "predictable": math.exp(old_fit),
         "new_fit": max(new_fit / new_tokens**0.5, -14) / 4,
-        "loss": np.clip(loss, -2, 12) / 4,
-        "great_loss": np.clip(loss - 4, 0, 8) / 4,
-        "objection": np.clip(objection, 0, 10) / 4,
-        "mismatch": np.clip(-objection, 0, 8) / 4,
+        "loss": _clip(loss, -2, 12) / 4,
+        "great_loss": _clip(loss - 4, 0, 8) / 4,
+        "objection": _clip(objection, 0, 10) / 4,
+        "mismatch": _clip(-objection, 0, 8) / 4,
         "cosine_low": 5 * (low - 0.8),
         "cosine_middle": 10 * (middle - 0.9),
         "cosine_high": 20 * (high - 0.95),
+    }
+
+
+def odds_features(odds: Odds, way: str) -> Features:
+    """From the paraphraser's odds of making the change (`way` is "forth") or of undoing it ("back")."""
+    return {
+        f"{way}_ratio": _clip(odds.log_ratio, -10, 2) / 3,
+        f"{way}_poor_ratio": _clip(odds.log_ratio + 3, -8, 0) / 3,
+        f"{way}_new": max(odds.new, -10) / 3,
+        f"{way}_kept": math.exp(odds.old),
+        f"{way}_after": _clip(odds.after_new - odds.after_old, -4, 1),
     }

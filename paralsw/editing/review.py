@@ -6,18 +6,18 @@ from typing import TypeVar
 
 from ..batching import batches
 from ..progress import Progress, track
-from ..text.edits import Edit, apply_edits
+from ..text.edits import edited_span
 from ..text.windows import context_window
 from ..text.words import plain_words
-from .changes import Change
-from .features import Question
+from .changes import Change, breaks_a_phrase
+from .readings import Question
 from .rules import EditingRules
 
 # The gate, or a stand-in for it: the probability that each change is safe.
 Judge = Callable[[Sequence[Question]], Sequence[float]]
 C = TypeVar("C", bound=Change)
 
-CONTEXT_WORDS = 20  # what the gate sees on each side
+CONTEXT_WORDS = 14  # what the gate sees on each side
 _CONTEXT_CHARACTERS = 20 * CONTEXT_WORDS
 _SENTENCES_PER_BATCH = 48
 
@@ -38,11 +38,14 @@ def question(rules: EditingRules, change: Change, others: Iterable[Change] = ())
     """What the gate is shown: the change in its sentence, with the `others` made."""
     text, start, end = rules.text, change.edits[0]["start"], change.edits[-1]["end"]
     made = [edit for other in others for edit in other.edits]
-    before = _edited(text, max(0, start - _CONTEXT_CHARACTERS), start, made)
-    after = _edited(text, end, end + _CONTEXT_CHARACTERS, made)
-    old, new = (" ".join(_edited(text, start, end, edits).split()) for edits in ((), change.edits))
+    before = edited_span(text, max(0, start - _CONTEXT_CHARACTERS), start, made)
+    after = edited_span(text, end, end + _CONTEXT_CHARACTERS, made)
+    old, new = (" ".join(edited_span(text, start, end, edits).split()) for edits in ((), change.edits))
     left, right = context_window(before + old + after, len(before), len(before) + len(old), CONTEXT_WORDS)
-    return Question(left, old, new, right, change.swap, rules.is_old, rules.uses(change.swap.target))
+    removed, added = change.swap.difference
+    old_uses = min((rules.counts[word] for word in removed.split()), default=1)
+    document = (rules.is_old, rules.uses(added), old_uses, breaks_a_phrase(rules, change))
+    return Question(left, old, new, right, change.swap, *document, change.odds)
 
 
 def safeties(rules: EditingRules, judge: Judge, asked: Iterable[tuple[Change, Iterable[Change]]]) -> Sequence[float]:
@@ -68,12 +71,6 @@ def choose_safest(
     for batch in batches(track(sentences, "Judging", progress), _SENTENCES_PER_BATCH):
         chosen += _choose_in(rules, judge, batch, threshold)
     return sorted(chosen, key=lambda change: change.start)
-
-
-def _edited(text: str, start: int, end: int, edits: Iterable[Edit]) -> str:
-    inside = (edit for edit in edits if start <= edit["start"] and edit["end"] <= end)
-    moved = [Edit(start=e["start"] - start, end=e["end"] - start, old=e["old"], new=e["new"]) for e in inside]
-    return apply_edits(text[start:end], moved)
 
 
 def _words_between(rules: EditingRules, earlier: Change, later: Change) -> int:

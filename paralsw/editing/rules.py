@@ -33,6 +33,7 @@ class EditingRules(WordIndex):
     Args:
         protect: Words, phrases and (start, end) spans that never change.
         edit_quotations: Whether words inside quotation marks may change.
+        vary_echoes: Whether a word that its sentence repeats may change, as a writer who asks for variety wants.
 
     Attributes:
         is_old, is_modern: Whether the prose is surely of that period. It may be neither.
@@ -44,9 +45,9 @@ class EditingRules(WordIndex):
         [{'start': 7, 'end': 8, 'old': 'a', 'new': 'an'}, {'start': 9, 'end': 12, 'old': 'big', 'new': 'enormous'}]
     """
 
-    def __init__(self, text: str, protect: Protect = None, edit_quotations: bool = False):
+    def __init__(self, text: str, protect: Protect = None, edit_quotations: bool = False, vary_echoes: bool = False):
         super().__init__(text)
-        self.protect = protect_list(protect)
+        self.protect, self._vary_echoes = protect_list(protect), vary_echoes
         self._prose = bytearray(len(text))  # 1 at each character of a word of prose
         for start, end in prose_words(text):
             self._prose[start:end] = b"\1" * (end - start)
@@ -184,6 +185,8 @@ class EditingRules(WordIndex):
         return is_number(word) or number in self._names or number in self._terms or self._is_echoed(number)
 
     def _is_echoed(self, number: int) -> bool:
+        if self._vary_echoes:
+            return False
         word = self.words[number]
         others = (at for at in self.sentence_around(range(number, number + 1)) if at != number)
         return is_noticed(word) and any(

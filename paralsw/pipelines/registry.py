@@ -3,11 +3,12 @@
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from ..models.loading import LazyCheckpoint
-from . import base, paraphrasing, substitution, watermarking
+from . import base, editing, paraphrasing, substitution, watermarking
 
 PIPELINES: dict[str, type[base.ParaphraserPipeline]] = {
     "lexical-substitution": substitution.LexicalSubstitutionPipeline,
     "substitute-ranking": substitution.SubstituteRankingPipeline,
+    "edit-suggestion": editing.EditSuggestionPipeline,
     "text-watermarking": watermarking.TextWatermarkingPipeline,
     "watermark-extraction": watermarking.WatermarkExtractionPipeline,
     "paraphrase-search": paraphrasing.ParaphraseSearchPipeline,

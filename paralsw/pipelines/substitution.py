@@ -10,6 +10,7 @@ from typing import Any
 from transformers import PreTrainedModel
 
 from ..batching import batches
+from ..editing.goals import reading_effort
 from ..editing.rules import EditingRules
 from ..models.checkpoints import Checkpoints
 from ..models.loading import LazyCheckpoint
@@ -37,6 +38,8 @@ _PARTICLE_REACH = _LANGUAGE_REACH = 400
 _TAGGER_WORDS = 14
 _NOT_ENGLISH = "The text is not English, and paralsw finds substitutes in English only."
 _CONTRACTION = re.compile(r"n['’]t\b|['’](?:ll|re|ve|d|m)\b", re.IGNORECASE)
+# A substitute gives up this much score for each unit of reading effort, when plain ones are asked for.
+_EFFORT_WEIGHT = 0.25
 
 
 @dataclass
@@ -102,6 +105,7 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
             pos: "NOUN", "VERB", "ADJ" or "ADV". By default it is inferred.
             protect: Words, phrases and (start, end) spans that get no substitutes.
             top_k, threshold: The most substitutes for a word (10; None for all), and their least score.
+            goal: "plain" moves short and common substitutes up the list. Their scores stay as they are.
             batch_size, progress: The number of inputs in a batch, and whether to show a progress bar.
 
         Returns:
@@ -117,7 +121,9 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         top_k = options.get("top_k")
         if top_k is not None and (not isinstance(top_k, int) or top_k < 1):
             raise ValueError(f"top_k must be a whole number of at least 1, or None for all; got {top_k!r}.")
-        return self._split_options(options, self._input_fields, ["progress"], ["top_k", "threshold"])
+        if options.get("goal") not in (None, "any", "plain"):
+            raise ValueError(f"goal must be 'any' or 'plain', got {options['goal']!r}.")
+        return self._split_options(options, self._input_fields, ["progress"], ["top_k", "threshold", "goal"])
 
     def _target(self, fields: dict[str, Any], candidates: tuple[str, ...] | None = None) -> Target:
         start, end = locate_target(fields["text"], fields.get("target"), fields.get("start"), fields.get("end"))
@@ -149,6 +155,8 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         words, request = [], output["request"]
         for (_, place), ranking in zip(request.targets, output["rankings"], strict=True):
             passed = [entry for entry in ranking if threshold is None or entry[1] >= threshold]
+            if options.get("goal") == "plain":
+                passed.sort(key=lambda entry: _EFFORT_WEIGHT * reading_effort(entry[0].form) - entry[1])
             span = {"word": place.text[place.start : place.end], "start": place.start, "end": place.end}
             words.append({**span, "substitutes": list(islice(_suggestions(place, passed, request.every_word), top_k))})
         if request.every_word:

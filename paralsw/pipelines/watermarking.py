@@ -9,8 +9,8 @@ import torch
 from transformers import AutoModelForMaskedLM, PreTrainedModel
 
 from ..defaults import EXCHANGE_MODEL, GATE_MODEL
-from ..editing.features import Reader
 from ..editing.gate import Gate
+from ..editing.readings import Reader
 from ..models.checkpoints import Checkpoints
 from ..models.downloads import ACCESS_OPTIONS, select
 from ..models.loading import LazyCheckpoint

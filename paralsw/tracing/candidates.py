@@ -1,11 +1,12 @@
 """The substitutes that a document's rules allow, and the gate's view of them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..batching import batches
 from ..editing.changes import Change, change_for, makes_a_phrase, places
+from ..editing.gate import promise
 from ..editing.review import Judge, remembering, safeties
 from ..editing.rules import EditingRules
 from ..editing.swaps import Swap, by_source, shipped_swaps
@@ -16,21 +17,18 @@ from .words import Words, tokens_of
 # Places with the same letters this far on both sides are one site: tracing could hardly tell them apart.
 _SAME_LETTERS = CONTEXT_LETTERS * 4 // 5
 _QUESTIONS_PER_BATCH = 64
-# About what a grade adds to the gate's log-odds.
-_GRADE_WORTH = 0.8
 
 
 @dataclass(eq=False)
 class Option:
     """One substitute for the `width` words at each of `places`, with a change for each.
 
-    `safety` is the gate's verdict, up to `ceiling`. An option that is not `sure` is used only for want of others.
+    `safety` is the gate's verdict. An option that is not `sure` is used only for want of others.
     """
 
     places: tuple[int, ...]
     width: int
     changes: tuple[Change, ...] = field(repr=False)
-    ceiling: float = 1.0
     safety: float = 0.0
     sure: bool = False
 
@@ -45,7 +43,7 @@ class Option:
     @property
     def prior(self) -> float:
         """Orders options before the gate has seen them."""
-        return _GRADE_WORTH * self.changes[0].swap.grade + self.changes[0].swap.bias
+        return promise(self.changes[0].swap)
 
 
 class Candidates:
@@ -60,13 +58,11 @@ class Candidates:
     def vetted(self) -> list[Option]:
         return list(self._options(shipped_swaps()))
 
-    def proposed(self, substitutes: Mapping[int, Mapping[str, float]]) -> list[Option]:
+    def proposed(self, substitutes: Mapping[int, Collection[str]]) -> list[Option]:
         """What the rules allow of the substitutes that `proposals.propose` gives."""
         pairs = {(self.words.tokens[place], new) for place, own in substitutes.items() for new in own}
-        options = list(self._options(by_source(Swap(old, new, grade=1) for old, new in sorted(pairs))))
-        for option in options:
-            option.ceiling = max(substitutes.get(place, {}).get(option.new.lower(), 0.0) for place in option.places)
-        return [option for option in options if option.ceiling]
+        options = self._options(by_source(Swap(old, new, grade=1) for old, new in sorted(pairs)))
+        return [own for own in options if any(own.new.lower() in substitutes.get(place, ()) for place in own.places)]
 
     def _options(self, swaps: Mapping[str, Sequence[Swap]]) -> Iterator[Option]:
         alike: dict[tuple[str, tuple[str, str]], list[Span]] = defaultdict(list)

@@ -94,9 +94,9 @@ class _Planner:
 
     def _admit(self, options: list[Option], vetted: bool) -> None:
         # Options for one word share the model's passes if they come together.
-        asked = sorted((option for option in options if option.ceiling >= self.least), key=lambda own: own.places)
+        asked = sorted(options, key=lambda own: own.places)
         for option, safety in self._judged([(option, []) for option in asked]):
-            option.safety = min(safety, option.ceiling)
+            option.safety = safety
             option.sure = vetted and safety >= self.sure
             if option.safety >= self.least:
                 self.passed.append(option)

@@ -14,9 +14,9 @@ from .candidates import Candidates
 Substituter = Callable[[dict[str, Any]], Sequence[Mapping[str, Any]]]
 
 _CONTEXT_CHARACTERS = 400
-# The gate was fitted on vetted swaps, and by itself passes "light" for "flame" and "behind" for "around". So a
-# proposal counts as no safer than the substituter's score, plus a little if WordNet has it as a close synonym.
-_SYNONYM_BONUS, _LEAST_CEILING = 0.1, 0.68
+# A substitute is about as safe as a swap of the lowest grade if it scores this much. It gets a little more if WordNet
+# has it as a close synonym.
+_SYNONYM_BONUS, _LEAST_SCORE = 0.1, 0.68
 _LEAST_SYNONYMY = 0.2
 _LEAST_FREQUENCY, _FUNCTION_WORD_FREQUENCY = 3.3, 6.0
 
@@ -53,19 +53,19 @@ def promising_words(candidates: Candidates) -> list[int]:
 
 def propose(
     candidates: Candidates, places: Sequence[int], substituter: Substituter, progress: Progress = False
-) -> dict[int, dict[str, float]]:
-    """For each word, its lower-case substitutes with a ceiling on their safety."""
+) -> dict[int, list[str]]:
+    """For each word, its good substitutes in lower case."""
     words, proposals = candidates.words, {}
     for place in track(places, "Substituting", progress):
         (start, end), close = words.span(place, place + 1), synonyms(words.tokens[place])
         low = max(0, start - _CONTEXT_CHARACTERS)
         item = {"text": words.text[low : end + _CONTEXT_CHARACTERS], "start": start - low, "end": end - low}
-        ceilings = {
+        scores = {
             entry["substitute"].lower(): entry["score"]
             + _SYNONYM_BONUS * (close.get(entry["lemma"], 0.0) >= _LEAST_SYNONYMY)
             for entry in substituter(item)
             # A site is one word, so it cannot take a particle or a "more" with it.
             if (entry["edits"][-1]["start"], entry["edits"][-1]["end"]) == (item["start"], item["end"])
         }
-        proposals[place] = {word: ceiling for word, ceiling in ceilings.items() if ceiling >= _LEAST_CEILING}
+        proposals[place] = [word for word, score in scores.items() if score >= _LEAST_SCORE]
     return proposals

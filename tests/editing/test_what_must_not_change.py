@@ -1,10 +1,14 @@
 """Each case is tried on every task that edits a text, beside a control in which the same edit is made."""
 
 import re
+from unittest.mock import patch
 
 import pytest
 
 from paralsw import read_document
+from paralsw.editing.branches import Rewrite
+from paralsw.editing.changes import Odds
+from paralsw.editing.proposals import passages, propose
 from paralsw.editing.rules import EditingRules
 from paralsw.editing.swaps import Swap, by_source
 from paralsw.search.draft_rules import align
@@ -28,6 +32,17 @@ def by_the_rules(text, old, new):
     return any(EditingRules(text).edits_for(*span, new) for span in spans(text, old))
 
 
+def by_the_editor(text, old, new):
+    class Proposing:
+        def read(self, sentences, given, propose):
+            found = (re.finditer(rf"(?<![a-z]){old}(?![a-z])", sentence) for sentence in sentences)
+            return [{Rewrite(*match.span(), new): Odds(0, 0, 0, 0) for match in matches} for matches in found]
+
+    rules = EditingRules(text)
+    with patch("paralsw.editing.changes.shipped_swaps", dict):  # the table has conditions of its own
+        return any(propose(rules, Proposing(), list(passages(rules))))
+
+
 def by_marking(text, old, new):
     table = Table(Form(form, old, side, (4, 4)) for side, form in enumerate((old, new)))
     draft = Draft(text, table, by_source([Swap(old, new, 3)]))
@@ -37,7 +52,7 @@ def by_marking(text, old, new):
 def by_a_plan(text, old, new):
     candidates = Candidates(text, judge=None)
     places = [place for place, word in enumerate(candidates.words.tokens) if word == old]
-    return bool(candidates.proposed({place: {new: 1.0} for place in places}))
+    return bool(candidates.proposed({place: [new] for place in places}))
 
 
 def by_search(text, old, new):
@@ -49,7 +64,7 @@ def by_search(text, old, new):
     )
 
 
-every_task = pytest.mark.parametrize("changes", [by_the_rules, by_marking, by_a_plan, by_search])
+every_task = pytest.mark.parametrize("changes", [by_the_rules, by_the_editor, by_marking, by_a_plan, by_search])
 SHOP = "We sent it to your {} today."
 PLACEHOLDERS = [
     *["%(shop)s", "{{ shop }}", "{shop name}", "[[shop]]", "[[ the shop ]]", "${ shop }", "$(shop)", "($shop)"],

@@ -41,7 +41,7 @@ def test_every_excerpt_is_traced(planned, prose, key):
 
 
 def test_the_safest_options_are_taken_and_no_unsafe_one(planned, prose):
-    safety = {"nearly": 0.4, "huge": 0.8}  # below every strength, and just above the usual one
+    safety = {"nearly": 0.4, "huge": 0.86}  # below every strength, and just above the usual one
     asked = set()
 
     def judge(questions):
@@ -90,7 +90,7 @@ def test_merging_takes_more_sites(planned, prose):
 
 def test_less_sure_words_only_make_up_for_a_lack_and_are_marked(planned, prose, tmp_path):
     def judge(questions):
-        return [0.9 if question.old == "nearly" else 0.7 for question in questions]
+        return [0.9 if question.old == "nearly" else 0.8 for question in questions]
 
     plan = planned(prose(100), judge)
     assert all(site.doubtful == (site.old != "nearly") for site in plan.sites)
@@ -201,7 +201,7 @@ def test_no_copy_has_a_wrong_possessive_or_a_changed_label(planned, prose, key):
     sentences = "Then the kids' toys broke. Then team a nearly won it.\n\n"
     plan = planned(sentences + prose(60), excerpt=20)
     for name in ("Al", "Bo", "Cy", "Di", "Ed", "Flo"):
-        assert re.match(r"\w+ the kids' toys \w+\. \w+ team a ", plan.copy_for(name, key))
+        assert re.match(r"\w+ the kids' toys \w+\. \w+ \w+ a ", plan.copy_for(name, key))
 
 
 def test_a_substitute_that_spoils_a_possessive_is_refused(by_hand, key):

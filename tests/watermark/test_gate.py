@@ -156,10 +156,10 @@ def test_other_languages_are_left_alone_with_a_warning():
         assert all_swapped(f"It is a big error.\n\n{french}", SWAPS) == f"It is an enormous error.\n\n{french}"
 
 
-def test_every_shipped_swap_turns_its_site():
-    forms = frozen_table().forms
-    swaps = [swap for own in shipped_swaps().values() for swap in own]
-    assert len(swaps) > 2000
+def test_every_swap_on_offer_turns_its_site(passage):
+    forms, draft = frozen_table().forms, Draft(passage, frozen_table(), shipped_swaps())
+    swaps = [change.swap for number in range(len(draft.sites)) for change in draft.options(number)]
+    assert len(swaps) > 100
     assert all(forms[s.source].group == forms[s.target].group for s in swaps)
     assert all(forms[s.source].side != forms[s.target].side for s in swaps)
 

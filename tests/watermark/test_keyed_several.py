@@ -157,7 +157,7 @@ def test_a_text_that_quotes_a_mark_takes_one_of_its_own(mark, prose, copies, key
 
 def doubtful(questions):
     """A gate for which a fifth of the swaps pass at the usual strength, and all at the strongest."""
-    return [0.8 if zlib.crc32(question.left.encode()) % 5 == 0 else 0.65 for question in questions]
+    return [0.86 if zlib.crc32(question.left.encode()) % 5 == 0 else 0.78 for question in questions]
 
 
 @pytest.mark.parametrize(

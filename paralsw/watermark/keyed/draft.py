@@ -11,7 +11,7 @@ from ...editing.swaps import Swap
 from ...progress import Progress
 from ...text.words import Protect
 from .sites import find_sites
-from .table import Table
+from .table import Form, Table
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,15 @@ class Draft:
         if number not in self._options:
             site = self.sites[number]
             swaps = self.swaps.get(site.form.text, ()) if site.form.weights[not self.rules.is_old] else ()
-            changes = filter(None, (change_for(self.rules, site.start, site.end, swap) for swap in swaps))
+            turning = (swap for swap in swaps if self._turns(site.form, swap))
+            changes = filter(None, (change_for(self.rules, site.start, site.end, swap) for swap in turning))
             kept = (change for change in changes if self._keeps_sites(number, change.swap))
             self._options[number] = [SiteChange(**vars(change), site=number) for change in kept]
         return self._options[number]
+
+    def _turns(self, form: Form, swap: Swap) -> bool:
+        new = self.table.forms.get(swap.target)
+        return new is not None and new.group == form.group and new.side != form.side
 
     def _keeps_sites(self, number: int, swap: Swap) -> bool:
         """A swap must not make or break a phrase of the table: that would move its neighbours' contexts."""

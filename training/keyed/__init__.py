@@ -1,1 +1,0 @@
-"""What makes the keyed scheme's table and its gate."""
