@@ -62,8 +62,10 @@ def encoding_of(data: bytes, legacy: str = WINDOWS) -> str:
     """Name the codec that reads `data`. Damaged or mixed bytes count as UTF-8, which then fails at the fault."""
     sample = data * 5 if len(data) < 10 else data  # chardet wants ten bytes to know UTF-16 by
     found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False)
-    encoding = legacy if found["encoding"] == WINDOWS else found["encoding"]
-    if encoding is None or encoding == "ascii" or (encoding == WINDOWS and _NOT_WINDOWS.search(data)):
+    # chardet names nothing for a short text with one control character, such as the Ctrl-Z that ends a DOS file.
+    named = found["encoding"] or ("ascii" if data.isascii() else WINDOWS)
+    encoding = legacy if named == WINDOWS else named
+    if encoding == "ascii" or (encoding == WINDOWS and _NOT_WINDOWS.search(data)):
         return "utf-8"
     return encoding
 

@@ -27,6 +27,13 @@ def test_short_texts_read_back_in_every_encoding(mark, codec, words):
     assert data.decode(stream_encoding(io.BytesIO(data))) == text
 
 
+@pytest.mark.parametrize("codec", ["cp1252", "utf-8"])
+@pytest.mark.parametrize("text", ["“Café”\r\n\x1a", "Café." + "\x1a" * 123, "Café\fThé\f\f", "\x1b[1mCafé\x1b[0m"])
+def test_the_control_characters_of_old_text_files_are_text(codec, text):
+    data = text.encode(codec)
+    assert decode(data, "a.txt").text == data.decode(stream_encoding(io.BytesIO(data))) == text
+
+
 @pytest.mark.parametrize("codec", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("padding", [*range(32_764, 32_769), *range(65_532, 65_537)])
 def test_a_stream_whose_block_ends_inside_a_character(codec, padding):
