@@ -20,8 +20,9 @@ def python(code):
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
 
 
-def test_help_imports_neither_torch_nor_transformers():
-    code = "import sys, paralsw.cli as c; c.build_parser(); print({'torch', 'transformers'} & {*sys.modules})"
+def test_help_imports_no_slow_library():
+    slow = {"torch", "transformers", "wordfreq", "lemminflect"}
+    code = f"import sys, paralsw.cli as c; c.build_parser(); print({slow} & {{*sys.modules}})"
     assert python(code).endswith("set()\n")
 
 

@@ -2,14 +2,13 @@
 
 Only lemminflect's tables are used. Its models for unknown words invent forms ("beautifuler"), so regular forms
 are made here and kept only if people write them.
+
+lemminflect and wordfreq are imported on first use, since they would double the start-up time of every command.
 """
 
 import math
 import re
 from functools import lru_cache
-
-from lemminflect import getAllInflections, getAllLemmas
-from wordfreq import get_frequency_dict, zipf_frequency
 
 from .lexicon import PARTS_OF_SPEECH, has_lemma
 
@@ -37,12 +36,20 @@ _USUAL_FORMS = {
     ("quit", "VBN"): "quit",
 }
 _PHRASE_LINKS = ("of", "in", "for", "to", "on")
-_listed_lemmas = lru_cache(maxsize=131072)(getAllLemmas)
+
+
+@lru_cache(maxsize=131072)
+def _listed_lemmas(form: str) -> dict[str, tuple[str, ...]]:
+    from lemminflect import getAllLemmas
+
+    return getAllLemmas(form)
 
 
 @lru_cache(maxsize=131072)
 def frequency(word: str) -> float:
     """How common a word is, on the Zipf scale: 3 is once in a million words, 0 is unknown."""
+    from wordfreq import get_frequency_dict, zipf_frequency
+
     if word.isascii() and word.isalpha():  # the same value, without the cost of tokenising
         return round(9 + math.log10(get_frequency_dict("en").get(word.lower(), 1e-9)), 2)
     return zipf_frequency(word, "en")
@@ -91,6 +98,8 @@ def split_head(phrase: str, pos: str) -> tuple[str, str, str]:
 @lru_cache(maxsize=65536)
 def listed_forms(lemma: str, pos: str, tag: str) -> tuple[str, ...]:
     """Every spelling of one form of a single word, common or not."""
+    from lemminflect import getAllInflections
+
     if (lemma, tag) in _USUAL_FORMS:
         return (_USUAL_FORMS[lemma, tag],)
     table = getAllInflections(lemma, pos)
