@@ -50,6 +50,8 @@ FILES = {
     "parabank2.tsv": PARABANK.encode(),
     "parabank2.zip": zipped(PARABANK),
     "plain.csv": as_csv(PAIRS).encode(),
+    "packed.csv.gz": gzip.compress(as_csv(PAIRS, "|").encode("utf-16")),
+    "declared.csv": ("sep=;\r\n" + as_csv(PAIRS, ";")).encode(),
     "excel.csv": as_csv(PAIRS, ";").encode("cp1252"),
     "lines.jsonl": "".join(json.dumps({"text": a, "paraphrase": b}) + "\n" for a, b in PAIRS).encode(),
 }
@@ -117,6 +119,7 @@ def test_pairs_labelled_0_are_left_out(tmp_path):
         ("a.zip", b"PK no", "damaged"),
         ("a.tsv.gz", FILES["packed.tsv.gz"][:-9], "cut short"),
         ("a.tsv", b"", "No pairs"),
+        ("a.csv", b"", "No pairs"),
     ],
 )
 def test_unusable_files_are_named(tmp_path, name, content, message):

@@ -1,4 +1,4 @@
-"""Stream the records of a file, a folder or a Hub set through `datasets`, each with its line or row number."""
+"""Stream the records of a file, a folder or a Hub set, each with its line or row number."""
 
 import glob
 import gzip
@@ -6,6 +6,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -14,14 +15,13 @@ import datasets
 import fsspec
 
 from paralsw.files.decoding import stream_encoding
+from paralsw.files.tables import Table
 
 # A record, or the reason why its line is not one.
 Numbered = tuple[int, dict[str, Any] | str]
 
 _SUFFIXES = (".tsv", ".txt", ".csv", ".jsonl", ".json")
 _LINES_TO_TELL_FORMAT = 20
-_MOST_CSV_COLUMNS = 64
-_CHUNK_CHARACTERS = 1 << 20
 
 
 def read_records(source: str) -> Iterator[Numbered]:
@@ -30,16 +30,13 @@ def read_records(source: str) -> Iterator[Numbered]:
     if not path.is_file():
         yield from _named_labels(_dataset(source))
     elif path.suffix.lower() == ".parquet":
-        yield from _named_labels(_stream("parquet", str(path)))
+        rows = datasets.load_dataset("parquet", data_files=glob.escape(source), split="train", streaming=True)
+        yield from _named_labels(rows)
     else:
         try:
             yield from _text_records(path)
         except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
             raise ValueError(f"{path} is damaged or cut short: {error}") from None
-
-
-def _stream(builder: str, location: str, **options: Any) -> datasets.IterableDataset:
-    return datasets.load_dataset(builder, data_files=glob.escape(location), split="train", streaming=True, **options)
 
 
 def _dataset(source: str) -> datasets.IterableDataset:
@@ -63,17 +60,29 @@ def _text_records(path: Path) -> Iterator[Numbered]:
     if name.endswith(".zip"):
         name = _largest_table(path)
         location = f"zip://{name}::{location}"
-    with fsspec.open(location, compression="gzip" if path.suffix.lower() == ".gz" else None, expand=False) as file:
-        # Lines with stray bytes are reported as malformed, and do not cost the user the rest.
-        options = {"encoding": stream_encoding(file), "encoding_errors": "replace"}
+    lines = _Lines(location, "gzip" if path.suffix.lower() == ".gz" else None)
     if name.lower().endswith(".csv"):
-        return _table(_csv_rows(location, **options))
-    rows = _stream("text", location, chunksize=_CHUNK_CHARACTERS, **options)
-    texts = (text for batch in rows.iter(1000) for text in batch["text"])
-    lines = ((number, line) for number, line in enumerate(texts, 1) if line.strip())
+        table = Table(lines, name, is_header=lambda _, at: at == 0)
+        records = chain([table.header] if table.header else [], table)
+        return _table((record.line, record.cells) for record in records if record.filled)
+    filled = ((number, line.rstrip("\r\n")) for number, line in enumerate(lines, 1) if line.strip())
     if name.lower().endswith((".jsonl", ".json")):
-        return ((number, _json_object(line)) for number, line in lines)
-    return _table((number, line.split("\t")) for number, line in lines)  # a quotation mark is text
+        return ((number, _json_object(line)) for number, line in filled)
+    return _table((number, line.split("\t")) for number, line in filled)  # a quotation mark is text
+
+
+class _Lines:
+    """The lines of a file that may lie inside a zip. Each iteration reads it again from the start."""
+
+    def __init__(self, location: str, compression: str | None):
+        self._open = partial(fsspec.open, location, compression=compression, expand=False)
+
+    def __iter__(self) -> Iterator[str]:
+        with self._open() as file:
+            encoding = stream_encoding(file)
+        # Lines with stray bytes are reported as malformed, and do not cost the user the rest.
+        with self._open(mode="rt", encoding=encoding, errors="replace", newline="") as text:
+            yield from text
 
 
 def _largest_table(path: Path) -> str:
@@ -82,16 +91,6 @@ def _largest_table(path: Path) -> str:
     if not tables:
         raise ValueError(f"{path} holds no TSV, CSV or JSON Lines file.")
     return max(tables, key=lambda member: member.file_size).filename
-
-
-def _csv_rows(location: str, **options: Any) -> Iterator[tuple[int, list[str]]]:
-    # With more columns than any row fills, a ragged row is read too, and can be reported by its number.
-    columns = {str(number): datasets.Value("string") for number in range(_MOST_CSV_COLUMNS)}
-    options |= {"sep": None, "engine": "python", "keep_default_na": False, "skip_blank_lines": False}
-    rows = _stream("csv", location, header=None, names=list(columns), features=datasets.Features(columns), **options)
-    for number, row in enumerate(rows, 1):
-        if any(fields := [field for field in row.values() if field is not None]):
-            yield number, fields
 
 
 def _json_object(line: str) -> dict[str, Any] | str:
