@@ -39,7 +39,7 @@ def word_by_word(preset: Preset) -> Work:
     pipe = pipeline("lexical-substitution", preset=preset)
 
     def suggest(text: str) -> list[int]:
-        targets = pipe.preprocess(text).targets
+        targets = [target for target, _ in pipe.preprocess(text).targets]
         for target in targets:
             pipe(text, start=target.start, end=target.end)
         return [target.start for target in targets]

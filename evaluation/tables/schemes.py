@@ -97,7 +97,8 @@ def main() -> None:
     parser.add_argument("--words", type=int, default=300, help="of each corpus")
     parser.add_argument("--baseline-words", type=int, default=80, help="of each corpus for BERT-NLW, which is slow")
     arguments = parser.parse_args()
-    pipe, gate = load_pipeline("text-watermarking", scheme="exchange"), cached_gate(arguments.cache)
+    # The scheme's own model, and not the default paraphraser, has to run both with and without the test.
+    pipe, gate = load_pipeline("text-watermarking", scheme="exchange", model=None), cached_gate(arguments.cache)
     untested = NoExchangeabilityTest(pipe.checkpoint, pipe.prompt, pipe.test.context)
     samples: dict[str, list[Sites]] = {"keyed": [], "exchange": [], "BERT-NLW": []}
     errors, baseline = [], BertNlw()
@@ -112,7 +113,7 @@ def main() -> None:
     header = ["Scheme", "Words", "Sites", "Sites per word", "Per sentence", "Recoverable, %", "Entailed both ways, %"]
     print_table("All six corpora", header, [measures(name, own, arguments.cache) for name, own in samples.items()])
     print(f"\nWithout the exchangeability test, {100 * np.mean(errors):.0f}% of {len(errors)} bits are read wrongly.")
-    report_paraphrasing(pipe, arguments.data, ["pride_and_prejudice"], 2500)
+    report_paraphrasing(load_pipeline("text-watermarking"), arguments.data, ["pride_and_prejudice"], 2500)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def on(
     """Call `handler` on an event. The first of `outputs` is the panel that shows its progress and its errors."""
 
     @functools.wraps(handler)
-    def escape_formula(*values: Any) -> Changes:
+    def showing_errors(*values: Any) -> Changes:
         try:
             return handler(*values)
         except (ValueError, OSError) as error:
@@ -62,7 +62,7 @@ def on(
     options: dict[str, Any] = {"show_progress": "hidden", "trigger_mode": "always_last"}
     if slow:  # one at a time, whoever asks: they share the models, and everything else stays quick meanwhile
         options = {"show_progress_on": outputs[0], "concurrency_id": "slow", "concurrency_limit": 1}
-    return trigger(escape_formula, list(inputs), list(outputs), api_visibility="private", **options)
+    return trigger(showing_errors, list(inputs), list(outputs), api_visibility="private", **options)
 
 
 def show_progress(step: str, done: int = 0, total: int = 1) -> None:

@@ -18,7 +18,7 @@ def test_the_wheel_has_the_package_and_its_notices_and_no_more(dist):
     with zipfile.ZipFile(dist["wheel"]) as wheel:
         names = set(wheel.namelist())
     metadata = {name for name in names if ".dist-info/" in name}
-    assert names - metadata == tracked("paralsw") > {"paralsw/py.typed", "paralsw/data/gate.json"}
+    assert names - metadata == tracked("paralsw") > {"paralsw/py.typed", "paralsw/data/gate.tsv.gz"}
     assert {name.rpartition("/")[2] for name in metadata} > {"LICENSE", "NOTICE"}
 
 
