@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from ..text.edits import Edit, apply_edits
+from ..text.edits import Edit, edited_span
 from ..text.words import Span
 
 # Words in a row. Fewer than the longer run are shared by chance, unless they are all that an extra text says.
@@ -70,8 +70,7 @@ class Repeat(NamedTuple):
         origin = self.extra.start or 0
         for first, last, own in groups:
             low, high = min(self.words[first][0], own[0]["start"]), max(self.words[last][1], own[-1]["end"])
-            moved = [Edit(start=e["start"] - low, end=e["end"] - low, old=e["old"], new=e["new"]) for e in own]
-            new = self.extra.escape(" ".join(apply_edits(text[low:high], moved).split()))
+            new = self.extra.escape(" ".join(edited_span(text, low, high, own).split()))
             start, end = self.extra_words[first][0], self.extra_words[last][1]
             yield Edit(start=origin + start, end=origin + end, old=self.extra.text[start:end], new=new)
 

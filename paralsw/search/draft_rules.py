@@ -17,14 +17,15 @@ _LONGEST_COPY = 5
 # A difference that needs another one to make sense is at most this many matching words away from it.
 _REACH = 6
 _CONFIDENCE = 0.8
+_DRAFTS = 4
 _LINKING_WORDS = frozenset("a an the of that which to by 's , is are was were".split())
 _ENDINGS = ".?! "
 _ARTICLES = frozenset(["a", "an", "the"])
 
 
 class DraftRules:
-    def __init__(self, checkpoint: Checkpoint, prompt: str, drafts: int = 4):
-        self.checkpoint, self.prompt, self.drafts = checkpoint, prompt, drafts
+    def __init__(self, checkpoint: Checkpoint, prompt: str):
+        self.checkpoint, self.prompt = checkpoint, prompt
 
     def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:
         prompt = self.prompt
@@ -32,7 +33,7 @@ class DraftRules:
         if prompt.startswith("Paraphrase") and sentence.text.endswith("?"):
             prompt = "Write a different question with the same meaning as this one: "
         [drafts] = reword(
-            self.checkpoint, prompt, [sentence.text], self.drafts, encoder_no_repeat_ngram_size=_LONGEST_COPY
+            self.checkpoint, prompt, [sentence.text], _DRAFTS, encoder_no_repeat_ngram_size=_LONGEST_COPY
         )
         yield [rule for draft in drafts for rule in align(sentence, draft)]
 

@@ -21,12 +21,11 @@ _TIMEOUT_SECONDS = 60
 class LanguageTool:
     """Call it with some texts to get the number of grammar and spelling faults in each."""
 
-    def __init__(self, url: str, language: str = "en-US"):
+    def __init__(self, url: str):
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.username:
             raise ValueError("languagetool must be a server's address, such as http://localhost:8081, and no more.")
         self.url = url.rstrip("/").removesuffix("/check").removesuffix("/v2") + "/v2/check"
-        self.language = language
         self.throttled = parts.hostname not in _LOCAL_HOSTS
         self._sent: deque[tuple[float, int]] = deque()
 
@@ -50,7 +49,7 @@ class LanguageTool:
     def _post(self, text: str) -> httpx2.Response:
         if self.throttled:
             self._wait_for_room(len(text.encode()))
-        form = {"text": text, "language": self.language}
+        form = {"text": text, "language": "en-US"}
         try:
             # A server on this machine is never reached through a proxy, and no redirect is followed.
             reply = httpx2.post(self.url, data=form, timeout=_TIMEOUT_SECONDS, trust_env=self.throttled)

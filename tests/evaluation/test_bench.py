@@ -1,9 +1,11 @@
 import time
+from functools import partial
 
 import pytest
 import torch
 from transformers import pipeline
 
+from evaluation.bench import systems
 from evaluation.bench.__main__ import check_outputs, ratio_rows
 from evaluation.bench.meter import ArithmeticMeter, Measurement
 from evaluation.bench.plain_loop import PlainLoop
@@ -38,3 +40,9 @@ def test_the_meter_counts_linear_layers():
     with ArithmeticMeter(time.perf_counter) as meter:
         torch.nn.Linear(3, 5)(torch.ones(7, 3))
     assert meter.operations == 2 * 7 * 3 * 5
+
+
+def test_word_by_word_times_the_same_words_as_one_call(tiny, tiny_preset, monkeypatch):
+    monkeypatch.setattr(systems, "pipeline", partial(pipeline, model=tiny("t5")))
+    text, preset = "A big dog met a small cat.", tiny_preset("fast")
+    assert systems.word_by_word(preset)(text) == systems.all_words(preset)(text) != []

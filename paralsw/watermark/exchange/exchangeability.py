@@ -51,12 +51,10 @@ def masked_row(context: Checkpoint, place: Place) -> tuple[list[int], int]:
 class ExchangeabilityTest:
     """The paraphraser sees the prefix and the word. A masked model first strikes the rivals that do not fit."""
 
-    def __init__(
-        self, paraphraser: Checkpoint, prompt: str, context: Checkpoint, thresholds: Thresholds | None = None
-    ):
+    def __init__(self, paraphraser: Checkpoint, prompt: str, context: Checkpoint):
         self.decoder = PrefixDecoder(paraphraser, prompt, restrict="last")
         self.context, self.head = context, prediction_head(context)
-        self.thresholds = thresholds or Thresholds()
+        self.thresholds = Thresholds()
 
     @torch.inference_mode()
     def partners(self, places: Sequence[Place]) -> list[str | None]:
