@@ -3,6 +3,7 @@
 import argparse
 from typing import Any
 
+from ..editing import check_suggestion_length
 from ..editing.goals import GOALS
 from ..workflows.suggestions import suggest_edits
 from .common import add_command, call_options, load_pipeline, offer_files, read_document, show
@@ -20,6 +21,7 @@ def add_commands(commands: Any) -> None:
 
 def suggest(arguments: argparse.Namespace) -> int:
     document = read_document(arguments.file)
+    check_suggestion_length(document.text)
     check_with_report(arguments.report, {}, [arguments.file, arguments.model])
     options = {name: getattr(arguments, name) for name in ("goal", "strength", "edit_quotations")}
     found = suggest_edits(load_pipeline("edit-suggestion", arguments), document, **options, **call_options(arguments))

@@ -7,6 +7,17 @@ STRENGTHS = {"light": 0.92, "normal": 0.85, "strong": 0.74}
 # A mark or a plan has only the vetted swaps and fails without enough of them. The editor can afford to be stricter.
 SUGGESTION_STRENGTHS = {"light": 0.95, "normal": 0.91, "strong": 0.85}
 DEFAULT_STRENGTH = "normal"
+# Suggestions for this much text take about an hour on one core.
+MAX_SUGGESTION_CHARACTERS = 500_000
+
+
+def check_suggestion_length(text: str) -> str:
+    if len(text) > MAX_SUGGESTION_CHARACTERS:
+        raise ValueError(
+            f"The text has {len(text):,} characters, and the limit for suggestions is "
+            f"{MAX_SUGGESTION_CHARACTERS:,}: pass it in parts."
+        )
+    return text
 
 
 def threshold_for(strength: str | None, strengths: Mapping[str, float] = STRENGTHS) -> float:

@@ -51,7 +51,12 @@ class Editor:
         self, rules: EditingRules, threshold: float, goal: Goal = any_edit, progress: Progress = False
     ) -> list[Place]:
         """The places in the text's order. No two overlap or touch, so any wording of each may go with the others."""
-        places = [Place(own, goal(rules, own[0])) for own in self._rivals(rules, threshold, goal, progress)]
+        places: list[Place] = []
+        for changes in self._rivals(rules, threshold, goal, progress):
+            place = Place(changes, goal(rules, changes[0]))
+            # The parts of a long sentence are edited separately, so two places may meet where it was cut.
+            if not places or not _meet(rules, places[-1].span, place.span):
+                places.append(place)
         if goal is any_edit:
             return places
         places.sort(key=lambda place: -place.benefit)
@@ -96,13 +101,27 @@ def group_into_places(rules: EditingRules, changes: Iterable[Change]) -> list[Pl
             places.append(Place([change]))
         elif len(near) == 1 and len(near[0].changes) < MOST_ALTERNATIVES:
             first, last = near[0].changes[0].span
-            if start < last and first < end:
+            if start < last and first < end and not any(_read_alike(rules, change, c) for c in near[0].changes):
                 near[0].changes.append(change)
     return sorted(places, key=lambda place: place.span)
 
 
 def _words_apart(rules: EditingRules, one: Span, other: Span) -> int:
     return len(rules.numbers(min(one[1], other[1]), max(one[0], other[0])))
+
+
+def _meet(rules: EditingRules, earlier: Span, later: Span) -> bool:
+    """Whether two spans overlap, or stand side by side in one sentence."""
+    if later[0] <= earlier[1]:
+        return True
+    sentence = rules.sentence_around(rules.numbers(*earlier))
+    return not _words_apart(rules, earlier, later) and rules.numbers(*later).start in sentence
+
+
+def _read_alike(rules: EditingRules, one: Change, other: Change) -> bool:
+    """Whether both give the same text, as when a dropped word takes one neighbour along or the other."""
+    start, end = min(one.span[0], other.span[0]), max(one.span[1], other.span[1])
+    return edited_span(rules.text, start, end, one.edits) == edited_span(rules.text, start, end, other.edits)
 
 
 def _bring_the_same_word(one: Change, other: Change) -> bool:

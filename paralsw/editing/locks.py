@@ -13,6 +13,7 @@ _BROKEN_WORD = re.compile(
     r"|[\u200b-\u200d\u2060\ufeff*()]{1,3}|</?\w+>)"
     r"(?=([^\W_]+))"
 )
+_WRAPPED_PLACEHOLDER = re.compile(r"\[[^\[\]\n]{1,100}\n[^\[\]\n]{1,100}\](?![(\[:])")
 _LINK_LABEL = re.compile(r"\[([^\[\]]{1,100})\](:?)")
 
 
@@ -20,6 +21,7 @@ def locked_spans(text: str) -> Iterator[Span]:
     """Markup, code, placeholders and broken words. The spans come in no order, and may overlap."""
     yield from markup_spans(text)
     yield from (match.span() for match in _INDENTED_CODE.finditer(text))
+    yield from (match.span() for match in _WRAPPED_PLACEHOLDER.finditer(text))
     yield from ((match.start(), match.end(1)) for match in _BROKEN_WORD.finditer(text))
     labels = {label.lower() for label, colon in _LINK_LABEL.findall(text) if colon}
     yield from (match.span() for match in _LINK_LABEL.finditer(text) if match[1].lower() in labels)

@@ -56,6 +56,8 @@ class Names:
             return True
         if not index.starts_sentence(index.starts[number]) or self._is_known(number):
             return True
+        if index.gap_before(number + 1) == " " and index.written(number + 1).islower():
+            return False
         return word not in CONNECTIVES and bool(_CAPITAL_NEXT.match(index.text, index.ends[number]))
 
     def _is_known(self, number: int) -> bool:

@@ -16,6 +16,8 @@ from .rules import EditingRules
 # The paraphraser learnt from sentences up to about this long, so a longer one is read in equal parts.
 _MOST_WORDS = 48
 _LEAST_WORDS = 3
+# Prose stays below this. A run of addresses or symbols may take a token for each character, at a cubic cost in time.
+_MOST_CHARACTERS = 480
 _CHUNK = re.compile(r"\S{1,40}")
 _EMPHASIS = re.compile(r"\*|(?<!\w)_|_(?!\w)|\ufeff")
 
@@ -47,11 +49,19 @@ def passages(rules: EditingRules) -> Iterator[Passage]:
     """The text's sentences in which something may change."""
     for start, end in find_sentences(rules.text):
         chunks = [chunk.span() for chunk in _CHUNK.finditer(rules.text, start, end)]
-        parts = -(-len(chunks) // _MOST_WORDS)
-        for part in batches(chunks, -(-len(chunks) // parts)):
+        for part in _parts(chunks):
             words = rules.numbers(part[0][0], part[-1][1])
             if len(words) >= _LEAST_WORDS and any(rules.may_change(rules.starts[n], rules.ends[n]) for n in words):
                 yield Passage.of(rules.text, part)
+
+
+def _parts(chunks: Sequence[Span]) -> Iterator[Sequence[Span]]:
+    count = -(-len(chunks) // _MOST_WORDS)
+    if count == 1 and sum(end - start for start, end in chunks) <= _MOST_CHARACTERS:
+        yield chunks
+    else:
+        for part in batches(chunks, -(-len(chunks) // max(count, 2))):
+            yield from _parts(part)
 
 
 def propose(rules: EditingRules, brancher: Brancher, sentences: Sequence[Passage]) -> list[list[Change]]:

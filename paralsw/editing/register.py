@@ -54,6 +54,11 @@ class Register:
         )
 
     @cached_property
+    def writes_small_i(self) -> bool:
+        """Whether the text has no capitals at all, and writes even "I" as "i"."""
+        return self._index.text.islower() and any(word.partition("'")[0] == "i" for word in self._index.counts)
+
+    @cached_property
     def _stiff(self) -> set[str]:
         return _stiff_wordings(self._index.words)
 

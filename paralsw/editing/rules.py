@@ -126,7 +126,8 @@ class EditingRules(WordIndex):
         first, old = self.numbers(start, end)[0], text[start:end]
         before = self.word(first - 1)
         pos = usual_pos(old.lower()) if before in _DEGREE_WORDS else None
-        edits = fit(Place(text, start, end, pos), re.sub(r"\bi\b(?!\.)", "I", new))[1]
+        pronoun = "i" if self.register.writes_small_i else "I"
+        edits = fit(Place(text, start, end, pos), re.sub(r"\b[iI]\b(?!\.)", pronoun, new))[1]
         if is_i(self.words[first]) and not (self.starts_sentence(start) or is_i(plain_words(new)[0])):
             edits[-1]["new"] = new  # the capital of "I" is its own
         if edits[-1]["end"] == end and spoils_possessive(text, end, old, new):

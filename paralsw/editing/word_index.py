@@ -16,6 +16,8 @@ _SENTENCE_START = re.compile(
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|St|Prof|[A-Z])\.\s+\Z")
 _SENTENCE_BREAK = re.compile(r"[.!?][\"”'’)*_]*\s|\n\s*[\n*+#|-]")
 _LONGEST_GAP = 40
+_LINE_BREAK = re.compile(r" ?\r?\n[ \t]*")
+_SHORTEST_WRAPPED_LINE = 40
 _SENTENCE_REACH = 20  # words on each side
 # Zipf frequency. Commoner words, such as "the" and "have", are repeated unnoticed.
 _UNNOTICED = 6.2
@@ -47,6 +49,7 @@ class WordIndex:
         spans = [word.span() for word in TOKEN.finditer(text)]
         self.starts, self.ends = [start for start, _ in spans], [end for _, end in spans]
         self.counts, self.pairs = Counter(self.words), Counter(pairwise(self.words))
+        self._is_lower_case = text.islower()
 
     def uses(self, wording: str) -> bool:
         """Whether the text has this word or phrase anywhere."""
@@ -65,10 +68,21 @@ class WordIndex:
         return self.text[self.starts[number] : self.ends[number]]
 
     def gap_before(self, number: int) -> str:
-        """What stands between a word and the one before it. At either end of the text, that is a blank line."""
+        """What stands between a word and the one before it. At either end of the text, that is a blank line.
+
+        A line break that only wraps a sentence counts as a space.
+        """
         if not 0 < number < len(self.words):
             return "\n\n"
-        return self.text[self.ends[number - 1] : min(self.starts[number], self.ends[number - 1] + _LONGEST_GAP)]
+        end = self.ends[number - 1]
+        gap = self.text[end : min(self.starts[number], end + _LONGEST_GAP)]
+        return " " if _LINE_BREAK.fullmatch(gap) and self._wraps_before(number) else gap
+
+    def _wraps_before(self, number: int) -> bool:
+        """Whether a long line runs on in lower case. A text without capitals may have a request on each line."""
+        end = self.ends[number - 1]
+        is_long = end >= _SHORTEST_WRAPPED_LINE and "\n" not in self.text[end - _SHORTEST_WRAPPED_LINE : end]
+        return is_long and self.written(number).islower() and not self._is_lower_case
 
     def starts_sentence(self, start: int) -> bool:
         """Whether the word at this offset would have a capital whatever it is."""

@@ -50,7 +50,9 @@ class PrefixTree:
         """The log-probability of each token from `first` on. `tokens[:-1]` must have been read."""
         nodes = [self._nodes[row][tokens[:at]] for at in range(first, len(tokens))]
         outputs = self.model.get_output_embeddings().weight[list(tokens[first:])]
-        logits = (torch.stack([node.state for node in nodes]).float() * outputs.float()).sum(1).tolist()
+        exact = (torch.stack([node.state for node in nodes]).float() * outputs.float()).sum(1)
+        # Rounded as the logits in the total were, or a sure token would get a probability above 1 in bfloat16.
+        logits = exact.to(outputs.dtype).tolist()
         return [logit - node.log_total for logit, node in zip(logits, nodes, strict=True)]
 
     def read(self, prefixes: Iterable[tuple[int, Tokens]]) -> None:

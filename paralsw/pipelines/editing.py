@@ -6,7 +6,7 @@ from typing import Any
 from transformers import AutoModelForMaskedLM, PreTrainedModel
 
 from ..defaults import GATE_MODEL
-from ..editing import SUGGESTION_STRENGTHS, threshold_for
+from ..editing import SUGGESTION_STRENGTHS, check_suggestion_length, threshold_for
 from ..editing.branches import Brancher
 from ..editing.editor import Editor, Place
 from ..editing.gate import Gate
@@ -16,8 +16,10 @@ from ..editing.rules import EditingRules
 from ..models.checkpoints import Checkpoints
 from ..models.loading import LazyCheckpoint
 from ..progress import Progress
-from .base import ParaphraserPipeline
+from .base import ParaphraserPipeline, saved_settings
 from .substitution import default_prompt
+
+_SAVED_OPTIONS = ("goal", "strength", "edit_quotations")
 
 
 class EditSuggestionPipeline(ParaphraserPipeline):
@@ -27,11 +29,13 @@ class EditSuggestionPipeline(ParaphraserPipeline):
         prompt: What the paraphraser reads before a sentence. By default, the one that it was trained with.
     """
 
-    _input_fields = ("protect", "goal", "strength", "edit_quotations")
+    _input_fields = ("protect", *_SAVED_OPTIONS)
 
     def __init__(self, model: PreTrainedModel | LazyCheckpoint, prompt: str | None = None, **kwargs: Any):
         super().__init__(model, **kwargs)
         self.prompt = default_prompt(model) if prompt is None else prompt
+        given = {name: kwargs[name] for name in _SAVED_OPTIONS if kwargs.get(name) is not None}
+        self._default_options = saved_settings(model).get("suggestions", {}) | given
         checkpoints = Checkpoints(self.checkpoint, self.prompt)
         brancher = Brancher(checkpoints.paraphraser, self.prompt)
         self.editor = Editor(brancher, Gate(Reader(checkpoints.load(AutoModelForMaskedLM, *GATE_MODEL)), brancher))
@@ -65,9 +69,10 @@ class EditSuggestionPipeline(ParaphraserPipeline):
         return groups
 
     def preprocess(self, item: Any, **options: Any) -> tuple[EditingRules, float, Goal]:
-        given = self._fields(item, options, self._input_fields)
+        chosen = {name: value for name, value in options.items() if value is not None}
+        given = self._fields(item, self._default_options | chosen, self._input_fields)
         freedoms = (bool(given.get("edit_quotations")), given.get("goal") == "variety")
-        rules = EditingRules(given["text"], given.get("protect"), *freedoms)
+        rules = EditingRules(check_suggestion_length(given["text"]), given.get("protect"), *freedoms)
         rules.warn_of_other_languages()
         return rules, threshold_for(given.get("strength"), SUGGESTION_STRENGTHS), goal_named(given.get("goal"))
 
@@ -90,4 +95,4 @@ class EditSuggestionPipeline(ParaphraserPipeline):
         ]
 
     def _save_settings(self, folder: Path) -> dict[str, Any]:
-        return {"prompt": self.prompt}
+        return {"prompt": self.prompt, "suggestions": self._default_options}

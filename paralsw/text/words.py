@@ -103,7 +103,9 @@ def _stem_end(token: re.Match[str]) -> int:
 
 
 def protect_list(protect: Protect) -> list[str | Span]:
-    return [protect] if isinstance(protect, str) else list(protect or [])
+    if protect is None:  # an array, as in a DataFrame's cell, has no truth value
+        return []
+    return [protect] if isinstance(protect, str) else list(protect)
 
 
 def protected_offsets(text: str, protect: Protect) -> set[int]:

@@ -1,10 +1,10 @@
 """Suggest edits to a document. `pipe` is an `edit-suggestion` pipeline, and `options` are those of its call."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from ..documents import Document
+from ..text.words import Protect, protect_list
 from .report import Highlight, report_page
 
 _WORDS_SHOWN = 4
@@ -25,7 +25,7 @@ class Suggestions:
     def rows(self) -> list[tuple[str, str, str]]:
         """Each place as its context, its wording and its alternatives, the most useful and then the safest first."""
         ranked = sorted(self.places, key=lambda place: (-place["benefit"], -place["alternatives"][0]["score"]))
-        return [(self._context(place), place["old"], _alternatives(place)) for place in ranked]
+        return [(self._context(place), _one_line(place["old"]), _alternatives(place)) for place in ranked]
 
     def page(self) -> bytes:
         """A report that lists the suggestions, and shows each in the text."""
@@ -39,13 +39,17 @@ class Suggestions:
         before = text[max(0, start - reach) : start].rpartition("\n\n")[2]
         after = text[end : end + reach].partition("\n\n")[0]
         left, right = (f"{before}[".split()[-1 - _WORDS_SHOWN :], f"]{after}".split()[: 1 + _WORDS_SHOWN])
-        return " ".join(left) + place["old"] + " ".join(right)
+        return " ".join(left) + _one_line(place["old"]) + " ".join(right)
 
 
-def suggest_edits(pipe: Any, document: Document, protect: Iterable[Any] | None = None, **options: Any) -> Suggestions:
+def suggest_edits(pipe: Any, document: Document, protect: Protect = None, **options: Any) -> Suggestions:
     """Suggest edits to the document's prose, and to nothing that is locked in it."""
-    return Suggestions(document, pipe(document.text, protect=[*(protect or []), *document.locked], **options))
+    return Suggestions(document, pipe(document.text, protect=[*protect_list(protect), *document.locked], **options))
+
+
+def _one_line(wording: str) -> str:
+    return " ".join(wording.split())
 
 
 def _alternatives(place: dict[str, Any]) -> str:
-    return ", ".join(f"{own['new']} ({min(own['score'], 0.99):.0%})" for own in place["alternatives"])
+    return ", ".join(f"{_one_line(own['new'])} ({min(own['score'], 0.99):.0%})" for own in place["alternatives"])

@@ -45,6 +45,14 @@ def test_odds_are_those_of_the_whole_sentences(t5):
         assert found == pytest.approx(sum(plain_log_probs(t5.model, source, tokens)[head:-tail]), abs=1e-3)
 
 
+@torch.inference_mode()
+def test_in_bfloat16_a_token_has_one_probability(tiny):
+    tree = PrefixTree(LazyCheckpoint.from_pretrained(tiny("t5"), dtype=torch.bfloat16).model, [[5, 6, 7]])
+    tree.read([(0, ())])
+    for token, log_prob in tree.likeliest(0, ()):
+        assert tree.log_probs(0, (token,), 0) == pytest.approx([log_prob], abs=1e-5)
+
+
 def test_another_family_is_refused_by_name(tiny):
     with pytest.raises(ValueError, match="use a T5 checkpoint"):
         Brancher(LazyCheckpoint.from_pretrained(tiny("bart")), "")
