@@ -1,11 +1,11 @@
 """Put a watermark into a document. `pipe` is a `text-watermarking` pipeline, and `options` are those of its call."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from ..documents import Document, open_document
 from ..text.edits import apply_edits
+from ..text.words import Protect, protect_list
 from ..watermark.key import Key
 from ..watermark.schemes.base import Evidence, Scheme
 from .report import edits_page
@@ -52,9 +52,7 @@ class MarkedDocument:
         return edits_page(f"Edits to {self.document.name}", notes, self.document.text, self.result["edits"])
 
 
-def mark_document(
-    pipe: Any, document: Document, protect: Iterable[Any] | None = None, **options: Any
-) -> MarkedDocument:
+def mark_document(pipe: Any, document: Document, protect: Protect = None, **options: Any) -> MarkedDocument:
     """Mark the document's prose, and leave what is locked in it alone."""
     document.check_writable()
     scheme = pipe.scheme_named(options.get("scheme") or pipe.scheme)
@@ -62,7 +60,7 @@ def mark_document(
 
 
 def measure_document(
-    pipe: Any, document: Document, protect: Iterable[Any] | None = None, **options: Any
+    pipe: Any, document: Document, protect: Protect = None, **options: Any
 ) -> tuple[dict[str, Any], str]:
     """What the document can hold, as figures and in words."""
     scheme = pipe.scheme_named(options.get("scheme") or pipe.scheme)
@@ -74,6 +72,6 @@ def _text_for(scheme: Scheme, document: Document) -> str:
     return document.text if scheme.protects_spans else document.exchange_text
 
 
-def _input_for(scheme: Scheme, document: Document, protect: Iterable[Any] | None) -> dict[str, Any]:
+def _input_for(scheme: Scheme, document: Document, protect: Protect) -> dict[str, Any]:
     locked = document.locked if scheme.protects_spans else []
-    return {"text": _text_for(scheme, document), "protect": [*(protect or []), *locked]}
+    return {"text": _text_for(scheme, document), "protect": [*protect_list(protect), *locked]}

@@ -1,20 +1,20 @@
 """Plan the copies of a document, and show the plan."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from ..documents import Document
 from ..text.edits import Edit
+from ..text.words import Protect, protect_list
 from ..tracing.plan import Plan
 from .report import edits_page
 
 _DOUBT = ", less sure"
 
 
-def plan_document(pipe: Any, document: Document, protect: Iterable[Any] | None = None, **options: Any) -> Plan:
+def plan_document(pipe: Any, document: Document, protect: Protect = None, **options: Any) -> Plan:
     """Choose the words by which the document's copies will differ, outside what is locked in it."""
     document.check_writable()
-    return pipe.plan(document.text, protect=[*(protect or []), *document.locked], **options)
+    return pipe.plan(document.text, protect=[*protect_list(protect), *document.locked], **options)
 
 
 def sites_page(title: str, plan: Plan) -> bytes:
