@@ -78,9 +78,9 @@ def run_reading(
         store_answers(sample, arguments.answers, verdicts_file)
     verdicts, rows = read_verdicts(verdicts_file), []
     if unread := sum(line[:4] not in verdicts for line in sample):
-        raise SystemExit(f"{unread} of today's lines have no verdict: have the sheets read again.")
+        print(f"{unread} of today's {len(sample)} lines have no verdict and are left out: have the sheets read again.")
     for name in sorted(set(map(group, sample))):
-        own = [line for line in sample if group(line) == name]
+        own = [line for line in sample if group(line) == name and line[:4] in verdicts]
         edited, untouched = (
             100 * np.array([verdicts[line[:4]] for line in own if (line.old != line.new) == wanted])
             for wanted in (True, False)

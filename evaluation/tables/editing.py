@@ -75,8 +75,13 @@ def lines_to_read(kind: str, edited: list[Edited]) -> list[Line]:
         best = [own[0] for own in edits]
         offered += [line_for(name, text, edit, best) for own in edits for edit in own]
         untouched += [line_for(name, text, {**edit, "new": edit["old"]}, best) for edit in best]
-    chooser, count = Random(0), min(SIZES[kind][1], len(offered))
-    return chooser.sample(offered, count) + chooser.sample(untouched, count // 2)
+    count = SIZES[kind][1]
+    return sorted(offered, key=_lot)[:count] + sorted(untouched, key=_lot)[: count // 2]
+
+
+def _lot(line: Line) -> float:
+    """Seeded by the edit alone, so that a small change in the editor keeps most of the sample."""
+    return Random(repr(line[:4])).random()
 
 
 @torch.inference_mode()

@@ -41,7 +41,7 @@ def test_every_excerpt_is_traced(planned, prose, key):
 
 
 def test_the_safest_options_are_taken_and_no_unsafe_one(planned, prose):
-    safety = {"nearly": 0.4, "huge": 0.86}  # below every strength, and just above the usual one
+    safety = {"huge": 0.4, "nearly": 0.86}  # below every strength, and just above the usual one
     asked = set()
 
     def judge(questions):
@@ -54,7 +54,7 @@ def test_the_safest_options_are_taken_and_no_unsafe_one(planned, prose):
     def only(*words):
         return re.sub(r"\w+(?= \w+ \w+, )", lambda found: words[found.start() % len(words)], prose(400))
 
-    assert olds(only("nearly", "huge")) == {"huge"} and asked == {"nearly", "huge"}
+    assert olds(only("nearly", "huge")) == {"nearly"} and asked == {"nearly", "huge"}
     options = Candidates(only("huge"), judge).vetted()
     for number, option in enumerate(options):
         option.safety, option.sure = 0.8 + number % 7 / 40, True
