@@ -14,7 +14,7 @@ from .goals import Goal, any_edit
 from .proposals import passages, propose
 from .review import question, safeties
 from .rules import EditingRules
-from .word_index import is_noticed
+from .word_index import is_noticed, stem
 
 # With the original, a place has up to four wordings.
 MOST_ALTERNATIVES = 3
@@ -125,5 +125,9 @@ def _read_alike(rules: EditingRules, one: Change, other: Change) -> bool:
 
 
 def _bring_the_same_word(one: Change, other: Change) -> bool:
-    shared = set(one.swap.difference[1].split()) & set(other.swap.difference[1].split())
-    return any(map(is_noticed, shared))
+    """A reader hears "quickly" and "quicker" as one word."""
+    first, second = (
+        {stem(word.removesuffix("ly")) for word in change.swap.difference[1].split() if is_noticed(word)}
+        for change in (one, other)
+    )
+    return bool(first & second)

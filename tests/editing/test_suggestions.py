@@ -205,3 +205,8 @@ def test_substitutes_can_be_ranked_for_plainness(real):
     usual, plain = ([own["substitute"] for own in result] for result in results)
     assert sorted(usual) == sorted(plain) and plain[0] in ("start", "begin")
     assert sum(map(len, plain[:5])) < sum(map(len, usual[:5]))
+
+
+def test_two_places_of_a_sentence_do_not_bring_the_same_word(credulous):
+    places = credulous("We rapidly left the town and then swiftly crossed it.")
+    assert sum("quickly" in [own["new"] for own in place["alternatives"]] for place in places) == 1
