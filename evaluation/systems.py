@@ -29,9 +29,10 @@ def concat() -> Preset:
 
 
 def paraphraser_alone(hook: bool = True, look_ahead: bool = True) -> Preset:
-    preset = load_preset("paper")
-    preset["parts"] = {name: preset["parts"][name] for name in ("paraphraser", "prediction")}
-    preset["stages"] = [{"weights": {"prediction.word": 1, "prediction.look_ahead": float(look_ahead)}}]
+    """The `paraphraser` preset without its way back, which leaves the paper's decoding alone."""
+    preset = load_preset("paraphraser")
+    del preset["parts"]["way_back"]
+    preset["stages"][-1] = {"weights": {"prediction.word": 1, "prediction.look_ahead": float(look_ahead)}}
     set_option(preset, "restrict", "last" if hook else None)
     return preset
 
