@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from ..errors import first_line
-from . import completion, demo, embed, extract, keygen, paraphrase, plan, substitute, suggest, trace
+from . import augment, completion, demo, embed, extract, keygen, paraphrase, plan, substitute, suggest, trace
 from .common import offer_files
 from .messages import printable
 
@@ -47,7 +47,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="paralsw", description="Change a text's words without changing its meaning.")
     parser.add_argument("--version", action="version", version=f"paralsw {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (substitute, suggest, paraphrase, keygen, embed, extract, plan, trace, demo, completion):
+    for module in (substitute, suggest, paraphrase, augment, keygen, embed, extract, plan, trace, demo, completion):
         module.add_commands(commands)
     return parser
 

@@ -60,7 +60,7 @@ def add_text_input(parser: argparse.ArgumentParser, columns: dict[str, str] | No
     group.add_argument("--input", metavar="PATH", help="in place of TEXT, which is also a PATH if -o is given")
 
 
-def _first_given(arguments: argparse.Namespace, names: Iterable[str]) -> str | None:
+def first_given(arguments: argparse.Namespace, names: Iterable[str]) -> str | None:
     return next((flag(name) for name in names if getattr(arguments, name, None) is not None), None)
 
 
@@ -68,7 +68,7 @@ def file_is_corpus(arguments: argparse.Namespace) -> bool:
     """Whether FILE holds many texts. If it does not, the options for many are refused."""
     if is_corpus(arguments.file):
         return True
-    if given := _first_given(arguments, arguments.job_options):
+    if given := first_given(arguments, arguments.job_options):
         os.stat(arguments.file if arguments.file != STANDARD_STREAM else 0)  # a missing file is the likelier cause
         raise ValueError(f"{given} is for many texts: name {KINDS}.")
     return False
@@ -81,7 +81,7 @@ def named_corpus(arguments: argparse.Namespace) -> str | None:
         raise ValueError("Give one of TEXT and --input PATH.")
     if text is None:
         return arguments.input
-    given = _first_given(arguments, arguments.job_options)
+    given = first_given(arguments, arguments.job_options)
     if given and not (os.path.exists(text) or is_corpus(text)):
         raise ValueError(f"{given} is for many texts, and TEXT names no file, folder or dataset.")
     return text if given or (os.path.isfile(text) and is_corpus(text)) else None
@@ -93,10 +93,11 @@ def columns(arguments: argparse.Namespace) -> dict[str, str]:
     return {option: column for option, name in names if (column := getattr(arguments, name)) is not None}
 
 
-def open_source(name: str, arguments: argparse.Namespace) -> Source:
-    if given := _first_given(arguments, ["plot", "report"]):
+def open_source(name: str, arguments: argparse.Namespace, tagged: bool = False) -> Source:
+    if given := first_given(arguments, ["plot", "report"]):
         raise ValueError(f"{given} is for one text, and {name} holds many.")
-    return corpus.open_source(name, arguments.text_column or TEXT_COLUMN, arguments.split, arguments.subset)
+    text_column = arguments.text_column or TEXT_COLUMN
+    return corpus.open_source(name, text_column, arguments.split, arguments.subset, tagged=tagged)
 
 
 def deferred(load: Callable[[argparse.Namespace], Any], arguments: argparse.Namespace, *flags: str) -> Deferred:
@@ -128,9 +129,13 @@ def run_and_report(
         writer = partial(_write_json_list, task)
     if summary := run_job(task, open_source(name, arguments), arguments, writer):
         if arguments.json and summary.output:
-            print_json(json.loads(as_json(asdict(summary))))
+            print_summary(summary)
         report(summary, done)
     return summary
+
+
+def print_summary(summary: corpus.Summary) -> None:
+    print_json(json.loads(as_json(asdict(summary))))
 
 
 def report(summary: corpus.Summary, done: str) -> None:
@@ -149,7 +154,7 @@ def report(summary: corpus.Summary, done: str) -> None:
         shown = "; ".join(summary.passed_over[:_PASSED_OVER_SHOWN]) + f"; and {more:,} more" * (more > 0)
         lines.append(f"Passed over: {shown}.")
     if summary.error_file:
-        lines.append(f"Documents that failed are left out, and listed in {summary.error_file}.")
+        lines.append(f"Those that failed are left out, and listed in {summary.error_file}.")
     counts = f"{summary.rows - summary.failed:,} of {summary.rows:,} {done}"
     counts += f", {summary.failed:,} failed" if summary.failed else ""
     counts += f" ({summary.resumed:,} resumed from an earlier run)" if summary.resumed else ""

@@ -6,9 +6,21 @@ Example:
     >>> corpus.run(corpus.Extract(key=key), "marked.jsonl", "found.csv").detected
 """
 
+from .augmentation import Augment
 from .job import run
 from .sources import open_source
 from .summary import Summary
 from .tasks import Embed, Extract, ExtractExchange, Paraphrase, Substitute, Task
 
-__all__ = ["Embed", "Extract", "ExtractExchange", "Paraphrase", "Substitute", "Summary", "Task", "open_source", "run"]
+__all__ = [
+    "Augment",
+    "Embed",
+    "Extract",
+    "ExtractExchange",
+    "Paraphrase",
+    "Substitute",
+    "Summary",
+    "Task",
+    "open_source",
+    "run",
+]

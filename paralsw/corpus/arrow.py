@@ -1,6 +1,8 @@
 """Parquet files and `datasets` sets. From one to another, columns are copied as Arrow arrays and keep their types."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -11,13 +13,14 @@ import pyarrow.parquet as pq
 from ..batching import batches
 from ..extras import require
 from .json_lines import as_json
-from .layout import Layout
+from .layout import Layout, OutputRow
 from .rows import Outcome, Row, Source
 
 BATCH_ROWS = 128
 _ROW_GROUP_BYTES = 16 << 20
 _TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
 _UNFIT = (pa.ArrowException, OverflowError, UnicodeError, TypeError)
+_Run = list[tuple[Row, OutputRow]]
 
 
 class _Fields(Mapping[str, Any]):
@@ -47,6 +50,13 @@ class ArrowSource(Source):
 
     def __iter__(self) -> Iterator[Row]:
         return (Row(_Fields(batch, index)) for batch in self._read() for index in range(len(batch)))
+
+    def class_names(self, column: str) -> list[str] | None:
+        # `datasets` keeps its features in the schema, and has spelled a list's feature in two ways.
+        with suppress(LookupError, TypeError, ValueError):
+            feature = json.loads(self.schema.metadata[b"huggingface"])["info"]["features"][column]
+            return (feature[0] if isinstance(feature, list) else feature["feature"])["names"]
+        return None
 
 
 def open_parquet(path: Path) -> ArrowSource:
@@ -86,39 +96,52 @@ def write_dataset(layout: Layout, folder: Path, outcomes: Iterable[Outcome]) -> 
     with pa.ipc.new_stream(stream, schema) as writer:
         for table in tables:
             writer.write_table(table)
-    require("datasets", "corpus").Dataset.from_file(stream).save_to_disk(str(folder))
+    dataset = require("datasets", "corpus").Dataset.from_file(stream)
+    # Left to itself, it saves a set of no rows in no files, and cannot load that.
+    dataset.save_to_disk(str(folder), num_shards=None if len(dataset) else 1)
 
 
 def _tables(layout: Layout, outcomes: Iterable[Outcome]) -> tuple[Any, Iterator[Any]]:
     source = layout.source
+    rows = ((outcome.row, written) for outcome in outcomes for written in layout.rows(outcome))
     if isinstance(source, ArrowSource):
         schema = source.schema
-        runs: Iterator[list[Outcome]] = (
-            list(run) for _, run in groupby(outcomes, lambda outcome: id(_batch(outcome)))
-        )
-        parts = ((run, _batch(run[0]).columns) for run in runs)
+        if layout.expands:  # a list with a value for each token may become null
+            fields = [field.with_nullable(field.nullable or pa.types.is_nested(field.type)) for field in schema]
+            schema = pa.schema(fields, schema.metadata)
+        runs: Iterator[_Run] = (list(run) for _, run in groupby(rows, lambda pair: id(_fields(pair[0]).batch)))
+        parts = ((run, _copied_columns(run)) for run in runs)
     else:
         types = _column_types(source)
         schema = pa.schema({name: kind or pa.string() for name, kind in types.items()})
-        runs = batches(outcomes, BATCH_ROWS)
-        parts = ((run, [_array([o.row for o in run], name, kind) for name, kind in types.items()]) for run in runs)
+        runs = batches(rows, BATCH_ROWS)
+        parts = ((run, [_array(run, name, kind) for name, kind in types.items()]) for run in runs)
     for name, shape in layout.shapes.items():
         schema = schema.append(pa.field(name, _arrow_type(shape)))
     return schema, (_with_results(layout, schema, run, columns) for run, columns in parts)
 
 
-def _batch(outcome: Outcome) -> Any:
-    assert isinstance(outcome.row.fields, _Fields)
-    return outcome.row.fields.batch
+def _fields(row: Row) -> _Fields:
+    assert isinstance(row.fields, _Fields)
+    return row.fields
 
 
-def _with_results(layout: Layout, schema: Any, run: list[Outcome], columns: list[Any]) -> Any:
-    if layout.rewrites:
-        at = schema.get_field_index(layout.source.text_column)
-        texts = [layout.new_text(outcome) or old for outcome, old in zip(run, columns[at].to_pylist(), strict=True)]
-        columns[at] = pa.array(texts, schema[at].type)
-    cells = [layout.cells(outcome) for outcome in run]
-    added = [pa.array([row[name] for row in cells], schema.field(name).type) for name in layout.shapes]
+def _copied_columns(run: _Run) -> list[Any]:
+    """The columns of rows that come from one batch. Only those with a new value pass through Python."""
+    table, places = pa.table(_fields(run[0][0]).batch), [_fields(row).index for row, _ in run]
+    if places != list(range(len(table))):
+        table = pa.concat_tables([table.slice(at, 1) for at in places]).combine_chunks()  # `take` lacks some types
+    changed = {name for _, written in run for name in written.changed}
+    columns = zip(table.column_names, table.columns, strict=True)
+    return [pa.array(_values(run, name), column.type) if name in changed else column for name, column in columns]
+
+
+def _values(run: _Run, name: str) -> list[Any]:
+    return [changed[name] if name in changed else row.fields.get(name) for row, (changed, _) in run]
+
+
+def _with_results(layout: Layout, schema: Any, run: _Run, columns: list[Any]) -> Any:
+    added = [pa.array([row.added[name] for _, row in run], schema.field(name).type) for name in layout.shapes]
     return pa.Table.from_arrays([*columns, *added], schema=schema)
 
 
@@ -159,8 +182,8 @@ def _if_fits(values: list[Any], kind: Any) -> Any:
     return None if "struct<>" in str(kind) else kind  # Parquet has no empty struct
 
 
-def _array(rows: list[Row], name: str, kind: Any) -> Any:
-    values = [row.fields.get(name) for row in rows]
+def _array(run: _Run, name: str, kind: Any) -> Any:
+    values = _values(run, name)
     if kind is None:
         texts = (value if value is None or isinstance(value, str) else as_json(value) for value in values)
         return pa.array([text and text.encode(errors="backslashreplace") for text in texts], pa.string())

@@ -106,21 +106,20 @@ def write_delimited(layout: Layout, path: Path, outcomes: Iterable[Outcome]) -> 
         writer = csv.writer(_LineEnds(file, line_end), delimiter=delimiter)
         writer.writerow([*header, *layout.shapes])
         for outcome in outcomes:
-            own = cells_of(source, outcome.row, layout.new_text(outcome))
-            writer.writerow([*own, *map(as_cell, layout.cells(outcome).values())])
+            for changed, added in layout.rows(outcome):
+                writer.writerow([*cells_of(source, outcome.row, changed), *map(as_cell, added.values())])
 
 
-def _new_cells(source: Source, row: Row, text: str | None) -> list[str]:
-    changed = {} if text is None else {source.text_column: text}
+def _new_cells(source: Source, row: Row, changed: dict[str, Any]) -> list[str]:
     return [as_cell(changed.get(name, row.fields.get(name))) for name in source.columns]
 
 
-def _copied_cells(source: Source, row: Row, text: str | None) -> list[str]:
+def _copied_cells(source: Source, row: Row, changed: dict[str, Any]) -> list[str]:
     cells = [*row.raw, *[""] * (len(source.columns) - len(row.raw))]
-    if text is not None:
-        at = source.columns.index(source.text_column)
+    for name, value in changed.items():
+        at, text = source.columns.index(name), value or ""
         # A text that begins with a dash or a bullet was no formula in the input, and keeps its opening.
-        cells[at] = "'" * (cells[at] != row.fields[source.text_column] or text.lstrip().startswith("=")) + text
+        cells[at] = "'" * (cells[at] != row.fields[name] or text.lstrip().startswith("=")) + text
     return cells
 
 

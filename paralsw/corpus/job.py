@@ -15,7 +15,7 @@ from ..files.streams import create_text
 from .journal import SUFFIX, Journal
 from .json_lines import as_json
 from .layout import Layout
-from .outputs import ERRORS_SUFFIX, Writer, beside, check_job_output, choose_writer, is_mirror, publish
+from .outputs import ERRORS_SUFFIX, Writer, beside, check_job_output, choose_writer, omits_failures, publish
 from .processes import Processes
 from .rows import TEXT_COLUMN, Outcome, Source
 from .sources import open_source
@@ -48,7 +48,8 @@ def run(
         writer: Writes the outcomes to a path, in place of the format that the output's name gives.
         inputs: Further files that the job reads, and that the output must not replace.
     """
-    source = corpus if isinstance(corpus, Source) else open_source(corpus, text_column)
+    source = corpus if isinstance(corpus, Source) else open_source(corpus, text_column, tagged=task.expands)
+    task = task.for_source(source)
     processes = Processes.launched() if shard else Processes()
     if output is None and processes.size > 1:
         raise ValueError("Several processes need an output file that all of them can reach.")
@@ -77,7 +78,7 @@ class _Job:
     ):
         self.steps, self.output, self.journal, self.processes = steps, output, journal, processes
         self.layout = layout = Layout(steps.source, steps.task)
-        self.write, self.is_mirror = writer or choose_writer(layout, output), is_mirror(layout)
+        self.write, self.lists_errors = writer or choose_writer(layout, output), omits_failures(layout)
         self.summary = Summary(
             str(output) if output else None,
             renamed={} if writer else layout.renamed,
@@ -128,9 +129,10 @@ class _Job:
     def finish(self) -> Summary:
         staging = self.journal.staging()
         staged, errors = staging / (self.output.name if self.output else "output"), staging / f".{ERRORS_SUFFIX}"
-        outcomes = self.summary.count(self._outcomes())
-        self.write(staged, _listing_errors(outcomes, errors) if self.is_mirror else outcomes)
-        if self.output and self.is_mirror:
+        outcomes = self.summary.count(self._outcomes(), self.steps.task.options.get("count", 0))
+        self.write(staged, _listing_errors(outcomes, errors) if self.lists_errors else outcomes)
+        self.summary.emptied = [name for name in self.layout.source.columns if name in self.layout.emptied]
+        if self.output and self.lists_errors:
             error_file = beside(self.output, ERRORS_SUFFIX)
             error_file.unlink(missing_ok=True)
             if self.summary.failed:

@@ -68,20 +68,26 @@ def as_json(value: Any) -> str:
 def write_json_lines(layout: Layout, path: Path, outcomes: Iterable[Outcome]) -> None:
     with create_text(path) as file:
         for outcome in outcomes:
-            row, text, added = outcome.row, layout.new_text(outcome), layout.cells(outcome)
+            row = outcome.row
             line = row.raw if isinstance(row.raw, str) else as_json(dict(row.fields))
-            if text is not None:
-                start, end = _value_span(line, layout.source.text_column)
-                line = line[:start] + as_json(text) + line[end:]
-            file.write(line[:-1] + ", " * bool(row.fields) + as_json(added)[1:] + "\n")
+            for changed, added in layout.rows(outcome):
+                file.write(_with_values(line, changed)[:-1] + ", " * bool(row.fields) + as_json(added)[1:] + "\n")
 
 
-def _value_span(line: str, name: str) -> tuple[int, int]:
-    """Find a member's value in a valid object. Of two with one name, the last counts, as when it was read."""
+def _with_values(line: str, changed: dict[str, Any]) -> str:
+    spans = _value_spans(line) if changed else {}
+    for name in sorted(changed, key=spans.__getitem__, reverse=True):
+        start, end = spans[name]
+        line = line[:start] + as_json(changed[name]) + line[end:]
+    return line
+
+
+def _value_spans(line: str) -> dict[str, tuple[int, int]]:
+    """Find each member's value in a valid object. Of two with one name, the last counts, as when it was read."""
     spans, end = {}, 0
     while opening := _PUNCTUATION.match(line, end):
         key, end = _DECODER.raw_decode(line, opening.end())
         start = _PUNCTUATION.match(line, end).end()  # type: ignore[union-attr]
         end = _DECODER.raw_decode(line, start)[1]
         spans[key] = (start, end)
-    return spans[name]
+    return spans

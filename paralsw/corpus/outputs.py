@@ -25,6 +25,11 @@ def is_mirror(layout: Layout) -> bool:
     return layout.rewrites and isinstance(layout.source, Folder)
 
 
+def omits_failures(layout: Layout) -> bool:
+    """Whether the output has no place for a row's error, so that the errors are listed beside it."""
+    return layout.expands or is_mirror(layout)
+
+
 def choose_writer(layout: Layout, output: Path | None) -> Writer:
     """Choose the format by the output's name. None is standard output."""
     suffix = ".jsonl" if output is None else table_suffix(output)
@@ -51,13 +56,13 @@ def beside(output: Path, suffix: str) -> Path:
 def check_job_output(layout: Layout, output: Path, inputs: Iterable[str | Path | None]) -> None:
     """Refuse an output that would replace the corpus, or one of the other files that the job reads."""
     source = layout.source
+    errors = beside(output, ERRORS_SUFFIX) if omits_failures(layout) else None
     if is_mirror(layout) or not table_suffix(output):
-        errors = beside(output, ERRORS_SUFFIX) if is_mirror(layout) else None
         check_outputs({"the list of errors": errors}, [source.path, *inputs], folder=output)
     else:
         # A table of results may lie among a folder's documents, and be written again.
         read = [source.root / name for name in source.documents] if isinstance(source, Folder) else [source.path]
-        check_outputs({"the output": output}, [*read, *inputs])
+        check_outputs({"the output": output, "the list of errors": errors}, [*read, *inputs])
 
 
 def publish(layout: Layout, staged: Path, output: Path | None) -> None:

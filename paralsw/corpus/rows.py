@@ -61,6 +61,10 @@ class Source:
     def __iter__(self) -> Iterator[Row]:
         raise NotImplementedError
 
+    def class_names(self, column: str) -> list[str] | None:
+        """The names of the numbers in a column of lists, if the source has them."""
+        return None
+
     def find(self, wanted: str) -> str:
         if found := match_column(wanted, self.columns):
             return found

@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -10,10 +11,11 @@ from typing import Any
 from ..extras import require
 from ..files.streams import TextStream
 from ..files.tables import table_suffix
+from ..text.labels import TAG_COLUMNS
 from .delimited import Delimited
 from .folders import Folder
 from .json_lines import JsonLines
-from .rows import TEXT_COLUMN, Lines, Source, Texts
+from .rows import TEXT_COLUMN, Lines, Source, Texts, match_column
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 DELIMITED_SUFFIXES = (".csv", ".tsv")
@@ -40,12 +42,18 @@ def is_corpus(name: str) -> bool:
 
 
 def open_source(
-    corpus: Any, text_column: str = TEXT_COLUMN, split: str | None = None, subset: str | None = None
+    corpus: Any,
+    text_column: str = TEXT_COLUMN,
+    split: str | None = None,
+    subset: str | None = None,
+    *,
+    tagged: bool = False,
 ) -> Source:
     """Open a folder of documents, a table's file, a saved or Hub dataset, a `datasets.Dataset` or a list of texts.
 
-    `split` and `subset` choose a part of a dataset.
+    `split` and `subset` choose a part of a dataset. With `tagged`, tokens and their tags may stand in for `text`.
     """
+    tagged = tagged and text_column == TEXT_COLUMN
     if isinstance(corpus, list | tuple):
         source: Source = Texts(corpus)
     elif not isinstance(corpus, str | os.PathLike):
@@ -61,12 +69,19 @@ def open_source(
     elif path.is_dir():
         return Folder(path)
     else:
-        source = _table(path, text_column)
+        source = _table(path, text_column, tagged)
+    if tagged and not match_column(text_column, source.columns) and _has_tagged_tokens(source):
+        text_column = "tokens"
     source.text_column = source.find(text_column)
     return source
 
 
-def _table(path: Path, text_column: str) -> Source:
+def _has_tagged_tokens(source: Source) -> bool:
+    tokens, *tags = (match_column(name, source.columns) for name in ("tokens", *TAG_COLUMNS))
+    return bool(tokens) and any(tags)
+
+
+def _table(path: Path, text_column: str, tagged: bool) -> Source:
     suffix = table_suffix(path)
     if not path.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
@@ -75,6 +90,9 @@ def _table(path: Path, text_column: str) -> Source:
     if suffix in JSON_SUFFIXES:
         return JsonLines(path)
     if suffix in DELIMITED_SUFFIXES:
+        with suppress(ValueError):  # the header is found by a column's name
+            if tagged and _has_tagged_tokens(source := Delimited(path, "tokens")):
+                return source
         return Delimited(path, text_column)
     if suffix == ".parquet":
         return arrow_formats().open_parquet(path)

@@ -52,13 +52,13 @@ class Steps:
         self.most_rows = 1 if isinstance(source, Folder) else max(_LEAST_ROWS, task.settings.get("batch_size") or 1)
 
     def __iter__(self) -> Iterator[Step]:
-        step = Step(0, 1)
+        step, column = Step(0, 1), self.source.text_column
         for row in self.source:
             try:
-                seen = row.text_or_digest(self.source.text_column)
+                seen = self.task.with_text(row, column).text_or_digest(column)
             except (ValueError, TypeError) as error:
                 seen = step.errors[len(step.rows)] = str(error)
-            own = [row.fields.get(column) for column in self.columns.values()]
+            own = [row.fields.get(name) for name in self.columns.values()]
             step.digest.update(json.dumps([seen, len(step.errors), *own], default=as_string).encode())
             step.rows.append(row)
             step.characters += len(seen)
@@ -70,11 +70,11 @@ class Steps:
 
     def work(self, step: Step) -> list[RowResult]:
         records: dict[int, RowResult] = {at: {"error": error} for at, error in step.errors.items()}
-        items, warnings = {}, {}
+        items, warnings, column = {}, {}, self.source.text_column
         for at, row in enumerate(step.rows):
             if at not in records:
                 try:
-                    document = row.read(self.source.text_column)
+                    document = self.task.with_text(row, column).read(column)
                     items[at], warnings[at] = self.task.item(document, self._own_options(row)), document.warnings
                 except Exception as error:
                     records[at] = _failure(error)

@@ -23,8 +23,11 @@ class Summary:
         warned: The rows with a part that was left alone or could not be read.
         errors, warnings: The first few, each with its `row` number and `name`.
         renamed: The result columns whose usual name the input has, and their names in the output.
-        error_file: Where a mirrored folder's errors are listed, if it has any.
+        error_file: Where the errors are listed, if there are any and the output leaves their rows out.
         passed_over: The files or lines of the input that gave no row, each with the reason.
+        variants: The rows that `Augment` wrote. Of the rows that did not fail, `with_fewer` got fewer than were asked
+            for, and of those `with_none` got none.
+        emptied: The columns that are null in variants, because they describe the old text.
     """
 
     output: str | None
@@ -39,9 +42,17 @@ class Summary:
     renamed: dict[str, str] = field(default_factory=dict)
     error_file: str | None = None
     passed_over: list[str] = field(default_factory=list)
+    variants: int = 0
+    with_fewer: int = 0
+    with_none: int = 0
+    emptied: list[str] = field(default_factory=list)
 
-    def count(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    def count(self, outcomes: Iterable[Outcome], variants_wanted: int = 0) -> Iterator[Outcome]:
         for outcome in outcomes:
+            if (variants := outcome.result.get("variants")) is not None:
+                self.variants += len(variants)
+                self.with_fewer += len(variants) < variants_wanted
+                self.with_none += not variants
             self.failed += outcome.error is not None
             self.detected += bool(outcome.result.get("detected"))
             if outcome.error is not None and len(self.errors) < _ERRORS_KEPT:

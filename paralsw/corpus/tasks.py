@@ -14,11 +14,13 @@ from ..watermark.schemes import DEFAULT_SCHEME
 from ..watermark.significance import check_alpha
 from ..workflows.checks import check_document
 from ..workflows.marks import mark_document
+from .rows import Row, Source
 
 Item = tuple[Document, dict[str, Any]]  # a row's text, and the options that its columns give
 _EDIT = {"start": int, "end": int, "old": str, "new": str}
 _SUBSTITUTE = {"substitute": str, "lemma": str, "score": float, "edits": [_EDIT]}
 _OTHER_MARK = {"id": int, "message": str, "start": int, "end": int}
+_SCORES = ("similarity", "distance", "fluency", "score")
 _PLACE = ("target", "start", "end")
 
 
@@ -39,6 +41,7 @@ class Task:
         shapes: The type of each result: a Python type, a list of one shape, or a dict of shapes.
         row_options: The options that a column can give.
         rewrites: The result's `edits` are made in the output's text.
+        expands: A row gives an output row for each of its result's `variants`, as `changes` has them.
         batched: Rows share model passes. If not, they are given one at a time, so that a bad one wastes no work.
         texts: How many the job has. It is set before the first call.
     """
@@ -47,6 +50,7 @@ class Task:
     shapes: dict[str, Any]
     row_options: tuple[str, ...] = ()
     rewrites = False
+    expands = False
     batched = False
     texts = 1
 
@@ -76,14 +80,29 @@ class Task:
         public = {name: value.fingerprint if isinstance(value, Key) else value for name, value in given.items()}
         return {**public, **columns, "command": self.name}
 
+    def for_source(self, source: Source) -> "Task":
+        """The task as it runs on this source, if that depends on the source's columns."""
+        return self
+
+    def with_text(self, row: Row, column: str) -> Row:
+        """The row, or one that stands in for it if the task makes its text from other columns."""
+        return row
+
     def item(self, document: Document, own: dict[str, Any]) -> Item:
         """What `__call__` is given for one row. This raises a ValueError if the row lacks something."""
         return document, own
 
     def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
         """The result for each item. By default it is the pipeline's whole output, in the task's one column."""
+        return [dict.fromkeys(self.shapes, output) for output in self._outputs(items)]
+
+    def _outputs(self, items: list[Item]) -> list[Any]:
         inputs = [{"text": text.text, "protect": [*self.protect, *text.locked], **own} for text, own in items]
-        return [dict.fromkeys(self.shapes, output) for output in self.pipe(inputs, **self.options)]
+        return self.pipe(inputs, **self.options)
+
+    def changes(self, row: Row, result: dict[str, Any]) -> list[dict[str, Any]]:
+        """If the task `expands`: for each output row, the new values of the columns in which it differs from `row`."""
+        raise NotImplementedError
 
 
 class Substitute(Task):
@@ -108,9 +127,7 @@ class Paraphrase(Task):
     """Searches for paraphrases with a `paraphrase-search` pipeline."""
 
     name = "paraphrase"
-    shapes = {
-        "paraphrases": [{"paraphrase": str, "similarity": float, "distance": float, "fluency": float, "score": float}]
-    }
+    shapes = {"paraphrases": [{"paraphrase": str, **dict.fromkeys(_SCORES, float), "edits": [_EDIT]}]}
 
 
 class Embed(Task):

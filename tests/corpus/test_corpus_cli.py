@@ -106,7 +106,9 @@ def test_paraphrase_and_augment(searcher, write_rows, read_rows):
     write_rows("in.jsonl", [{"text": text}, {"text": "word " * 200}, {"text": "Hm."}])
     assert main(["paraphrase", "in.jsonl", "-o", "out.parquet", *options]) == 0
     (best,) = searcher(text, top_k=1)
-    assert pq.read_table("out.parquet")["paraphrases"].to_pylist() == [[pytest.approx(best)], None, []]
+    edits = best.pop("edits")  # `approx` takes no nested values
+    (found,), *others = pq.read_table("out.parquet")["paraphrases"].to_pylist()
+    assert found.pop("edits") == edits and found == pytest.approx(best) and others == [None, []]
     assert main(["augment", "in.jsonl", "--text-column", "text", "-o", "pairs.jsonl", *options]) == 0
     assert read_rows("pairs.jsonl") == [{"sentence1": best["paraphrase"], "sentence2": text, "label": 1}]
 
