@@ -1,6 +1,6 @@
 TABLES := $(addprefix table-,main ablations swords rewordings editing watermark recovery false-alarms reading schemes tracing)
 .PHONY: demo bench test acceptance space style quality lexicon habits paraphraser paraphraser-curve rankers score exchange-table gate \
-	$(TABLES) table-documents table-training-memory table-paraphrase-augmentation
+	$(TABLES) table-documents table-training-memory table-paraphrase-augmentation table-few-shot
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -117,3 +117,8 @@ table-paraphrase-augmentation: $(INSTALLED)
 
 table-training-memory: $(INSTALLED)
 	$(BIN)/python -m training.measure_memory $(TABLE_ARGS)
+
+# It downloads NLTK's WordNet and tagger, unless NLTK_DATA names a folder that has them.
+table-few-shot: $(INSTALLED)
+	$(BIN)/pip install -q -e ".[baselines]"
+	$(BIN)/python -m training.few_shot --data $(DATA) $(TABLE_ARGS)

@@ -5,6 +5,7 @@ import json
 import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from .benchmarks.files import read_bytes
 
@@ -12,6 +13,7 @@ NOVELS = ("pride_and_prejudice", "wuthering_heights", "dracula")
 CORPORA = (*NOVELS, "wikitext2", "imdb", "ag_news")
 # AG News is for non-commercial use, so nothing that ships is fitted on it.
 FITTING_CORPORA = CORPORA[:-1]
+INTENT_SETS = ("banking77", "snips")
 _SOURCE = "docs/results.md says where each corpus is published"
 
 
@@ -32,6 +34,14 @@ def load_corpus(name: str, part: str, data: Path) -> str:
 def workplace_documents(part: str, data: Path) -> list[str]:
     """Handbooks, policies, posts and documentation. `part` is "fit" or "test"."""
     return [json.loads(line)["text"] for line in _read(data / "workplace" / f"{part}.jsonl.gz").split("\n") if line]
+
+
+def intent_rows(name: str, split: str, data: Path) -> list[dict[str, Any]]:
+    """Requests with their `text`, their intent as `label`, and their slots as `spans`, of which BANKING77 has none."""
+    if name not in INTENT_SETS or split not in ("train", "test"):
+        raise ValueError(f"There is no {split!r} split of an intent set named {name!r}.")
+    lines = _read(data / "intents" / f"{name}-{split}.jsonl.gz").split("\n")
+    return [{"spans": [], **json.loads(line)} for line in lines if line]
 
 
 def _read(path: Path) -> str:
