@@ -1,0 +1,1 @@
+"""The labelled rewordings, and the check of whole sentences that is fitted on them."""
