@@ -1,5 +1,6 @@
 TABLES := $(addprefix table-,main ablations swords rewordings editing watermark recovery false-alarms reading schemes tracing)
 .PHONY: demo bench test acceptance space style quality lexicon habits paraphraser paraphraser-curve rankers score exchange-table gate \
+	faithfulness \
 	$(TABLES) table-documents table-training-memory table-paraphrase-augmentation table-few-shot
 
 PYTHON ?= python3
@@ -96,6 +97,9 @@ exchange-table: $(INSTALLED)
 gate: $(INSTALLED)
 	$(BIN)/python -m training.editing.vetted
 	$(BIN)/python -m training.editing.fit_gate --data $(DATA) --plot docs/strengths.png
+
+faithfulness: $(INSTALLED)
+	$(BIN)/python -m training.faithfulness.fit --data $(DATA) --dtype bfloat16 $(TABLE_ARGS)
 
 score: $(INSTALLED)
 	$(BIN)/python -m evaluation.score --data $(DATA) $(SCORE_ARGS)

@@ -56,8 +56,13 @@ def write_sheets(sample: Sequence[Line], folder: Path) -> None:
     (folder / "same.txt").write_text("".join(same), encoding="utf-8")
 
 
+def read_flags(folder: Path) -> list[set[int]]:
+    """The numbers of the lines that each reader found wrong."""
+    return [set(map(int, (folder / f"{sheet}.flagged").read_text().split())) for sheet in ("natural", "same")]
+
+
 def store_answers(sample: Sequence[Line], folder: Path, verdicts_file: Path) -> None:
-    flagged = [set(map(int, (folder / f"{sheet}.flagged").read_text().split())) for sheet in ("natural", "same")]
+    flagged = read_flags(folder)
     rows = sorted([*line[:4], *(int(number not in flags) for flags in flagged)] for number, line in enumerate(sample))
     header = "# Model-labelled. Corpus, offset, old, new, reads naturally, means the same.\n"
     verdicts_file.write_text(header + "".join("\t".join(map(str, row)) + "\n" for row in rows), encoding="utf-8")

@@ -2,10 +2,13 @@
 
 import html
 import json
+import random
 import re
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from sentencex import segment
 
 from .benchmarks.files import read_bytes
 
@@ -65,3 +68,11 @@ def _documents(name: str, data: Path) -> list[str]:
     texts = [json.loads(line)["text"] for line in lines if line]
     # AG News has lost the ampersand of its entities, and writes a line break as a backslash.
     return [re.sub(r"<[^<>]*>|\\", " ", html.unescape(re.sub(r" (#\d+;|quot;)", r"&\1", text))) for text in texts]
+
+
+def workplace_sentences(data: Path, count: int, split: str = "test") -> list[str]:
+    """A seeded sample of the whole sentences of 6 to 35 words."""
+    lines = (line for text in workplace_documents(split, data) for line in text.splitlines())
+    sentences = (" ".join(sentence.split()) for line in lines for sentence in segment("en", line))
+    whole = {one for one in sentences if 6 <= len(one.split()) <= 35 and one[0].isupper() and one[-1] in ".?!"}
+    return random.Random(0).sample(sorted(whole), count)

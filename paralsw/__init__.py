@@ -29,6 +29,7 @@ _LAZY_EXPORTS = {
     "TextWatermarkingPipeline": ".pipelines.watermarking",
     "WatermarkExtractionPipeline": ".pipelines.watermarking",
     "ParaphraseSearchPipeline": ".pipelines.paraphrasing",
+    "TextAugmentationPipeline": ".pipelines.augmentation",
     "PrefixBranchingLogitsProcessor": ".models.branching",
     "restrict_cross_attention": ".models.attention",
 }

@@ -12,7 +12,7 @@ GATE_MODEL = ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac
 
 # The models that judge the candidates of a paraphrase search.
 SEARCH_MODELS = {
-    "similarity": ("google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594"),
+    "similarity": GATE_MODEL,
     "fluency": ("openai-community/gpt2", "607a30d783dfa663caf39e06633721c8d4cfcd7e"),
     "entailment": ("cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"),
 }

@@ -116,7 +116,7 @@ def test_a_task_fetches_only_the_models_that_it_runs(hub, tiny, tmp_path):
     """The Hub here has the default models in miniature, and of the paraphraser's base only the config."""
     base = Path(tiny("t5")) / "config.json"
     hub.commits[COMMIT] = {"config.json": base.read_bytes()}
-    families = {"similarity": "bert", "fluency": "gpt2", "entailment": "nli"}
+    families = {"fluency": "gpt2", "entailment": "nli"}
     pinned = {defaults.SEARCH_MODELS[role]: family for role, family in families.items()}
     for (name, commit), family in {defaults.GATE_MODEL: "roberta", **pinned}.items():
         hub.commits[commit] = hub.commits[publish(hub, name, tiny(family))]
@@ -126,7 +126,7 @@ from transformers import pipeline
 from tests.tiny_models import PASSAGE
 
 fast, mark = pipeline("lexical-substitution", preset="fast"), pipeline("text-watermarking")
-search, key = pipeline("paraphrase-search"), paralsw.Key(bytes(32))
+search, key = pipeline("paraphrase-search", rules="substituter"), paralsw.Key(bytes(32))
 assert pickle.loads(pickle.dumps(fast))("A big dog.", target="big") and mark.substituter("A big dog.")
 assert mark.capacity(PASSAGE)["words"] and "gate" in vars(mark) and not paralsw.detect(PASSAGE, key).detected
 search("The road is big.", evaluations=2)

@@ -16,7 +16,7 @@ from evaluation.cache import Store
 from evaluation.paraphrasing.comparison import BEAMS
 from evaluation.paraphrasing.corpora import Example, paraphrase_sample, shuffled
 from evaluation.paraphrasing.measures import REFERENCE_COLUMNS, bert_scores, reference_cells, words_changed
-from evaluation.paraphrasing.setting import search_pipeline
+from evaluation.running import load_pipeline
 from evaluation.reporting import mean, print_table
 from paralsw.models.checkpoints import Checkpoint
 from paralsw.pipelines.substitution import default_prompt
@@ -28,7 +28,7 @@ QUOTED = {"Original": "20.7 76.7 21.6 65", "+ MCPG": "25.3 69.6 24.5 63", "+ PTS
 
 
 def search_pairs(sentences: Sequence[str], store: Store) -> dict[str, list[Pair]]:
-    pipe = search_pipeline(store)
+    pipe = load_pipeline("paraphrase-search")
     pairs: dict[str, list[Pair]] = {method: [] for method in METHODS}
     for sentence in tqdm(sentences, "Augmenting", mininterval=30):
         for method in METHODS:

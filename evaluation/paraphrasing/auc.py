@@ -11,9 +11,9 @@ from paralsw.search.similarity import f1, token_states
 from ..arguments import data_arguments
 from ..cache import Store
 from ..reporting import print_table, resamples, with_interval
+from ..running import load_pipeline
 from .corpora import shuffled
-from .measures import bert_scores
-from .setting import search_pipeline
+from .measures import BERT, bert_scores
 
 QUOTED = {"QQP": 75.2, "PAWS": 67.0}
 _PAIRS_PER_BATCH, _PAIRS_COMPARED = 100, 20
@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("--items", type=int, default=1500, help="for each set")
     arguments = parser.parse_args()
     store = Store(arguments.cache)
-    encoder = search_pipeline(store, rules="patterns").judges["similarity"]
+    encoder = load_pipeline("paraphrase-search", rules="patterns", similarity_model=BERT[0]).judges["similarity"]
 
     def score(texts: Sequence[str]) -> list[float]:
         if (values := store.get(["auc", texts])) is None:

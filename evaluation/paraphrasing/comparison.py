@@ -1,35 +1,34 @@
 """The paper's Table 6 with copying added, and how much each system changes and keeps."""
 
-import json
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 from tqdm import tqdm
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoModelForMaskedLM, AutoModelForSequenceClassification
 
-from paralsw.search.criteria import DEFAULT_WEIGHTS
+from paralsw.batching import batches
+from paralsw.defaults import GATE_MODEL
+from paralsw.search.cloud import Point, pareto_front
+from paralsw.search.criteria import DEFAULT_WEIGHTS, Criteria
 from paralsw.search.entailment import Entailment
-from paralsw.search.finalists import FinalistFilter
-from paralsw.search.options import DEFAULT_EVALUATIONS
+from paralsw.search.exploration import Exploration
+from paralsw.search.options import DEFAULT_EVALUATIONS, SearchOptions
+from paralsw.search.searcher import SentenceSearch
 from paralsw.search.sentences import read_sentences
 from paralsw.substitution.rewording import reword
 from paralsw.text.edits import Edit, apply_edits
 
-from ..arguments import data_arguments
 from ..cache import Store
 from ..reporting import mean, print_table
 from .cgmh import cgmh
 from .corpora import FILES, Example, paraphrase_sample
-from .measures import REFERENCE_COLUMNS, bert_scores, bleu_cell, reference_cells, words_changed, words_replaced
-from .setting import search_pipeline
+from .measures import REFERENCE_COLUMNS, bert_scores, reference_cells, words_changed, words_replaced
+from .setting import paraphrasing_arguments, warm_pipeline
 
 # Not the model that filters the finalists.
 JUDGE = ("facebook/bart-large-mnli", "d7645e127eaf1aefc7862fd59a17a5aa8558b8ce")
 SYSTEMS = ("Copy", "Seq2Seq", "CGMH", "MCPG", "PTS")
-UNFILTERED = "PTS without its entailment check"
-BEAMS = 5
+_BATCH_SIZE = 10
 # BLEU, TER, METEOR and BERTScore of the paper's Table 6.
 QUOTED = {
     "MSRP": ["20.7 76.7 21.6 65", "9.7 72.9 15.4 48", "39.3 52.4 37.2 81", "40.3 48.4 36.1 80"],
@@ -44,34 +43,40 @@ QUOTED_SYSTEMS = ("Transformer", "CGMH", "MCPG", "PTS")
 class Run:
     """Each system's first result for a source, or the source itself where it has none. All are kept in the store."""
 
-    def __init__(self, store: Store):
-        self.store = store
-        self.pipe = search_pipeline(store)
+    def __init__(self, store: Store, dtype: str):
+        self.store, self.dtype = store, dtype
 
-    def _kept(self, key: list[Any], compute: Any) -> Any:
-        if (value := self.store.get(key)) is None:
-            self.store.put(key, value := compute())
-        return value
+    @cached_property
+    def pipe(self) -> Any:
+        return warm_pipeline("paraphrase-search", self.dtype)
 
-    def outputs(self, source: str) -> dict[str, str]:
-        outputs = self._kept(["search", source], lambda: self._search(source))
-        chain = self._kept(["chain", source, outputs["PTS"]], lambda: self._cgmh(source, outputs["PTS"]))
-        paraphraser = self.pipe.checkpoint, self.pipe.checkpoints.prompt
-        beam = self._kept(["beam", source], lambda: [*reword(*paraphraser, [source], BEAMS)[0], source][0])
-        return {"Copy": source, "Seq2Seq": beam, "CGMH": chain, **outputs}
+    def records(self, sources: list[str]) -> list[dict[str, Any]]:
+        if missing := [source for source in sources if self.store.get(["comparison", self.dtype, source]) is None]:
+            self.pipe.drafts.read_ahead([sentence for source in missing for sentence in read_sentences(source)])
+            drafts = reword(self.pipe.checkpoint, self.pipe.prompts["free"], missing)
+            for source, own in zip(missing, drafts, strict=True):
+                self.store.put(["comparison", self.dtype, source], self._record(source, [*own, source][0]))
+        return [self.store.get(["comparison", self.dtype, source]) for source in sources]
 
-    def _search(self, source: str) -> dict[str, str]:
-        front = self.pipe.explore(source)
-        unfiltered = type(front)(front.text, front.sentences, front.options, FinalistFilter())
-        explorations = {"PTS": front, UNFILTERED: unfiltered, "MCPG": self.pipe.explore(source, method="mcpg")}
-        firsts = {name: exploration.paraphrases(1) for name, exploration in explorations.items()}
-        return {name: first[0]["paraphrase"] if first else source for name, first in firsts.items()}
+    def _record(self, source: str, draft: str) -> dict[str, Any]:
+        outputs, searches = {"Copy": source, "Seq2Seq": draft}, {}
+        for method in ("PTS", "MCPG"):
+            options = SearchOptions(method=method.lower())
+            found = [own for one in read_sentences(source) if (own := self.pipe.searcher(one, options, 8))]
+            first = Exploration(source, found, options, self.pipe.finalists).paraphrases(1)
+            outputs[method] = first[0]["paraphrase"] if first else source
+            searches[method] = [_search_figures(own) for own in found]
+        outputs["CGMH"] = self._cgmh(source, outputs["PTS"])
+        texts = sorted({*outputs.values()} - {source})
+        verdicts = (self._judge.log_odds(source, texts).amin(1) > 0).tolist() if texts else []
+        entailed = {source: True, **dict(zip(texts, verdicts, strict=True))}
+        return {"outputs": outputs, "searches": searches, "entailed": {s: entailed[t] for s, t in outputs.items()}}
 
     def _cgmh(self, source: str, rival: str) -> str:
         """The chain's best candidate among those that change, and then add, most nearly as many words as `rival`."""
         if rival == source:
             return source
-        masked = next(iter(self.pipe.checkpoints.loaded.values()))
+        masked = self.pipe.checkpoints.load(AutoModelForMaskedLM, *GATE_MODEL)
         changed, added = words_changed(source, rival), words_changed(rival, source)
         edits = []
         for sentence in read_sentences(source):
@@ -91,54 +96,63 @@ class Run:
     def _judge(self) -> Entailment:
         return Entailment(self.pipe.checkpoints.load(AutoModelForSequenceClassification, *JUDGE))
 
-    def entailed(self, source: str, output: str) -> float:
-        """100 if the judge finds that each follows from the other, else 0. A copy is not sent to it."""
-        if output == source:
-            return 100.0
-        return 100.0 * (self._kept([JUDGE, source, output], lambda: self._judge.both_ways(source, output)) > 0.5)
 
-    def bert(self, outputs: list[str], references: list[list[str]]) -> list[float]:
-        return self._kept(["bertscore", outputs, references], lambda: bert_scores(outputs, references))
+def _search_figures(search: SentenceSearch) -> dict[str, Any]:
+    gain = max(DEFAULT_WEIGHTS.score(p.criteria) for p in search.cloud) - DEFAULT_WEIGHTS.score(search.source.criteria)
+    return {"gain": gain, "front": [point.criteria for point in search.front], "scored": len(search.cloud)}
 
 
-def report(run: Run, samples: dict[str, list[Example]], outputs: dict[str, dict[str, str]]) -> None:
-    overlap, change, gaps = [], [], []
+def method_cells(records: list[dict[str, Any]]) -> list[object]:
+    """Over the sentences that have more candidates than the budget: below it, both methods score them all."""
+    pairs = [pair for own in records for pair in zip(own["searches"]["PTS"], own["searches"]["MCPG"], strict=True)]
+    large = [pair for pair in pairs if pair[0]["scored"] == DEFAULT_EVALUATIONS]
+    differ = mean(100 * (own["outputs"]["PTS"] != own["outputs"]["MCPG"]) for own in records)
+    shares: list[list[float]] = [[], []]
+    for pair in large:
+        fronts = [[Point("", Criteria(*criteria)) for criteria in own["front"]] for own in pair]
+        joint = {point.criteria for point in pareto_front(fronts[0] + fronts[1])}
+        for share, front in zip(shares, fronts, strict=True):
+            share.append(100 * len(joint & {point.criteria for point in front}) / len(joint))
+    ahead = [[100 * (pair[at]["gain"] > pair[1 - at]["gain"] + 1e-6) for pair in large] for at in (0, 1)]
+    return [differ, f"{len(large)} of {len(pairs)}", *(mean(own) if own else "" for own in (*ahead, *shares))]
+
+
+def report(samples: dict[str, list[Example]], records: dict[str, dict[str, Any]]) -> None:
+    overlap, change, methods = [], [], []
     everything = [example for examples in samples.values() for example in examples]
     for name, examples in {**samples, "All": everything}.items():
         sources, references = [e.source for e in examples], [e.references for e in examples]
-        written = {system: [outputs[source][system] for source in sources] for system in (*SYSTEMS, UNFILTERED)}
-        entailed = {system: list(map(run.entailed, sources, texts)) for system, texts in written.items()}
+        own = [records[source] for source in sources]
         for system in SYSTEMS:
-            texts = written[system]
+            texts = [record["outputs"][system] for record in own]
             if name in samples:
-                overlap.append([name, system, *reference_cells(texts, references, run.bert(texts, references))])
+                overlap.append([name, system, *reference_cells(texts, references, bert_scores(texts, references))])
             if system != "Copy":
                 shares = [mean(map(measure, sources, texts)) for measure in (words_changed, words_replaced)]
-                copies = sum(map(str.__eq__, sources, texts))
-                own_bleu = bleu_cell(texts, [[source] for source in sources])
-                change.append([name, system, copies, *shares, own_bleu, mean(entailed[system])])
+                entailed = mean(100 * record["entailed"][system] for record in own)
+                change.append([name, system, sum(map(str.__eq__, sources, texts)), *shares, entailed])
         for system, cells in zip(QUOTED_SYSTEMS, QUOTED.get(name, []), strict=False):
             overlap.append([name, f"*{system}, quoted*", *cells.split()])
-        gaps.append([name, *(mean(np.subtract(entailed[system], entailed["CGMH"])) for system in ("PTS", UNFILTERED))])
-    print_table("Against the references", ["Set", "System", *REFERENCE_COLUMNS], overlap)
-    columns = ["Copies", "Words changed", "Words replaced", "BLEU against the source", "Two-way entailment"]
+        methods.append([name, *method_cells(own)])
+    columns = ["Copies", "Words changed", "Words replaced", "Two-way entailment"]
     print_table("Against the source", ["Set", "System", *columns], change)
-    print_table("Two-way entailment above CGMH's, paired", ["Set", "PTS", UNFILTERED], gaps)
+    columns = ["First results differ", "Large lattices", "PTS scores higher", "MCPG does", "PTS's front", "MCPG's"]
+    print_table("PTS and MCPG, %", ["Set", *columns], methods)
+    print_table("Against the references", ["Set", "System", *REFERENCE_COLUMNS], overlap)
 
 
 def main() -> None:
-    parser = data_arguments(__doc__, cache="paraphrasing")
+    parser = paraphrasing_arguments(__doc__)
     parser.add_argument("--sets", nargs="+", choices=list(FILES), default=list(FILES)[:4])
-    parser.add_argument("--items", type=int, default=25, help="for each set")
-    parser.add_argument("--outputs", type=Path, help="write every system's outputs to this JSON file, for reading")
+    parser.add_argument("--items", type=int, default=100, help="for each set")
     arguments = parser.parse_args()
     samples = {name: paraphrase_sample(name, arguments.data, arguments.items) for name in arguments.sets}
-    run = Run(Store(arguments.cache))
-    sources = [example.source for examples in samples.values() for example in examples]
-    outputs = {source: run.outputs(source) for source in tqdm(sources, "Paraphrasing", mininterval=30)}
-    if arguments.outputs:
-        arguments.outputs.write_text(json.dumps(outputs, indent=1), encoding="utf-8")
-    report(run, samples, outputs)
+    run, records = Run(Store(arguments.cache), arguments.dtype), {}
+    # The sets take turns, so that a run that was stopped can be reported with fewer items.
+    turns = zip(*(batches([e.source for e in own], _BATCH_SIZE) for own in samples.values()), strict=False)
+    for sources in tqdm([batch for turn in turns for batch in turn], "Paraphrasing", mininterval=30):
+        records |= zip(sources, run.records(sources), strict=True)
+    report(samples, records)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ from rapidfuzz.distance import LCSseq
 from sacrebleu.metrics import BLEU, TER
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
-from paralsw.defaults import SEARCH_MODELS
 from paralsw.search.similarity import LAYER
 from paralsw.text.inflection import lemmas_of
 from paralsw.text.lexicon import PARTS_OF_SPEECH, sense_counts, synset
@@ -21,6 +20,8 @@ from paralsw.text.lexicon import PARTS_OF_SPEECH, sense_counts, synset
 from ..reporting import mean, resamples, with_interval
 
 REFERENCE_COLUMNS = ["BLEU", "TER", "METEOR", "BERTScore"]
+# The paper's model for BERTScore.
+BERT = ("google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594")
 # Corpus scores are recomputed from the text for every resample.
 _CORPUS_RESAMPLES = 200
 _tokenize = Tokenizer13a()
@@ -83,7 +84,7 @@ def ter_cell(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> str
 def _bert_scorer() -> Any:
     from bert_score import BERTScorer
 
-    model, revision = SEARCH_MODELS["similarity"]
+    model, revision = BERT
     folder = snapshot_download(
         model, revision=revision, allow_patterns=["config.json", "model.safetensors", "*token*"]
     )

@@ -15,14 +15,11 @@ from paralsw.search.lattice import Lattice
 from paralsw.search.options import SearchOptions
 from paralsw.search.pts import Sampler, guided_sample, pts, uniform_sample
 from paralsw.search.sentences import read_sentences
-from paralsw.search.similarity import BertScore
 
-from ..arguments import data_arguments
-from ..cache import Store
 from ..reporting import print_table
 from .corpora import paraphrase_sample
 from .measures import words
-from .setting import search_pipeline
+from .setting import paraphrasing_arguments, warm_pipeline
 
 WORDS, SHARE = 20, 0.95
 # The sample, and whether candidates are scored one at a time.
@@ -38,14 +35,14 @@ class _Reached(Exception):
 
 
 def _scorer(pipe: Any, source: str, one_at_a_time: bool) -> Score:
-    """Even one at a time, BERT stops at its eighth layer and reads the source once."""
+    """Even one at a time, BERTScore reads the source only once."""
     fluency = LogPerplexity(pipe.judges["fluency"])
 
     def from_scratch(texts: Sequence[str]) -> list[float]:
         fluency.forget()
         return fluency(texts)
 
-    return Scorer(source, BertScore(pipe.judges["similarity"], source), from_scratch if one_at_a_time else fluency)
+    return Scorer(source, pipe.searcher.similarity(source), from_scratch if one_at_a_time else fluency)
 
 
 def time_to_reach(
@@ -70,13 +67,13 @@ def time_to_reach(
 
 
 def main() -> None:
-    parser = data_arguments(__doc__, cache="paraphrasing")
+    parser = paraphrasing_arguments(__doc__)
     parser.add_argument("--items", type=int, default=5)
     parser.add_argument("--long-run", type=int, default=150, help="evaluations")
     parser.add_argument("--confidence", type=float, default=SearchOptions.confidence)
     parser.add_argument("--rules", nargs="+", default=["default"])
     arguments = parser.parse_args()
-    pipe = search_pipeline(Store(arguments.cache), rules=arguments.rules)
+    pipe = warm_pipeline("paraphrase-search", arguments.dtype, rules=arguments.rules)
     sources = (example.source for example in paraphrase_sample("MSRP", arguments.data, 2000))
     sentences = (s for source in sources for s in read_sentences(source) if len(words(s.text)) == WORDS)
     rows, results = [], list[Any]()

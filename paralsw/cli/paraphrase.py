@@ -41,7 +41,7 @@ def add_search_options(parser: argparse.ArgumentParser, top_k: int) -> None:
     add = parser.add_argument
     add("--method", choices=METHODS, help="default: pts")
     add("--top-k", type=positive, metavar="N", help=f"default: {top_k}")
-    add("--weights", metavar="W", help=f"{', '.join(NAMED_WEIGHTS)}, or three numbers such as 3,4,0.15")
+    add("--weights", metavar="W", help=f"{', '.join(NAMED_WEIGHTS)}, or numbers such as 3,4,0.15")
     add("--confidence", type=float, metavar="P", help=f"lower allows more edits (default: {SearchOptions.confidence})")
     add("--evaluations", type=positive, metavar="N", help=f"candidates a sentence (default: {DEFAULT_EVALUATIONS})")
     add("--seconds", type=float, metavar="S", help="search each sentence for this long")

@@ -20,7 +20,7 @@ Item = tuple[Document, dict[str, Any]]  # a row's text, and the options that its
 _EDIT = {"start": int, "end": int, "old": str, "new": str}
 _SUBSTITUTE = {"substitute": str, "lemma": str, "score": float, "edits": [_EDIT]}
 _OTHER_MARK = {"id": int, "message": str, "start": int, "end": int}
-_SCORES = ("similarity", "distance", "fluency", "score")
+_SCORES = ("similarity", "distance", "fluency", "confidence", "score")
 _PLACE = ("target", "start", "end")
 
 

@@ -11,7 +11,7 @@ from .branches import Brancher
 from .changes import Change
 from .gate import Gate, screen
 from .goals import Goal, any_edit
-from .proposals import passages, propose
+from .proposals import Passage, passages, propose
 from .review import question, safeties
 from .rules import EditingRules
 from .word_index import is_noticed, stem
@@ -48,11 +48,18 @@ class Editor:
         self.brancher, self.gate = brancher, gate
 
     def places(
-        self, rules: EditingRules, threshold: float, goal: Goal = any_edit, progress: Progress = False
+        self,
+        rules: EditingRules,
+        threshold: float,
+        goal: Goal = any_edit,
+        progress: Progress = False,
+        sentences: Sequence[Span] | None = None,
     ) -> list[Place]:
         """The places in the text's order. No two overlap or touch, so any wording of each may go with the others."""
         places: list[Place] = []
-        for changes in self._rivals(rules, threshold, goal, progress):
+        for changes in self._rivals(
+            rules, threshold, goal, track(list(passages(rules, sentences)), "Editing", progress)
+        ):
             place = Place(changes, goal(rules, changes[0]))
             # The parts of a long sentence are edited separately, so two places may meet where it was cut.
             if not places or not _meet(rules, places[-1].span, place.span):
@@ -62,8 +69,10 @@ class Editor:
         places.sort(key=lambda place: -place.benefit)
         return sorted(places[: max(_SHORTEST_LIST, len(rules.words) // _WORDS_FOR_A_PLACE)], key=lambda own: own.span)
 
-    def _rivals(self, rules: EditingRules, threshold: float, goal: Goal, progress: Progress) -> Iterator[list[Change]]:
-        for sentences in batches(track(list(passages(rules)), "Editing", progress), _SENTENCES_PER_BATCH):
+    def _rivals(
+        self, rules: EditingRules, threshold: float, goal: Goal, parts: Iterable[Passage]
+    ) -> Iterator[list[Change]]:
+        for sentences in batches(parts, _SENTENCES_PER_BATCH):
             promising = [
                 [c for c in changes if goal(rules, c) and screen(question(rules, c)) >= threshold - _SCREEN_MARGIN]
                 for changes in propose(rules, self.brancher, sentences)

@@ -45,9 +45,9 @@ class Passage:
         return Rewrite(bisect_left(self.offsets, start), bisect_left(self.offsets, end), new)
 
 
-def passages(rules: EditingRules) -> Iterator[Passage]:
-    """The text's sentences in which something may change."""
-    for start, end in find_sentences(rules.text):
+def passages(rules: EditingRules, sentences: Sequence[Span] | None = None) -> Iterator[Passage]:
+    """Those of the sentences, or of all the text's, in which something may change."""
+    for start, end in find_sentences(rules.text) if sentences is None else sentences:
         chunks = [chunk.span() for chunk in _CHUNK.finditer(rules.text, start, end)]
         for part in _parts(chunks):
             words = rules.numbers(part[0][0], part[-1][1])

@@ -22,6 +22,11 @@ from .substitution import default_prompt
 _SAVED_OPTIONS = ("goal", "strength", "edit_quotations")
 
 
+def load_editor(checkpoints: Checkpoints) -> Editor:
+    brancher = Brancher(checkpoints.paraphraser, checkpoints.prompt)
+    return Editor(brancher, Gate(Reader(checkpoints.load(AutoModelForMaskedLM, *GATE_MODEL)), brancher))
+
+
 class EditSuggestionPipeline(ParaphraserPipeline):
     """Finds the places in a text that can be worded otherwise without changing its meaning, grammar or register.
 
@@ -36,9 +41,7 @@ class EditSuggestionPipeline(ParaphraserPipeline):
         self.prompt = default_prompt(model) if prompt is None else prompt
         given = {name: kwargs[name] for name in _SAVED_OPTIONS if kwargs.get(name) is not None}
         self._default_options = saved_settings(model).get("suggestions", {}) | given
-        checkpoints = Checkpoints(self.checkpoint, self.prompt)
-        brancher = Brancher(checkpoints.paraphraser, self.prompt)
-        self.editor = Editor(brancher, Gate(Reader(checkpoints.load(AutoModelForMaskedLM, *GATE_MODEL)), brancher))
+        self.editor = load_editor(Checkpoints(self.checkpoint, self.prompt))
 
     def __call__(self, inputs: Any, **options: Any) -> Any:
         """Suggest edits to a text.

@@ -4,35 +4,41 @@ import os
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification, PreTrainedModel
+from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoModelForSequenceClassification, PreTrainedModel
 from transformers.utils import cached_file
 
-from ..defaults import SEARCH_MODELS
+from ..defaults import GATE_MODEL, SEARCH_MODELS
 from ..models.checkpoints import Checkpoint, Checkpoints
 from ..models.loading import LazyCheckpoint
 from ..progress import Progress, track
 from ..search.draft_rules import DraftRules
+from ..search.drafts import Drafter
+from ..search.editor_rules import EditorRules
 from ..search.entailment import Entailment
+from ..search.evidence import EvidenceReader
 from ..search.exploration import Exploration
+from ..search.faithfulness import Faithfulness
 from ..search.finalists import FinalistFilter
 from ..search.grammar import count_faults
 from ..search.index_rules import IndexRules
 from ..search.languagetool import LanguageTool
-from ..search.options import BUILT_IN_RULES, DEFAULT_RULES, SearchOptions, check_count
+from ..search.options import BUILT_IN_RULES, DEFAULT_RULES, GENERAL_RULES, SearchOptions, check_count
 from ..search.pattern_rules import pattern_rules
 from ..search.rule_index import RuleIndex
 from ..search.rules import RuleSource
 from ..search.searcher import Searcher
 from ..search.sentences import Sentence, read_sentences
-from ..search.similarity import AutoShallowEncoder
+from ..search.similarity import ROBERTA_BASELINE, AutoShallowEncoder, BertScore
 from ..search.word_rules import WordRules
 from ..substitution.presets import load_preset
 from .base import ParaphraserPipeline, saved_settings
+from .editing import load_editor
 from .saved_presets import beside, open_preset, save_preset
-from .substitution import default_prompt
+from .substitution import default_prompts
 
 SEARCH_FORMAT = 1
 _OPTIONS = [field.name for field in fields(SearchOptions)]
@@ -41,19 +47,26 @@ _AUTO_CLASSES = {
     "fluency": AutoModelForCausalLM,
     "entailment": AutoModelForSequenceClassification,
 }
+_GATE_SOURCE = dict(zip(("model", "revision"), GATE_MODEL, strict=True))
 # Only a word's best few substitutes become rules, so fewer need the substituter's costly last stage.
 _SCREENED = 8
 
 Name = str | os.PathLike
 
 
+def knows_both_manners(model: PreTrainedModel | LazyCheckpoint) -> bool:
+    """Whether the model was trained as ours was, to reword closely after one prompt and freely after another."""
+    return model.config.model_type == "t5" and len({*default_prompts(model).values()}) == 2
+
+
 class ParaphraseSearchPipeline(ParaphraserPipeline):
     """Rewords a text, sentence by sentence, by searching the candidates that rewriting rules make.
 
     Args:
-        rules: "default", "substituter", "patterns", "paraphraser", the path of a rule file or index, or a list.
-        preset: The substituter's preset. By default, a shortened "fast".
-        similarity_model, fluency_model, entailment_model: Hub ids or folders. `entailment_model=False` uses none.
+        rules: "default", "editor", "paraphraser", "patterns", "substituter", a rule file or index, or a list.
+        preset: The substituter's preset; naming one adds the substituter to the default rules.
+        similarity_model, fluency_model, entailment_model: Hub ids or folders. `entailment_model=False` skips the
+            finalists' check of meaning.
         languagetool: The address of a LanguageTool server that checks the finalists' grammar.
     """
 
@@ -74,28 +87,39 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         saved = saved_settings(model).get("search", {"format": SEARCH_FORMAT})
         if saved.get("format") != SEARCH_FORMAT:
             raise ValueError(f"{model.name_or_path} has search format {saved.get('format')!r}: upgrade paralsw.")
-        if prompt is None:
-            prompt = default_prompt(model)
-        self.checkpoints = Checkpoints(self.checkpoint, prompt)
+        self.prompts = default_prompts(model, prompt)
+        self.checkpoints = Checkpoints(self.checkpoint, self.prompts["close"])
         self._saved_options = saved.get("options", {})
-        self.rules = self._open_rules(self._saved_rules(saved) if rules is None else rules)
+        is_trained = knows_both_manners(model)
+        default = (*DEFAULT_RULES, *["substituter"] * (preset is not None)) if is_trained else GENERAL_RULES
+        self.rules = self._open_rules(self._saved_rules(saved) if rules is None else rules, default)
         self.model_sources = {role: self._model_source(role, chosen[role], saved) for role in _AUTO_CLASSES}
         self.judges = {role: self._load(role, source) for role, source in self.model_sources.items() if source}
+        entailment = Entailment(self.judges["entailment"]) if "entailment" in self.judges else None
+        self.faithfulness = None
+        if is_trained and not {"editor", "paraphraser"}.isdisjoint(self.rules):  # other rules never load the model
+            reader = EvidenceReader(self.checkpoints.paraphraser, self.prompts, self.judges["fluency"], entailment)
+            self.faithfulness = Faithfulness(reader)
+        baseline = ROBERTA_BASELINE if self.model_sources["similarity"] == _GATE_SOURCE else 0.0
+        similarity = partial(BertScore, self.judges["similarity"], baseline=baseline)
+        self.drafts = None
+        if "paraphraser" in self.rules:
+            self.drafts = DraftRules(Drafter(self.checkpoints.paraphraser, self.prompts))
         sources = [self._rule_source(entry, preset) for entry in self.rules]
-        self.searcher = Searcher(sources, self.judges["similarity"], self.judges["fluency"])
-        self.finalists = FinalistFilter(
-            faults, Entailment(self.judges["entailment"]) if "entailment" in self.judges else None
-        )
+        self.searcher = Searcher(sources, similarity, self.judges["fluency"])
+        self.finalists = FinalistFilter(faults, entailment, self.faithfulness if entailment else None)
 
     def _saved_rules(self, saved: dict[str, Any]) -> list[Name]:
         home, options = self.checkpoint.name_or_path, self.checkpoint.hub_options
-        names = saved.get("rules", DEFAULT_RULES)
-        return [name if name in BUILT_IN_RULES else cached_file(home, Path(name).name, **options) for name in names]
+        return [
+            name if name in ("default", *BUILT_IN_RULES) else cached_file(home, Path(name).name, **options)
+            for name in saved.get("rules", ["default"])
+        ]
 
     @staticmethod
-    def _open_rules(rules: Name | Sequence[Name]) -> list[str | RuleIndex]:
+    def _open_rules(rules: Name | Sequence[Name], default: Sequence[str]) -> list[str | RuleIndex]:
         given = [rules] if isinstance(rules, str | os.PathLike) else list(rules)
-        names = dict.fromkeys(name for entry in given for name in (DEFAULT_RULES if entry == "default" else [entry]))
+        names = dict.fromkeys(name for entry in given for name in (default if entry == "default" else [entry]))
         if not names:
             raise ValueError("rules is empty; name at least one source.")
         paths = [Path(name) for name in names if name not in BUILT_IN_RULES]
@@ -110,10 +134,11 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
     def _rule_source(self, entry: str | RuleIndex, preset: str | Mapping[str, Any] | None) -> RuleSource:
         if isinstance(entry, RuleIndex):
             return IndexRules(entry)
-        if entry == "patterns":
-            return pattern_rules
-        if entry == "paraphraser":
-            return DraftRules(self.checkpoints.paraphraser, self.checkpoints.prompt)
+        if entry in ("patterns", "paraphraser"):
+            source = self.drafts if entry == "paraphraser" and self.drafts else pattern_rules
+            return self.faithfulness.judged(source) if self.faithfulness else source
+        if entry == "editor":
+            return EditorRules(load_editor(self.checkpoints))
         # A preset that was saved for another task may not give probabilities.
         if preset is None and "substituter" not in saved_settings(self.checkpoint).get("search", {}).get("rules", ()):
             preset = load_preset("fast")
@@ -134,6 +159,8 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         return source
 
     def _load(self, role: str, source: dict[str, Any]) -> Checkpoint:
+        if role == "similarity" and source == _GATE_SOURCE:
+            return self.checkpoints.load(AutoModelForMaskedLM, *GATE_MODEL)
         # Apart from the substituter's: the same checkpoint may be whole there and cut short here.
         return Checkpoints(self.checkpoint, "").load(_AUTO_CLASSES[role], **source)
 
@@ -144,7 +171,7 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
             inputs: A text, a dict with `text` and perhaps `protect`, or an iterable of these.
             protect: Words, phrases and (start, end) spans that stay as they are.
             method: "pts" looks for the best trade-offs between the criteria, and "mcpg" for the best score.
-            weights: "faithful", "balanced", "different", "paper", or the weights of the three criteria.
+            weights: "faithful", "balanced", "different", "paper", or the weights of the criteria.
             confidence: The least product of the confidences of a candidate's rules. Lower allows riskier edits.
             evaluations, seconds: How many candidates to score for each sentence, and for how long.
             top_k, seed: The most paraphrases (5; None for all), and the seed of the search.
@@ -152,7 +179,7 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
 
         Returns:
             For each input, its paraphrases, best first: dicts with the `paraphrase`, the criteria `similarity`,
-            `distance` and `fluency`, and their weighted `score`.
+            `distance`, `fluency` and `confidence`, their weighted `score`, and the `edits` that make it from the input.
 
         Example:
             >>> pipeline("paraphrase-search")("The firm closed several shops because sales fell.", top_k=3)
@@ -173,6 +200,8 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
         self, requests: list[tuple[str, list[Sentence]]], batch_size: int, progress: Progress = False, **chosen: Any
     ) -> list[Exploration]:
         options = SearchOptions(**{**self._saved_options, **chosen})
+        if self.drafts and not options.seconds:
+            self.drafts.read_ahead([sentence for _, sentences in requests for sentence in sentences])
         explorations = []
         for text, sentences in requests:
             shown = track(sentences, "Searching", progress)

@@ -3,7 +3,7 @@
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from ..models.loading import LazyCheckpoint
-from . import base, editing, paraphrasing, substitution, watermarking
+from . import augmentation, base, editing, paraphrasing, substitution, watermarking
 
 PIPELINES: dict[str, type[base.ParaphraserPipeline]] = {
     "lexical-substitution": substitution.LexicalSubstitutionPipeline,
@@ -12,6 +12,7 @@ PIPELINES: dict[str, type[base.ParaphraserPipeline]] = {
     "text-watermarking": watermarking.TextWatermarkingPipeline,
     "watermark-extraction": watermarking.WatermarkExtractionPipeline,
     "paraphrase-search": paraphrasing.ParaphraseSearchPipeline,
+    "text-augmentation": augmentation.TextAugmentationPipeline,
 }
 
 

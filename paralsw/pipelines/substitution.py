@@ -165,8 +165,7 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
 
     def reword(self, sentence: str, manner: str = "close") -> str:
         """The paraphraser's own greedy rewording of one sentence, "close" or "free". Nothing checks its meaning."""
-        prompts = {"close": self.checkpoints.prompt}
-        prompts["free"] = saved_settings(self.checkpoint).get("free_prompt", prompts["close"])
+        prompts = default_prompts(self.checkpoint, self.checkpoints.prompt)
         if manner not in prompts:
             raise ValueError(f"manner must be 'close' or 'free', got {manner!r}.")
         if len(check_text(sentence)) > MAX_SENTENCE_CHARACTERS:
@@ -216,6 +215,12 @@ class SubstituteRankingPipeline(LexicalSubstitutionPipeline):
 
 def default_prompt(model: PreTrainedModel | LazyCheckpoint) -> str:
     return saved_settings(model).get("prompt", T5_PROMPT if "t5" in model.config.model_type else "")
+
+
+def default_prompts(model: PreTrainedModel | LazyCheckpoint, close: str | None = None) -> dict[str, str]:
+    """The prompt for each manner of rewording. Most models have one for both."""
+    close = default_prompt(model) if close is None else close
+    return {"close": close, "free": saved_settings(model).get("free_prompt", close)}
 
 
 def _names_a_target(fields: dict[str, Any]) -> bool:

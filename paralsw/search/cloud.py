@@ -23,8 +23,7 @@ class Point:
 def pareto_front(points: Iterable[Point]) -> list[Point]:
     """The points that no other dominates, most similar first."""
     front: list[Point] = []
-    # In this order, a point comes after all that dominate it.
-    for point in sorted(points, key=lambda p: (-p.criteria.similarity, -p.criteria.distance, p.criteria.fluency)):
+    for point in sorted(points, key=lambda point: point.criteria.precedence):
         if not any(other.criteria.dominates(point.criteria) for other in front):
             front.append(point)
     return front
@@ -61,7 +60,7 @@ class Cloud:
             if text not in self._by_text and len(self._by_text) + len(new) <= self.evaluations:
                 new.setdefault(text, node)
         for (text, node), criteria in zip(new.items(), self.score(list(new)), strict=True):
-            self._by_text[text] = Point(text, criteria, node)
+            self._by_text[text] = Point(text, criteria._replace(confidence=self.lattice.confidence(node)), node)
         for node, text in texts.items():
             if text in self._by_text:
                 self.criteria[node] = self._by_text[text].criteria

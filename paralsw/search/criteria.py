@@ -1,4 +1,4 @@
-"""The three criteria of a candidate, and the paper's objective over them."""
+"""The criteria of a candidate, and the objective over them: the paper's, less a price on the risk of a fault."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -15,40 +15,49 @@ class Criteria(NamedTuple):
     similarity: float  # BERTScore against the source
     distance: float  # normalised character Levenshtein distance from the source
     fluency: float  # mean loss per token of a language model: lower is better
+    confidence: float = 1.0  # the product of the rules' chances of being right
+
+    @property
+    def precedence(self) -> tuple[float, ...]:
+        """In this order, criteria come before all that they dominate."""
+        return -self.similarity, -self.distance, self.fluency, -self.confidence
 
     def dominates(self, other: "Criteria") -> bool:
         return (
             self.similarity >= other.similarity
             and self.distance >= other.distance
             and self.fluency <= other.fluency
+            and self.confidence >= other.confidence
             and self != other
         )
 
 
 class Weights(NamedTuple):
-    """α, β and γ of the paper's equation 1."""
+    """α, β and γ of the paper's equation 1, and δ."""
 
     similarity: float
     distance: float
     fluency: float
+    risk: float = 0.0
 
     def score(self, criteria: Sequence[Any]) -> Any:
-        """The objective of three numbers, or of three arrays."""
-        similarity, distance, fluency = criteria
-        return self.similarity * similarity + self.distance * distance * similarity - self.fluency * fluency
+        """The objective of four numbers, or of four arrays."""
+        similarity, distance, fluency, confidence = criteria
+        gain = self.similarity * similarity + self.distance * distance * similarity
+        return gain - self.fluency * fluency - self.risk * (1 - confidence)
 
 
 NAMED_WEIGHTS = {
     "paper": Weights(3.0, 0.5, 0.025),
     "faithful": Weights(3.0, 0.5, 0.15),
-    "balanced": Weights(3.0, 4.0, 0.15),
+    "balanced": Weights(3.0, 4.0, 0.15, 3.0),
     "different": Weights(3.0, 12.0, 0.15),
 }
 DEFAULT_WEIGHTS = NAMED_WEIGHTS["balanced"]
 
 
 def read_weights(value: str | Sequence[float]) -> Weights:
-    """Weights from a name, from three numbers, or from a string of three numbers with commas between."""
+    """Weights from a name, from three or four numbers, or from a string of them with commas between."""
     if isinstance(value, str) and value in NAMED_WEIGHTS:
         return NAMED_WEIGHTS[value]
     try:
@@ -59,7 +68,7 @@ def read_weights(value: str | Sequence[float]) -> Weights:
         pass
     raise ValueError(
         f"weights must be one of {', '.join(NAMED_WEIGHTS)}, or three numbers of at least 0 "
-        f"for similarity, distance and fluency; got {value!r}."
+        f"for similarity, distance and fluency, and perhaps a fourth for risk; got {value!r}."
     )
 
 

@@ -1,85 +1,118 @@
-"""Phrase and reordering rules, aligned from a few of the paraphraser's own rewrites of the sentence."""
+"""Rules from the paraphraser's drafts. The words that a draft keeps are carried, so other rules can work on them."""
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from itertools import pairwise
 
-from ..models.checkpoints import Checkpoint
-from ..substitution.rewording import reword
-from ..text.inflection import all_lemmas
-from ..text.words import Span, token_spans
+from ..text.words import Span, piece_spans
+from .drafts import Drafter
 from .rules import Rule
-from .sentences import Sentence, Token
-from .word_rules import are_synonyms
+from .sentences import Sentence
 
-# Left alone, a general model copies. It may not repeat this many tokens of its input in a row.
-_LONGEST_COPY = 5
-# A difference that needs another one to make sense is at most this many matching words away from it.
-_REACH = 6
+# That of a draft which nothing has judged.
 _CONFIDENCE = 0.8
-_DRAFTS = 4
-_LINKING_WORDS = frozenset("a an the of that which to by 's , is are was were".split())
 _ENDINGS = ".?! "
-_ARTICLES = frozenset(["a", "an", "the"])
+_PAIRED_MARKS = [re.compile(marks) for marks in (r"[()]", r"[\[\]]", r'["“”]', r"\*+", r"(?<!\w)_+|_+(?!\w)")]
+_DIVIDER = re.compile(r"[:;|](?!\S)")
 
 
 class DraftRules:
-    def __init__(self, checkpoint: Checkpoint, prompt: str):
-        self.checkpoint, self.prompt = checkpoint, prompt
+    def __init__(self, drafter: Drafter):
+        self.drafter = drafter
+        self._drafts: dict[Sentence, list[str]] = {}
+
+    def read_ahead(self, sentences: Sequence[Sentence]) -> None:
+        """Write the drafts of the sentences that come next, which is faster together."""
+        due = [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._drafts]
+        known = self._drafts | dict(zip(due, self.drafter(due), strict=True))
+        self._drafts = {sentence: known[sentence] for sentence in sentences}
 
     def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:
-        prompt = self.prompt
-        # A general model that is told to paraphrase a question answers it.
-        if prompt.startswith("Paraphrase") and sentence.text.endswith("?"):
-            prompt = "Write a different question with the same meaning as this one: "
-        [drafts] = reword(
-            self.checkpoint, prompt, [sentence.text], _DRAFTS, encoder_no_repeat_ngram_size=_LONGEST_COPY
-        )
-        yield [rule for draft in drafts for rule in align(sentence, draft)]
+        if sentence not in self._drafts:
+            self.read_ahead([sentence])
+        yield [rule for draft in self._drafts[sentence] if (rule := align(sentence, draft))]
 
 
-def align(sentence: Sentence, draft: str) -> Iterator[Rule]:
-    """A rule for each smallest run of differences that neither loses nor adds content."""
-    old = sentence.tokens_in(0, len(sentence.text.rstrip(_ENDINGS)))
-    spans = list(token_spans(draft.rstrip(_ENDINGS)))
-    new = [draft[start:end].lower().replace("’", "'") for start, end in spans]
-    matcher = SequenceMatcher(None, [token.word for token in old], new, autojunk=False)
-    changes = [change[1:] for change in matcher.get_opcodes() if change[0] != "equal"]
-    for first, (old_start, _, new_start, _) in enumerate(changes):
-        reached = old_start
-        for next_start, old_end, _, new_end in changes[first:]:
-            if next_start - reached > _REACH:
-                break
-            reached = old_end
-            if _says_the_same([token.word for token in old[old_start:old_end]], new[new_start:new_end]):
-                yield _rule(old[old_start:old_end], draft, spans[new_start:new_end])
-                break
-
-
-def _says_the_same(old: Sequence[str], new: Sequence[str]) -> bool:
-    lost, added = ([word for word in side if word not in _LINKING_WORDS] for side in (old, new))
-    # A bare change of article, tense or number is nearly always for the worse.
-    if not lost or len(lost) != len(added) or (len(old) == len(new) == 1 and old[0] in all_lemmas(new[0])):
-        return False
-    if len(_ARTICLES & {*old}) > len(_ARTICLES & {*new}) or lost == added:
-        return False
-    for word in lost:
-        match = word if word in added else next((other for other in added if are_synonyms(word, other)), None)
-        if match is None:
-            return False
-        added.remove(match)
-    return True
-
-
-def _rule(old: list[Token], draft: str, spans: list[Span]) -> Rule:
-    """Words that the draft keeps are carried from the source, so they keep their case and can change further."""
-    unused = list(old)
+def align(sentence: Sentence, draft: str) -> Rule | None:
+    """The rule that writes the draft with the source's own ending. None if the draft disturbs brackets or markup."""
+    text, draft = sentence.text, draft.rstrip(_ENDINGS)
+    old, new = list(piece_spans(text.rstrip(_ENDINGS))), list(piece_spans(draft))
+    origins = _origins(_words(text, old), _words(draft, new))
+    if not old or not origins:
+        return None
     parts: list[str | Span] = []
-    for index, (start, end) in enumerate(spans):
-        word = draft[start:end].lower().replace("’", "'")
-        if index and re.match(r"\s", draft[start - 1]):
-            parts.append(" ")
-        kept = next((token for token in unused if token.word == word), None)
-        parts.append((kept.start, kept.end) if kept else word)
-        unused = [token for token in unused if token is not kept]
-    return Rule(old[0].start, old[-1].end, tuple(parts), _CONFIDENCE)
+    for at, (start, end) in enumerate(new):
+        origin, gap = origins.get(at), " " * (at > 0 and new[at - 1][1] < start)
+        if origin is None:
+            if not re.fullmatch(r"[^\W\d_]+(?:['-][^\W\d_]+)*|,", draft[start:end]):
+                return None
+            parts += [gap, _as_written(sentence, draft[start:end], opens=not at)]
+        elif _enclosure(text[: old[origin][0]]) != _enclosure(draft[:start]):
+            return None
+        elif origin - 1 == origins.get(at - 1):
+            parts[-1] = (parts[-1][0], old[origin][1])  # type: ignore[assignment]
+        else:
+            parts += [gap, old[origin]]
+    return _narrowed(old, list(filter(None, _with_odd_gaps(text, old, parts))))
+
+
+def _narrowed(old: Sequence[Span], parts: list[str | Span]) -> Rule:
+    """The rule from the word before its first change to the word after its last, so that it can join others."""
+    start, end = old[0][0], old[-1][1]
+    if not isinstance(first := parts[0], str) and first[0] == start and len(parts) > 1:
+        start = max(own for own, _ in old if own < first[1])
+        parts[0] = (start, first[1])
+    if not isinstance(last := parts[-1], str) and last[1] == end and len(parts) > 1:
+        end = min(own for _, own in old if own > last[0])
+        parts[-1] = (last[0], end)
+    return Rule(start, end, tuple(parts), _CONFIDENCE)
+
+
+def _enclosure(before: str) -> list[int]:
+    """Which brackets, quotations and emphases are open after this text, and how many colons and the like it has."""
+    return [*(len(marks.findall(before)) % 2 for marks in _PAIRED_MARKS), len(_DIVIDER.findall(before))]
+
+
+def _words(text: str, spans: Sequence[Span]) -> list[str]:
+    return [text[start:end].lower().replace("’", "'") for start, end in spans]
+
+
+def _origins(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+    """For each new word that is kept, its place among the old ones. The longest shared runs are matched first."""
+    lengths: dict[tuple[int, int], int] = {}
+    for at in reversed(range(len(new))):
+        for origin in (origin for origin, word in enumerate(old) if word == new[at]):
+            lengths[at, origin] = 1 + lengths.get((at + 1, origin + 1), 0)
+    origins: dict[int, int] = {}
+    for at, origin in sorted(lengths, key=lambda pair: (-lengths[pair], abs(pair[0] - pair[1]))):
+        for step in range(lengths[at, origin]):
+            if at + step in origins or origin + step in origins.values():
+                break
+            origins[at + step] = origin + step
+    return origins
+
+
+def _as_written(sentence: Sentence, word: str, opens: bool) -> str:
+    """A new word in the text's case and spelling. Any other capital stays, and marks the word as a new name."""
+    text = sentence.rules.text
+    if re.fullmatch(r"i(?:'\w+)?", word.lower()):
+        word = ("i" if text.islower() or re.search(r"\bi\b(?!\.)", text) else "I") + word[1:]
+    elif opens:
+        word = word[0].lower() + word[1:]
+    word = sentence.rules.register.respell(word)
+    return word.upper() if sentence.text.isupper() else word
+
+
+def _with_odd_gaps(text: str, old: Sequence[Span], parts: list[str | Span]) -> list[str | Span]:
+    """The parts with each line break or wide space that they left out, in place of the space nearest to its place."""
+    carried = [part for part in parts if not isinstance(part, str)]
+    for (_, start), (end, _) in pairwise(old):
+        if text[start:end] not in ("", " ") and not any(first <= start < last for first, last in carried):
+            offset, spaces = 0, {}
+            for at, part in enumerate(parts):
+                if part == " ":
+                    spaces[at] = abs(offset - start)
+                offset += len(part) if isinstance(part, str) else part[1] - part[0]
+            if spaces:
+                parts[min(spaces, key=spaces.__getitem__)] = (start, end)
+    return parts

@@ -1,5 +1,6 @@
 """Whether a source and a candidate each follow from the other, by a model trained on natural language inference."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import torch
@@ -17,12 +18,19 @@ class Entailment:
         self._label = labels["entailment"]
         self.both_ways = lru_cache(maxsize=1024)(self._both_ways)
 
-    @torch.inference_mode()
     def _both_ways(self, source: str, candidate: str) -> float:
         """The lesser of the two probabilities."""
+        return float(self.log_odds(source, [candidate]).min().sigmoid())
+
+    @torch.inference_mode()
+    def log_odds(self, source: str, candidates: Sequence[str]) -> torch.Tensor:
+        """That each candidate follows from the source, and the source from it, shape (candidates, 2)."""
         model = self.checkpoint.model
-        texts = [self.checkpoint.codec.defuse(collapse(text)) for text in (source, candidate)]
+        old, *new = (self.checkpoint.codec.defuse(collapse(text)) for text in (source, *candidates))
+        olds = [old] * len(new)
         pairs = self.checkpoint.tokenizer(
-            texts, texts[::-1], padding=True, truncation=True, max_length=500, return_tensors="pt"
+            olds + new, new + olds, padding=True, truncation=True, max_length=500, return_tensors="pt"
         )
-        return float(model(**pairs.to(model.device)).logits.float().softmax(-1)[:, self._label].min())
+        logits = model(**pairs.to(model.device)).logits.float().cpu()
+        others = logits.index_fill(1, torch.tensor([self._label]), -torch.inf).logsumexp(1)
+        return (logits[:, self._label] - others).view(2, -1).T

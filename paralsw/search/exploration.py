@@ -1,11 +1,12 @@
 """A finished search of a text, from which paraphrases can be chosen at any balance."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..models.locking import exclusive
-from ..text.edits import Edit, apply_edits
+from ..text.edits import apply_edits, edits_between
 from .cloud import Point
 from .criteria import Criteria, Weights, distance, read_weights
 from .finalists import FinalistFilter
@@ -41,16 +42,15 @@ class Exploration:
         return sorted(results, key=lambda result: -result["score"])
 
     def _join(self, points: list[Point], weights: Weights) -> dict[str, Any]:
-        edits = [
-            Edit(start=s.offset, end=s.offset + len(s.source.text), old=s.source.text, new=point.text)
-            for s, point in zip(self.sentences, points, strict=True)
-        ]
+        pairs = list(zip(self.sentences, points, strict=True))
+        edits = [edit for own, point in pairs for edit in edits_between(own.source.text, point.text, own.offset)]
         paraphrase = apply_edits(self.text, edits)
-        total = sum(len(edit["old"]) for edit in edits)
-        shares = [(len(edit["old"]) / total, point.criteria) for edit, point in zip(edits, points, strict=True)]
+        total = sum(len(own.source.text) for own in self.sentences)
+        shares = [(len(own.source.text) / total, point.criteria) for own, point in pairs]
         criteria = Criteria(
             sum(share * own.similarity for share, own in shares),
             distance(self.text, paraphrase),
             sum(share * own.fluency for share, own in shares),
+            math.prod(own.confidence for _, own in shares),
         )
-        return {"paraphrase": paraphrase, **criteria._asdict(), "score": weights.score(criteria)}
+        return {"paraphrase": paraphrase, **criteria._asdict(), "score": weights.score(criteria), "edits": edits}

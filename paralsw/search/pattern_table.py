@@ -1,4 +1,4 @@
-r"""English phrases and word orders that keep a sentence's meaning. They are model-written.
+r"""English word orders and forms of question that keep a sentence's meaning. They are model-written.
 
 An entry is `confidence pattern => template / template`, and may go on in indented lines. A pattern is a regular
 expression over tokens, with these elements:
@@ -12,7 +12,8 @@ expression over tokens, with these elements:
 Rules combine when one lies inside a part that the other carries. So [ ] must cover whatever a rewrite leans on: the
 "that" added after "said" needs the clause that follows.
 
-In a template, {a:VBD} is the verb `a` in the form of that Penn tag. Confidences are estimates, not measurements.
+In a template, {a:VBD} is the verb `a` in the form of that Penn tag. Confidences are estimates, for where no
+model judges the result.
 """
 
 CLASSES = {
@@ -42,7 +43,6 @@ CLASSES = {
     "day": "monday | tuesday | wednesday | thursday | friday | saturday | sunday",
     "date": "in ( @month CRD? | ( early | late )? # ) | on ( @day | ( CRD @month | @month CRD ) ( ,? CRD )? )"
     " | ( last | next | this ) ( week | month | year | night ) | yesterday",
-    "amount": r"\$ | CRD",
     "because": "because | after | before | when | if | unless | once | until",
     "although": "although | though | even though | whereas",
     "scene": "( in | on | at | near ) ( a | an | the ) ( AJ0 | NN1 ){0,2} ( field | street | court | beach | room"
@@ -58,20 +58,33 @@ CLASSES = {
     " | organized | produced | proposed | published | purchased | recorded | rejected | released | replaced | signed"
     " | sold | succeeded | supported | won | wrote",
     "place": "in | on | at | near | under | inside",
+    # A stretch with no comma or divider in it.
+    "run": r"( !( , | \; | \: | \— | \– | \- | \. | \! | \? ) _ )+",
+    "refers": "he | she | it | they | him | her | them | his | their | such",
+    "main": "!( then | so | CJC | ~{0,3} @refers ) @run ( , !( but | so | which | CJC @subject @finite ) @run )*",
+    "setting": "if | when | once | unless | before | after | because | until | whenever | as soon as",
+    "command": "please? ( VVB | VVI ) | ( you | we | i ) VM0 AV0? VVI",
+    "object": r"( !( @joint | @negation | @finite | TO0 ) ( ~ | \" ) ){2,}",
+    "tail": "!( _* @refers ) @run",
+    "takes_to": "want | need | ask | tell | allow | help | get | expect | encourage | invite | require | enable | like"
+    " | able | free | how | way | ways | time | option | ability | right | permission | opportunity | reason | try",
+    "aside": "however | for example | for instance | therefore | in fact | of course | in addition | similarly",
 }
 
 PATTERNS = r"""
 # An opening adverbial moves to the end. A pronoun must not come before what it stands for.
 0.95 ^ [ a:( @date ) ,? b:( @clause ) ] @end => {b} {a}
-0.93 ^ [ a:( ( in | during | after | before | at | since | from ) @plain+ ) , !( ~* @pronoun | ~{15,} )
-    b:( @clause ) ] @end => {b} {a}
-0.93 ^ [ a:( @because ~+ ) , !( ~* @pronoun | then ) b:( @clause ) ] @end => {b} {a}
+0.82 ^ [ a:( @setting @run ) , !( ~* @setting ) b:( @main ) ] @end => {b} {a}
+0.82 ^ [ a:( ( ( in order )? to V.I | for more | as ( i | we | you ) ) @run? ) , !( ~* @negation ) b:( @main ) ] @end
+    => {b} {a}
+0.82 ^ !( @aside | for more | in ( other | general | short | particular | contrast | turn ) | on the other | at least )
+    [ a:( ( in | during | at | since | from | for | with | under | on | by | through ) @run ) ,
+    !( ~* @negation ) b:( @main ) ] @end => {b} {a}
+0.93 ^ [ a:( @aside ) , b:( @np ( of @np )? ) c:( @finite ) ] => {b}, {a}, {c}
 0.93 ^ [ a:( @because ( i | you | we ) ~+ ) , !( then ) b:( ( VM0 | DTQ | AVQ | V.B | V.Z ) ~+ ) ] \? $ => {b} {a}
-0.95 ^ [ a:( ( @although | despite ) ~+ ) , !( ~* @pronoun ) b:( @subject ~+ ) ] @end => {b}, {a}
+0.82 ^ [ a:( ( @although | despite | while | since ) @run ) , b:( @main ) ] @end => {b}, {a}
 0.96 ^ [ a:( according to ~+ ) , b:( @nameless ) ] @end => {b}, {a}
 0.95 ^ [ a:( however | meanwhile | for example | for instance | unfortunately ) , b:( @clause ) ] @end => {b}, {a}
-0.92 ^ [ a:( ( for | with | under | on | by | at | in | after | during ) @plain+ ) , !( _* @pronoun )
-    b:( @subject @verb @plain{0,8} ) ] @end => {b} {a}
 0.93 ^ [ a:( @date ) ,? b:( @subject @verb ( @plain | , )* ) ] @end => {b} {a}
 
 # A closing adverbial moves to the front.
@@ -79,8 +92,13 @@ PATTERNS = r"""
     !( _* ( # | @date | and AV0? V ) ) ( , VVG | PRP ) => {a}, {b}
 0.95 ^ !( ~* ( PRP | PRF | CJC | AJ0 | later | earlier | early | late ) @date @end )
     !( _* ( # | @date ) _* @date @end ) [ b:( @clause ) a:( @date ) ] @end => {a}, {b}
-0.93 ^ !( ~* ( AV0 | CRD | NN2 | @day ) ,? ( when | after | before ) | ~* AV0 @because )
-    [ b:( @clause ) ,? a:( @because !( VVG | VVN ) @nameless ) ] @end => {a}, {b}
+0.82 ^ !( PRP | CJC | !( please ) AV0 | _* ( AV0 | CRD | CJC | PRP | know | see | ask | check | @be ) ,? @setting )
+    [ b:( ( !( @joint | @negation ) ~ ){2,} ) ,? a:( @setting !( _* @refers ) @run ) ] @end => {a}, {b}
+0.82 ^ !( ~* @takes_to ~{0,3} to V.I ) [ b:( ( @command | @subject @verb ) @object ) a:( ( in order )? to V.I @tail ) ]
+    @end => {a}, {b}
+0.82 ^ [ b:( ( @command | @subject @verb ) @object )
+    a:( ( for more | by VVG | during | through | throughout | at the end | as part of | in the ) @tail ) ] @end
+    => {a}, {b}
 0.92 ^ [ b:( @clause ) a:( during @np ) ] @end => {a}, {b}
 0.95 ^ [ b:( @subject ~+ ) , a:( @although @nameless ) ] @end => {a}, {b}
 0.96 ^ [ b:( @subject @words ) , a:( according to @nameless ) ] @end => {a}, {b}
@@ -108,8 +126,10 @@ PATTERNS = r"""
 # The two sides of "and" change places, where nothing else can belong to only one of them.
 0.92 ( PRP | PRF | VV | both ) [ a:( ( a | an ) AJ0? NN1{1,2} ) and b:( ( a | an ) AJ0? NN1{1,2} ) ] @end
     => {b} and {a}
-0.92 ( with | for | of | about | between | VV ) [ a:( NN2 | NN1 ) and b:( NN2 ) ] @stop !( ~* respectively )
-    => {b} and {a}
+0.82 ( PRP | PRF | VV | DPS | the | these ) [ a:( NN ) c:( and | or ) b:( !( others | vice ) NN ) ] ( @stop | @finite | to )
+    !( _* respectively ) => {b} {c} {a}
+0.82 ( PRP | PRF | VV | DPS | the ) [ a:( NN | AJ0 NN ) , b:( !( other ) ( NN | AJ0 NN ) ) ] ( , @plain{1,3} )* ,
+    ( and | or ) !( _* respectively ) => {b}, {a}
 0.92 ( PRP | PRF | VV | both ) !( north | south | east | west | central )
     [ a:( the? NP0{1,3} ) and b:( NP0{1,3} | the ( AJ0 | NN1 | NP0 ){0,3} NP0 ) ] ( \. | \? ) $ => {b} and {a}
 0.94 ^ @subject ( is | was ) [ a:( ( a | an | the ) @unjoined+ ) and b:( ( a | an | the ) @unjoined+ ) ] @end
@@ -121,7 +141,7 @@ PATTERNS = r"""
 0.92 @be [ a:( VVN ) and b:( directed | produced | written | operated | edited ) ] by => {b} and {a}
 0.92 ^ [ a:( NP0{1,3} ) and b:( NP0{1,3} ) ] !( _* respectively ) V => {b} and {a}
 0.92 ^ [ a:( ( a | an ) AJ0? NN1{1,2} ) and b:( ( a | an ) AJ0? NN1{1,2} ) ] V => {b} and {a}
-0.90 @be !( black | red ) [ a:( AJ0 ) and b:( AJ0 ) ] @stop => {b} and {a}
+0.82 ( V | AT0 | PRP | PRF | DPS ) !( black | red ) [ a:( AJ0 ) c:( and | or ) b:( !( other ) AJ0 ) ] ( @stop | NN ) => {b} {c} {a}
 
 # Active and passive.
 0.92 ^ [ a:( @np ) b:( @acted ) c:( @singular ) ] ( @date | by CRD | @end ) => {c} was {b:VBN} by {a}
@@ -208,127 +228,8 @@ PATTERNS = r"""
 0.94 ^ [ what is the reason ( for | behind ) ] => what explains
 0.94 ^ [ where can i ( get | find ) ] @det => where do I find
 
-# Quantity.
-0.96 [ ( a lot of | lots of ) ] AJ0? ( NN2 | people ) => many / plenty of
-0.94 !( how | so | too | as | the | DPS | that ) ~ [ many ] AJ0? ( NN2 | people ) => a lot of / numerous
-0.94 ^ [ many ] AJ0? ( NN2 | people ) => a lot of / numerous
-0.96 [ a number of ] AJ0? NN2 => several
-0.95 ( ^ | PRP | VV ) [ several ] AJ0? ( NN2 | people ) => a number of
-0.95 [ a ( variety | range ) of ] AJ0? NN2 => various
-0.93 [ a bunch of ] AJ0? people => a group of
-0.94 [ a couple of ] ( days | weeks | months | years | hours | times | people ) => a few
-0.96 [ most of ] the NN2 => the majority of
-0.96 [ the majority of ] the => most of
-0.96 ( ^ | VV | PRF | by | at | for | with | to ) [ more than ] @amount => over
-0.93 ( ^ | VB | PRF | by | for | with | to ) [ over ] @amount => more than
-0.95 ( ^ | VB | PRF | by | at | for | or | to | rose | fell ) [ about ] @amount => roughly / approximately / around
-0.96 [ ( approximately | roughly ) ] @amount => about / around
-0.96 [ nearly ] ( @amount | all | every ) => almost
-0.96 [ almost ] ( @amount | all | every ) => nearly
-0.96 CRD NN? [ per ] ( share | day | week | month | year ) => a
-0.95 ( cents | CRD ) [ a ] share => per
-0.95 [ every ] ( day | week | month | year ) => each
-0.95 [ all of ] ( the | DPS ) => all
-
-# Place and time.
-0.96 ( NN | V | ^ ) [ next to ] ( @det | NN | each other ) => beside / alongside
-0.96 [ beside ] !( the point ) @det => next to
-0.94 ( NN | V ) [ near ] ( @det | NP0 ) => close to
-0.95 ( NN | V ) [ close to ] ( AT0 | NP0 ) => near
-0.94 ( NN | VV ) [ on top of ] ( a | an | the ) => atop / on
-0.95 ( man | woman | boy | girl | person | people | men | women ) [ in ] ( a | an )? AJ0{0,2} ( shirt | suit | dress
-    | jacket | coat | uniform ) => wearing
-0.94 ( NN | VV ) [ in ] ( a | the ) ( bowl | box | basket | room | kitchen | bathroom | building | cage ) @stop
-    => inside
-0.96 [ atop ] => on top of
-0.95 [ ( underneath | beneath ) ] @det => under
-0.95 [ inside of ] @det => inside
-0.95 [ outside of ] ( @det | NP0 ) => outside
-0.94 [ in the middle of ] ( a | the ) ( room | field | street | road | table | city | town ) => in the center of
-0.94 ( walking | riding | driving | traveling | walks | rides | drives ) [ down ] ( a | the ) AJ0? ( street | road
-    | sidewalk | path ) => along
-0.96 [ ( all over | around | across | throughout ) the world ] @stop => worldwide
-0.96 [ prior to ] => before
-0.94 [ before ] ( VVG | the @plain+ @stop ) => prior to
-0.94 ( ^ | , | V ) [ after ] ( the | his | her | their ) ( war | death | election | retirement | release ) => following
-0.96 [ the following ] ( day | week | month | year | season ) => the next
-0.96 [ a year earlier ] => a year before
-0.95 [ ( right now | at the moment | at present ) ] @stop => at this time
-0.95 @be [ currently ] => now / at present
-0.95 [ ( afterwards | afterward ) ] => after that
-0.95 ( @subject | @be ) [ later ] VV => subsequently
-0.96 [ subsequently ] => later
-0.94 @be [ originally ] VVN => initially
-0.96 [ so far ] ( @stop | V ) => to date
-0.95 [ from time to time ] => now and then
-
-# Connectives.
+# A connective changes sides.
 0.94 ^ [ a:( @subject ~* @finite ( !( @joint ) ~ )* ) , but b:( @subject @verb ) ] => although {a}, {b}
 0.94 ^ [ a:( @subject ~* @finite ( !( @joint ) ~ )* ) , so b:( @subject @verb ) ] => because {a}, {b}
 0.94 ^ [ a:( @clause ) b:( in order to V.I @plain* ) ] @end => {b}, {a}
-0.97 [ in order to ] => to
-0.96 !( just | only ) ~ [ because of ] => due to / owing to
-0.94 ( ^ | VV | NN | , ) [ due to ] ( @det | NN | AJ ) => because of / as a result of
-0.95 [ as a result of ] => because of
-0.95 [ as a result ] , => consequently
-0.96 ( ^ | , ) [ ( although | though ) ] @subject => even though
-0.96 [ even though ] => although
-0.96 [ despite ] => in spite of
-0.96 [ in spite of ] => despite
-0.96 [ for example ] @stop => for instance
-0.96 [ for instance ] @stop => for example
-0.95 ^ [ ( in addition | moreover | furthermore | additionally ) ] , => also / what is more
-0.93 ^ [ however , ] @subject => but
-0.93 ^ [ but ] @subject => however,
-0.95 [ therefore ] => thus
-0.95 NN2 ,? [ such as ] => like
-0.94 NN [ as well as ] ( @det | NN | NP0 ) ( !( @finite ) _ )* $ => and also
-0.96 [ instead of ] ( @det | NN | VVG ) => rather than
-0.96 [ compared with ] => compared to
-0.96 [ compared to ] @amount => compared with
-0.96 [ ( with regard to | in regard to | with respect to ) ] => regarding
-0.95 ( information | questions | details | concerns ) [ about ] => regarding
-0.95 [ ( apart | aside ) from ] => other than
-0.95 ( know | ask | asked | wonder | see | check | tell ) [ if ] @subject => whether
-0.96 [ someone ] => somebody
-0.96 [ anyone ] => anybody
-0.96 [ everyone ] => everybody
-0.96 [ each other ] !( NN ) => one another
-
-# Verb phrases.
-0.96 @be [ located ] PRP => situated
-0.94 [ is ( located | situated ) ] ( in | on | near | between | CRD ) => lies
-0.94 ( ^ | @be | , ) also? [ known as ] => referred to as / called
-0.95 NN [ full of ] => filled with
-0.95 NN [ filled with ] !( CRD ) => full of
-0.95 NN [ covered in ] => covered with
-0.94 NN [ covered with ] => covered in
-0.94 ( man | woman | boy | girl | person | child | people | men | women ) [ wearing ] ( a | an )? AJ0{0,2} ( shirt
-    | suit | dress | jacket | coat | uniform ) => dressed in
-0.95 [ dressed in ] => wearing
-0.93 ( man | woman | boy | girl | person | people | men | women ) @be? [ sitting ] ( at | on | in ) => seated
-0.95 [ ( is | are ) able to ] => can
-0.94 [ ( was | were ) able to ] => managed to
-0.95 [ plans to ] V.I => intends to
-0.95 [ consists of ] => is made up of
-0.95 [ took place ] => occurred / happened
-0.95 [ takes place ] => occurs / happens
-0.95 [ took part in ] => participated in
-0.95 [ take part in ] => participate in
-0.95 [ participated in ] => took part in
-0.95 [ participate in ] => take part in
-0.95 [ returned to ] NP0 => went back to
-0.95 [ went back to ] => returned to
-0.95 [ find out ] ( if | whether | how | what | who | why ) => learn
-0.94 [ get rid of ] => eliminate
-0.95 [ make ] money => earn
-0.95 [ earn ] money => make
-0.95 [ make sure ] ( that | @subject ) => ensure
-0.95 [ prepare for ] => get ready for
-0.95 [ getting ready to ] => preparing to
-0.95 [ preparing to ] => getting ready to
-0.94 [ was born and raised ] => was born and brought up
-0.94 ( a | an ) AJ0? NN1 [ called ] ( NP0 | \" | \` ) => known as
-0.95 [ is part of ] the => forms part of
-0.95 [ is a member of ] the => belongs to
 """

@@ -52,9 +52,9 @@ def draw(exploration: "Exploration", file_format: str = "png") -> bytes:
 def _draw_panel(axes: Any, search: "SentenceSearch", x: int, y: int, weights: Weights) -> None:
     groups = [(search.cloud, "Candidates", "tab:blue", "."), (search.front, "Pareto front", "tab:orange", "o")]
     for points, label, color, marker in [*groups, ([search.source], "Source", "black", "*")]:
-        values = np.array([point.criteria for point in points]).reshape(-1, 3)
+        values = np.array([point.criteria for point in points]).reshape(-1, len(search.source.criteria))
         axes.scatter(values[:, x], values[:, y], color=color, marker=marker, label=label)
-    # Lines of equal score, with the third criterion held at the source's value.
+    # Lines of equal score, with the other criteria held at the source's values.
     grid = [np.full((30, 30), value) for value in search.source.criteria]
     grid[x], grid[y] = np.meshgrid(*(np.linspace(low, high, 30) for low, high in (axes.get_xlim(), axes.get_ylim())))
     if np.ptp(scores := weights.score(grid)):

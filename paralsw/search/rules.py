@@ -1,7 +1,7 @@
 """A rule rewrites one span of a sentence. It may carry parts of the span along, in any order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -43,7 +43,7 @@ class Rule:
 
 
 class RuleSource(Protocol):
-    def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:
+    def __call__(self, sentence: Sentence) -> Iterable[list[Rule]]:
         """The rules for a sentence, a few at a time, so that a budget of seconds can cut the work short."""
 
 

@@ -3,12 +3,12 @@
 import math
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..models.checkpoints import Checkpoint
 from .cloud import Cloud, Point, pareto_front
-from .criteria import Scorer, collapse, read_weights
+from .criteria import Measure, Scorer, collapse, read_weights
 from .fluency import LogPerplexity
 from .lattice import Lattice
 from .mcpg import mcpg
@@ -16,7 +16,6 @@ from .options import SearchOptions
 from .pts import pts
 from .rules import Rule, RuleSource
 from .sentences import Sentence
-from .similarity import BertScore
 
 # Of a budget of seconds.
 _RULES_SHARE = 0.6
@@ -38,8 +37,8 @@ class SentenceSearch:
 class Searcher:
     """Keeps the last sentence's rules and scores, so that another method or budget pays only for what is new."""
 
-    def __init__(self, sources: Sequence[RuleSource], encoder: Checkpoint, language_model: Checkpoint):
-        self.sources, self.encoder, self.language_model = list(sources), encoder, language_model
+    def __init__(self, sources: Sequence[RuleSource], similarity: Callable[[str], Measure], language_model: Checkpoint):
+        self.sources, self.similarity, self.language_model = list(sources), similarity, language_model
         self._rules: dict[Sentence, list[Rule]] = {}
         self._scorers: dict[str, Scorer] = {}
 
@@ -55,7 +54,7 @@ class Searcher:
 
     def scorer(self, source: str, batch_size: int) -> Scorer:
         if source not in self._scorers:
-            similarity, fluency = BertScore(self.encoder, collapse(source)), LogPerplexity(self.language_model)
+            similarity, fluency = self.similarity(collapse(source)), LogPerplexity(self.language_model)
             self._scorers = {source: Scorer(source, similarity, fluency)}
         self._scorers[source].batch_size = batch_size
         return self._scorers[source]

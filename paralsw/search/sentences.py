@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from ..editing.locks import locked_spans
 from ..editing.rules import EditingRules
@@ -14,6 +15,8 @@ MAX_TEXT_CHARACTERS = 20_000
 MAX_SENTENCE_CHARACTERS = 800
 
 _OPEN_CLASSES = ("NN", "NP", "AJ", "UNC", "ZZ")
+_ORDERS = frozenset("add book find get give play put rate reserve search show tell watch".split())
+_FINITE_VERB, _JOINT = re.compile("V.[DZ]|V[BDH]B|VM0"), re.compile("CJ[ST]|DTQ|PNQ|AVQ")
 
 
 @dataclass(frozen=True)
@@ -85,10 +88,21 @@ def _read(text: str, offset: int, rules: EditingRules, protected: set[int]) -> S
     words = [_unshouted(text, start, end)[:30].replace("’", "'") for start, end in spans]
     tags = tagger().tag_sent(words, taglevel=0)
     opening = next(index for index, word in enumerate(words) if word[0].isalnum())
-    capital = _reason_for_capital(text, spans[opening], tags[opening:])
+    # "Play Adele" opens with a verb, and "Play Store is down" with a name.
+    own_tags = [tag for (start, _), tag in zip(spans, tags, strict=True) if offset + start not in protected]
+    is_order = (
+        words[opening].lower() in _ORDERS
+        and offset + spans[opening][0] not in protected
+        and not any(map(_FINITE_VERB.match, takewhile(lambda tag: not _JOINT.match(tag), own_tags[opening + 1 :])))
+        and len(spans) > opening + 1
+        and words[opening + 1][0].isalnum()
+    )
+    capital = "position" if is_order else _reason_for_capital(text, spans[opening], tags[opening:])
     tokens = []
     for index, ((start, end), word, tag) in enumerate(zip(spans, words, tags, strict=True)):
-        if own := rules.numbers(offset + start, offset + end):  # the two halves of "it's" are judged as one word
+        if is_order and index == opening:
+            fixed = not rules.is_prose(offset + start, offset + end)
+        elif own := rules.numbers(offset + start, offset + end):  # the two halves of "it's" are judged as one word
             fixed = rules.is_fixed(rules.starts[own[0]], rules.ends[own[0]]) or (
                 index == opening and capital != "position"
             )

@@ -1,4 +1,4 @@
-"""BERTScore (Zhang et al., 2019): F1 over a greedy matching of token states, with no idf and no rescaling."""
+"""BERTScore (Zhang et al., 2019): F1 over a greedy matching of token states, with no idf."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,6 +10,8 @@ from ..models.checkpoints import Checkpoint
 from ..models.tokens import pad, similar_lengths
 
 LAYER = 8
+# RoBERTa's scores crowd near 1. This spreads them as widely as those of the paper's BERT, which the weights assume.
+ROBERTA_BASELINE = 0.72
 _MAX_TOKENS = 500
 
 
@@ -34,7 +36,8 @@ def token_states(checkpoint: Checkpoint, texts: Sequence[str]) -> list[torch.Ten
     states = {}
     for group in similar_lengths([len(row) for row in rows]):
         inputs = pad([rows[index] for index in group], checkpoint.tokenizer.pad_token_id, model.device)
-        output = torch.nn.functional.normalize(model.base_model(*inputs).last_hidden_state.float(), dim=-1)
+        layers = model.base_model(*inputs, output_hidden_states=True).hidden_states
+        output = torch.nn.functional.normalize(layers[: LAYER + 1][-1].float(), dim=-1)
         states.update({index: row[: len(rows[index])] for index, row in zip(group, output, strict=True)})
     return [states[index] for index in range(len(rows))]
 
@@ -49,10 +52,10 @@ def f1(reference: torch.Tensor, candidate: torch.Tensor) -> float:
 
 
 class BertScore:
-    """Scores texts against one source, which is read once."""
+    """Scores texts against one source, which is read once. An F1 of `baseline` or less becomes 0."""
 
-    def __init__(self, checkpoint: Checkpoint, source: str):
-        self.checkpoint, self.source = checkpoint, source
+    def __init__(self, checkpoint: Checkpoint, source: str, baseline: float = 0.0):
+        self.checkpoint, self.source, self.baseline = checkpoint, source, baseline
         self._reference: torch.Tensor | None = None
 
     def __call__(self, texts: Sequence[str]) -> list[float]:
@@ -61,4 +64,4 @@ class BertScore:
         if self._reference is None:
             self._reference = states.pop()
         scores = {text: f1(self._reference, row) for text, row in zip(others, states, strict=True)}
-        return [scores.get(text, 1.0) for text in texts]
+        return [max(0.0, scores.get(text, 1.0) - self.baseline) / (1 - self.baseline) for text in texts]

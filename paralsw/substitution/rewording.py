@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Any
 
 import torch
-from transformers import GenerationConfig
+from transformers import GenerationConfig, LogitsProcessor, LogitsProcessorList
+from transformers.modeling_outputs import BaseModelOutput
 
 from ..models.checkpoints import Checkpoint
 from ..models.tokens import TokenCodec, pad
@@ -66,12 +66,13 @@ class LosslessCodec:
 
 @torch.inference_mode()
 def reword(
-    checkpoint: Checkpoint, prompt: str, sentences: Sequence[str], beams: int = 1, **settings: Any
+    checkpoint: Checkpoint,
+    prompt: str,
+    sentences: Sequence[str],
+    beams: int = 1,
+    processors: Sequence[LogitsProcessor] = (),
 ) -> list[list[str]]:
-    """For each sentence, the results of a beam search, best first, less those that lost an unknown character.
-
-    `settings` are further ones of `GenerationConfig`.
-    """
+    """For each sentence, the results of a beam search, best first, less those that lost an unknown character."""
     model, lossless = checkpoint.model, LosslessCodec(checkpoint.codec)
     sentences = [re.sub("[ \t\r\n]+", " ", sentence).strip(" ") for sentence in sentences]
     sentinels = [lossless.sentinels(sentence) for sentence in sentences]
@@ -80,8 +81,17 @@ def reword(
     # A checkpoint's own settings suit its first task.
     plain = {"do_sample": False, "min_length": 0, "no_repeat_ngram_size": 0, "length_penalty": 1.0}
     longest = ids.shape[1] * 3 // 2 + _SPARE_TOKENS
-    config = GenerationConfig(num_beams=beams, num_return_sequences=beams, max_length=longest, **plain | settings)
-    output = model.generate(ids, attention_mask=mask, generation_config=config).view(len(sentences), beams, -1)
+    config = GenerationConfig(num_beams=beams, num_return_sequences=beams, max_length=longest, **plain)
+    # Rows that reword the same sentence share its encoding.
+    distinct, places = ids.unique(dim=0, return_inverse=True)
+    seen = torch.zeros_like(distinct).index_copy(0, places, mask)
+    encoded = BaseModelOutput(model.get_encoder()(distinct, seen).last_hidden_state[places])
+    output = model.generate(
+        encoder_outputs=encoded,
+        attention_mask=mask,
+        generation_config=config,
+        logits_processor=LogitsProcessorList(processors),
+    ).view(len(sentences), beams, -1)
     results = []
     for sentence, own, sequences in zip(sentences, sentinels, output.tolist(), strict=True):
         drafts = (LosslessCodec(checkpoint.decoder_codec).decode(sequence, own) for sequence in sequences)

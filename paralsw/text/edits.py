@@ -1,7 +1,11 @@
 """Edits applied to a string. Offsets count characters of the text before any edit."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
 from typing import Any, TypedDict
+
+_PIECE = re.compile(r"\s*(?:[^\W_]+(?:[-'’][^\W_]+)*|\S)|\s+")
 
 
 class Edit(TypedDict):
@@ -28,6 +32,19 @@ def edited_span(text: str, start: int, end: int, edits: Iterable[Edit]) -> str:
     inside = (edit for edit in edits if start <= edit["start"] and edit["end"] <= end)
     moved = [Edit(start=e["start"] - start, end=e["end"] - start, old=e["old"], new=e["new"]) for e in inside]
     return apply_edits(text[start:end], moved)
+
+
+def edits_between(old: str, new: str, offset: int = 0) -> list[Edit]:
+    """Edits of whole words and marks that turn the sentence `old`, which stands at `offset`, into `new`."""
+    before, after = _PIECE.findall(old), _PIECE.findall(new)
+    edits = []
+    for kind, first, last, new_first, new_last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if kind != "equal":
+            lost, added = "".join(before[first:last]), "".join(after[new_first:new_last])
+            space = int(lost[:1] == added[:1] == " ")
+            start = offset + sum(map(len, before[:first]))
+            edits.append(Edit(start=start + space, end=start + len(lost), old=lost[space:], new=added[space:]))
+    return edits
 
 
 def shared_ends(one: Sequence[object], other: Sequence[object]) -> tuple[int, int]:

@@ -58,6 +58,11 @@ def is_wording(text: str) -> bool:
     return bool(_WORDS.fullmatch(text))
 
 
+def piece_spans(text: str) -> Iterator[Span]:
+    """The text's words and marks of punctuation."""
+    return (piece.span() for piece in _PIECE.finditer(text))
+
+
 def token_spans(text: str) -> Iterator[Span]:
     """The text cut as a tagger needs it: words, marks of punctuation, and endings such as "n't" and "'s"."""
     for piece in _PIECE.finditer(text):

@@ -41,6 +41,11 @@ brown\ttan
 """
 
 
+def alike(results):
+    """For comparing results whose scores differ by rounding."""
+    return [{k: pytest.approx(v, abs=1e-4) if isinstance(v, float) else v for k, v in own.items()} for own in results]
+
+
 @pytest.fixture(scope="package", autouse=True)
 def index_cache(tmp_path_factory):
     folder = tmp_path_factory.mktemp("indexes")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from evaluation.paraphrasing.lattices import MadeUpProblem, random_search
 from paralsw.search import cloud as cloud_module
 from paralsw.search.cloud import ROUND, Cloud, Point, pareto_front
-from paralsw.search.criteria import DEFAULT_WEIGHTS, NAMED_WEIGHTS, Criteria
+from paralsw.search.criteria import DEFAULT_WEIGHTS, NAMED_WEIGHTS, Criteria, read_weights
 from paralsw.search.mcpg import mcpg
 from paralsw.search.pts import pts, uniform_sample
 
@@ -17,7 +17,7 @@ SEARCHES = [pts, partial(pts, sample=uniform_sample), partial(mcpg, weights=DEFA
 
 
 def undominated(points):
-    gains = {p.text: (p.criteria.similarity, p.criteria.distance, -p.criteria.fluency) for p in points}
+    gains = {p.text: (p.criteria.similarity, p.criteria.distance, -p.criteria.fluency, p.criteria[3]) for p in points}
     return {
         text
         for text, own in gains.items()
@@ -38,7 +38,7 @@ def run(search, problem, budget, seed=0):
     return cloud.points
 
 
-@given(st.lists(st.tuples(*[st.sampled_from([0.0, 0.5, 1.0])] * 3), max_size=12))
+@given(st.lists(st.tuples(*[st.sampled_from([0.0, 0.5, 1.0])] * 4), max_size=12))
 def test_the_front_is_exact_with_ties(rows):
     points = [Point(str(number), Criteria(*row)) for number, row in enumerate(rows)]
     assert texts(pareto_front(points)) == undominated(points)
@@ -46,6 +46,12 @@ def test_the_front_is_exact_with_ties(rows):
 
 def test_the_objective_is_the_papers():
     assert NAMED_WEIGHTS["paper"].score(Criteria(0.95, 0.28, 4.34)) == pytest.approx(2.85 + 0.133 - 0.1085)
+
+
+def test_only_a_fourth_weight_puts_a_price_on_risk():
+    sure, unsure = Criteria(0.9, 0.3, 4), Criteria(0.9, 0.3, 4, 0.75)
+    assert read_weights("3,4,0.15").score(unsure) == read_weights("3,4,0.15,2").score(sure)
+    assert read_weights("3,4,0.15,2").score(unsure) == pytest.approx(read_weights("3,4,0.15").score(sure) - 0.5)
 
 
 @pytest.mark.parametrize("seed", range(4))

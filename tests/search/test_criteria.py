@@ -57,7 +57,7 @@ def test_each_text_is_scored_once_in_batches():
     seen = []
     scorer = Scorer("ab", lambda batch: seen.append(batch) or [1.0] * len(batch), lambda batch: [2.0] * len(batch), 2)
     scorer(["a b", "a\n b", "c", "d"])
-    assert scorer(["d", "ad"])[1] == (1.0, 0.5, 2.0)
+    assert scorer(["d", "ad"])[1] == (1.0, 0.5, 2.0, 1.0)
     assert seen == [["a b", "c"], ["d"], ["ad"]]
     assert distance("kitten", "sitting") == pytest.approx(3 / 7)
 

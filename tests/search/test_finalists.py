@@ -120,3 +120,11 @@ def test_a_finalist_that_fails_gives_way_to_one_that_it_dominated():
     finalists = FinalistFilter(entailment=SimpleNamespace(both_ways=lambda _, text: float("cow" not in text)))
     assert finalists.best(source, points, DEFAULT_WEIGHTS, 5, front_only=True) == points[3:4]
     assert finalists.best(source, points, DEFAULT_WEIGHTS, 5, front_only=False) == points[3:]
+
+
+def test_finalists_differ_in_their_words_and_are_faithful():
+    source = Point("It is a barn.", Criteria(1, 0, 4))
+    texts = ["It is a cow.", "It is, a barn.", "It is a shed.", "It is, a shed.", "It is a stable."]
+    points = [Point(text, Criteria(1 - number / 100, 0.3, 4)) for number, text in enumerate(texts)]
+    finalists = FinalistFilter(faithfulness=lambda _, texts: [0.1 if "cow" in text else 0.9 for text in texts])
+    assert finalists.best(source, points, DEFAULT_WEIGHTS, 5, front_only=False) == [points[2], points[4]]

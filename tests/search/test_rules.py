@@ -45,7 +45,9 @@ def rewrites(text, swaps=(), protect=None, patterns=True, least_confidence=0.0):
         ('"We are late," he said.', 'He said, "We are late."'),
         ("How do I bake bread?", "What can I do to bake bread?"),
         ("The mill closed in 1911 .", "In 1911 , the mill closed ."),
-        ("THE SHED IS NEXT TO THE BARN.", "THE SHED IS BESIDE THE BARN."),
+        ("THE MILL CLOSED IN 1911.", "IN 1911, THE MILL CLOSED."),
+        ("To learn more, read the guide.", "Read the guide to learn more."),
+        ("Please write to us if you have questions.", "If you have questions, please write to us."),
     ],
 )
 def test_patterns(text, expected):
@@ -61,10 +63,9 @@ def test_patterns(text, expected):
         "The crates hold apples and pears, respectively.",
         "Revenue fell in 1999.",
         "The book was written in 1950 and was printed much too late.",
-        'He wrote "a lot of people came" twice.',
         'He wrote "I think we are lost" twice.',
-        "He wrote «a lot of people came» twice.",
-        "He wrote ‘a lot of people came to see the play’ twice.",
+        "He wrote «I think we are lost» twice.",
+        "He wrote ‘I think we are lost in the wood’ twice.",
     ],
 )
 def test_no_pattern_changes_a_scope_a_reference_or_a_quotation(text):
@@ -72,7 +73,7 @@ def test_no_pattern_changes_a_scope_a_reference_or_a_quotation(text):
 
 
 def test_a_stray_quotation_mark_fixes_no_word():
-    assert rewrites('Fine," he said, and a lot of people came.')
+    assert rewrites('Fine," he said, and I think we are lost.')
 
 
 @pytest.mark.parametrize(
@@ -143,15 +144,23 @@ def test_opposites_and_inflections_in_a_table_are_ignored(tmp_path):
     ("draft", "expected"),
     [
         ("He praised the plan of the firm", {"He praised the plan of the firm."}),
-        ("He praised the company's plan.", set()),
-        ("He praises the firm's plan.", set()),
-        ("He praised the plan.", set()),
+        ("He praised the company's plan!", {"He praised the company's plan."}),
+        ("He never praised the firm's plan.", set()),
+        ("He praised the firm's 3 plans.", set()),
+        ("He praised (the firm's plan).", set()),
         ("", set()),
     ],
 )
-def test_drafts_give_rules_that_keep_the_content(draft, expected):
+def test_a_draft_keeps_the_ending_and_brings_no_fact_or_mark(draft, expected):
     (sentence,) = read_sentences("He praised the firm's plan.")
-    assert everything(Lattice(sentence, align(sentence, draft))) == expected
+    assert everything(Lattice(sentence, filter(None, [align(sentence, draft)]))) == expected
+
+
+def test_drafts_join_each_other_and_other_rules():
+    (sentence,) = read_sentences("We got the big form and sent it off quickly.")
+    drafts = ["We received the big form and sent it off quickly.", "We got the big form and quickly sent it off."]
+    rules = [*(align(sentence, draft) for draft in drafts), replacement(sentence, 11, 14, "long", 0.9)]
+    assert "We received the long form and quickly sent it off." in everything(Lattice(sentence, rules))
 
 
 def test_sentences():

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from paralsw.cli import main
+from tests.search.conftest import alike
 from training.paraphraser.pairs import load_pairs
 
 LINES = ['"The road is\tquiet.', "", "Hm.", "=The box is big.", "Hm."]
@@ -22,7 +23,7 @@ def test_paraphrase(model, search, capsys):
     flags = ["--method", "mcpg", "--top-k", "2", "--protect", "road", "--weights", "1,2,0", "--json"]
     assert main(["paraphrase", "The old road is quiet.", *flags, *model]) == 0
     expected = search("The old road is quiet.", method="mcpg", top_k=2, protect="road", weights=(1, 2, 0))
-    assert json.loads(capsys.readouterr().out) == [pytest.approx(result, abs=1e-4) for result in expected] != []
+    assert json.loads(capsys.readouterr().out) == alike(expected) != []
     assert main(["paraphrase", "Hm.", *model]) == 0
     assert capsys.readouterr().out == "No paraphrases.\n"
 

@@ -9,6 +9,8 @@ from transformers import pipeline
 
 from paralsw.search import word_rules
 from paralsw.search.criteria import NAMED_WEIGHTS, Criteria
+from paralsw.text.edits import apply_edits
+from tests.search.conftest import alike
 
 TEXT = "The old shops sell large maps near the quiet road."
 
@@ -25,9 +27,10 @@ def candidates(search, text, **options):
 @pytest.mark.parametrize("method", ["pts", "mcpg"])
 def test_results(search, method):
     results = search(TEXT, method=method, top_k=3)
-    assert [list(result) for result in results] == [["paraphrase", "similarity", "distance", "fluency", "score"]] * 3
+    assert [list(result) for result in results] == [["paraphrase", *Criteria._fields, "score", "edits"]] * 3
+    assert all(apply_edits(TEXT, result["edits"]) == result["paraphrase"] for result in results)
     assert len({TEXT, *(result["paraphrase"] for result in results)}) == 4
-    scores = [NAMED_WEIGHTS["balanced"].score(list(result.values())[1:4]) for result in results]
+    scores = [NAMED_WEIGHTS["balanced"].score(list(result.values())[1:5]) for result in results]
     assert [result["score"] for result in results] == scores == sorted(scores, reverse=True)
 
 
@@ -38,7 +41,7 @@ def test_the_balance_is_chosen_after_the_search(search, monkeypatch):
     faithful, different = (exploration.paraphrases(weights=weights) for weights in ((1, 0, 0), (0, 1, 0)))
     assert different == expected
     assert faithful[0]["similarity"] > different[0]["similarity"]
-    front = [Criteria(*list(result.values())[1:4]) for result in exploration.paraphrases(None)]
+    front = [Criteria(*list(result.values())[1:5]) for result in exploration.paraphrases(None)]
     assert len(front) > 1 and not any(one.dominates(other) for one in front for other in front)
 
 
@@ -90,7 +93,7 @@ def test_nothing_to_change_gives_an_empty_list(search, text, method):
 def test_a_list_gives_what_single_calls_give(search):
     texts = ["A fast car.", "", "The slow train left the station late."]
     for batched, single in zip(search(texts, batch_size=2), map(search, texts), strict=True):
-        assert batched == [pytest.approx(result, abs=1e-4) for result in single]
+        assert batched == alike(single)
     assert [bool(results) for results in search(iter(texts))] == [True, False, True]
 
 
@@ -147,7 +150,7 @@ def test_sources_combine_and_survive_saving(make_search, tiny_preset, rule_file,
     pipe.save_pretrained(tmp_path / "saved")
     Path(own).unlink()
     restored = pipeline("paraphrase-search", model=str(tmp_path / "saved"))
-    assert restored(text) == [pytest.approx(result, abs=1e-4) for result in pipe(text)] != []
+    assert restored(text) == alike(pipe(text)) != []
     assert restored.explore(text).options == pipe.explore(text).options
 
 
@@ -168,8 +171,13 @@ def test_saved_format_1(make_search, tmp_path):
 @pytest.mark.real_models
 def test_the_defaults(real):
     pipe = real("paraphrase-search")
-    best = pipe("The firm did not buy 30 shops in Leeds.", evaluations=12, top_k=1)[0]
-    assert re.fullmatch(r"The (firm|company) did not (buy|purchase) 30 (shops|stores) in Leeds\.", best["paraphrase"])
-    assert best["similarity"] > 0.9 and 3 < best["fluency"] < 7
+    statements, questions = pipe(["The firm did not buy 30 shops in Leeds.", "How do I get {name} a new card?"])
+    assert len(statements) > 1 < len(questions)
+    assert all(re.search(r"\bnot\b.* 30 .*Leeds\.$", result["paraphrase"]) for result in statements)
+    assert all(re.search(r"\{name\}.*\?$", result["paraphrase"]) for result in questions)
+    assert statements[0]["similarity"] > 0.8 and 3 < statements[0]["fluency"] < 7
+    drafts = ["Send the form to your manager before you go.", "Send your manager to the form.", "Send the form."]
+    good, *bad = pipe.faithfulness("Send the form to your manager before you leave.", drafts)
+    assert good > 0.8 and max(bad) < 0.5
     assert pipe.finalists.entailment.both_ways("A man is riding a bike.", "A man is riding a horse.") < 0.5
     assert pipe(["Hm.", "zzq zzq"]) == [[], []]

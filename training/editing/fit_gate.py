@@ -7,9 +7,6 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit, logit
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from evaluation.arguments import data_arguments
@@ -19,14 +16,11 @@ from evaluation.reporting import print_table
 from paralsw.editing import SUGGESTION_STRENGTHS
 from paralsw.editing.editor import group_into_places
 from paralsw.editing.features import Features
-from paralsw.editing.gate import EVIDENCE, GATE_FILE, features, is_plausible, probability
+from paralsw.editing.gate import EVIDENCE, GATE_FILE, features, is_plausible
 
-from ..tables import write_table
+from ..logistic import FOLDS, fit_calibrated, write_weights
 from .examples import PROPOSED, VETTED, Example, Label, load_examples, rules_of
 
-FOLDS = 5
-_PRIOR_VARIANCE = 0.5
-_LEAST_WEIGHT = 0.02
 _PAGE_CHARACTERS = 2000
 
 
@@ -36,35 +30,17 @@ def features_of(example: Example, evidence: str) -> Features:
     return features(question, reading, example.back if evidence == "full" else None)
 
 
-def fit(rows: Sequence[Features], fine: np.ndarray) -> dict[str, float]:
-    """A borderline edit counts as half a safe one and half a wrong one."""
-    vectoriser = DictVectorizer()
-    values = vectoriser.fit_transform([*rows, *rows])
-    model = LogisticRegression(C=_PRIOR_VARIANCE, fit_intercept=False, max_iter=2000)
-    model.fit(values, np.repeat([1, 0], len(rows)), sample_weight=np.concatenate([fine, 1 - fine]))
-    return dict(zip(vectoriser.feature_names_, model.coef_[0], strict=True))
-
-
 def _fold(label: Label) -> int:
     page = label.corpus if "/" in label.corpus else f"{label.corpus} {label.start // _PAGE_CHARACTERS}"
     return zlib.crc32(page.encode()) % FOLDS
 
 
 def fit_with_scores(examples: Sequence[Example], evidence: str) -> tuple[dict[str, float], np.ndarray]:
-    """The weights, and for each example a probability from weights that never saw its document or page.
-
-    Both are calibrated to the chance that an edit passes a blind reading, which is kinder than the labels are.
-    """
-    rows, fine = [features_of(own, evidence) for own in examples], np.array([own.label.fine for own in examples])
-    folds, logits = np.array([_fold(own.label) for own in examples]), np.zeros(len(rows))
-    for fold in range(FOLDS):
-        weights = fit([rows[at] for at in np.flatnonzero(folds != fold)], fine[folds != fold])
-        logits[folds == fold] = logit([probability(rows[at], weights) for at in np.flatnonzero(folds == fold)])
-    line = fit([{"slope": own, "shift": 1} for own in logits], np.array([own.label.passes for own in examples]))
-    weights = {name: line["slope"] * weight for name, weight in fit(rows, fine).items()}
-    weights["intercept"] += line["shift"]
-    plausible = [evidence == "screen" or is_plausible(own.reading) for own in examples]
-    return weights, expit(line["slope"] * logits + line["shift"]) * plausible
+    """The weights, and for each example a probability from weights that never saw its document or page."""
+    fine, passes = np.array([(own.label.fine, own.label.passes) for own in examples]).T
+    folds = np.array([_fold(own.label) for own in examples])
+    weights, scores = fit_calibrated([features_of(own, evidence) for own in examples], fine, passes, folds)
+    return weights, scores * [evidence == "screen" or is_plausible(own.reading) for own in examples]
 
 
 def report_calibration(examples: Sequence[Example], scores: dict[str, np.ndarray]) -> None:
@@ -117,9 +93,7 @@ def main() -> None:
     store = Store(arguments.cache)
     proposed, vetted = (list(load_examples(name, arguments.data, store)) for name in (PROPOSED, VETTED))
     fitted = {kind: fit_with_scores(proposed + vetted * (kind == "table"), kind) for kind in EVIDENCE}
-    names = sorted({name for weights, _ in fitted.values() for name in weights if abs(weights[name]) >= _LEAST_WEIGHT})
-    rows = ([name, *(f"{weights.get(name, 0):.3f}" for weights, _ in fitted.values())] for name in names)
-    write_table(GATE_FILE, map("\t".join, rows))
+    write_weights(GATE_FILE, [weights for weights, _ in fitted.values()])
     report_calibration(proposed, {kind: scores[: len(proposed)] for kind, (_, scores) in fitted.items()})
     report_strengths(proposed, fitted["full"][1], arguments.data, arguments.plot)
 

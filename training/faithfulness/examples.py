@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import torch
 from tqdm import tqdm
 
 from evaluation.cache import Store
-from evaluation.paraphrasing.setting import warm_pipeline
+from evaluation.running import load_pipeline
 from paralsw.search.evidence import Evidence, EvidenceReader
 
 from ..rewordings.store import from_edits, source_at
@@ -29,7 +30,7 @@ class Example(NamedTuple):
 
 @cache
 def _reader(dtype: str) -> EvidenceReader:
-    return warm_pipeline("paraphrase-search", dtype).faithfulness.read
+    return load_pipeline("paraphrase-search", dtype=getattr(torch, dtype)).faithfulness.read
 
 
 def read_labels() -> list[dict[str, Any]]:

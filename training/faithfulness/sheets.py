@@ -1,11 +1,12 @@
-"""Write a sheet of the paraphraser's drafts for a reader to grade, or add a graded sheet to the labels.
+"""Write a sheet of rewordings for a reader to grade, or add a graded sheet to the labels.
 
 The sentences come from the fitting splits. The paraphraser was not trained on them, as it was not on a user's.
 """
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,8 @@ from evaluation.corpora import INTENT_SETS, intent_rows, workplace_sentences
 from evaluation.paraphrasing.setting import paraphrasing_arguments, warm_pipeline
 from paralsw.batching import batches
 from paralsw.search.draft_rules import DraftRules
-from paralsw.search.drafts import Drafter
 from paralsw.search.lattice import Lattice
+from paralsw.search.pattern_rules import pattern_rules
 from paralsw.search.sentences import Sentence, read_sentences
 
 from ..rewordings.store import as_edits, load_rewordings, place_of
@@ -31,25 +32,25 @@ def unseen_sentences(data: Path, counts: dict[str, int], first: int) -> Iterator
             rows = random.Random(1).sample(intent_rows(name, "train", data), _POOL)
         else:  # the opening of this sample is where the search's defaults are tried
             rows = [{"text": text, "spans": []} for text in workplace_sentences(data, _POOL, "fit")[::-1]]
-        rows = [row for row in rows if row["text"] not in trained and place_of(row["text"], data)]
-        for row in rows[first : first + count]:
+        unseen = (row for row in rows if row["text"] not in trained and place_of(row["text"], data))
+        for row in islice(unseen, first, first + count):
             yield from read_sentences(row["text"], [(span["start"], span["end"]) for span in row["spans"]])[:1]
 
 
-def drafted(sentences: list[Sentence], dtype: str) -> Iterator[tuple[str, list[str]]]:
-    pipe = warm_pipeline("paraphrase-search", dtype, rules="patterns")
-    rules, chooser = DraftRules(Drafter(pipe.checkpoint, pipe.prompts), None), random.Random(0)
+def reworded(sentences: list[Sentence], drafts: DraftRules | None) -> Iterator[tuple[str, list[str]]]:
+    """By the patterns, unless there are drafts."""
+    chooser = random.Random(0)
     for batch in batches(sentences, 32):
-        rules.read_ahead(batch)
+        if drafts:
+            drafts.read_ahead(batch)
         for sentence in batch:
-            lattice = Lattice(sentence, (rule for found in rules(sentence) for rule in found))
-            texts = [lattice.text(frozenset([index])) for index in range(len(lattice.rules))]
+            texts = Lattice(sentence, next((drafts or pattern_rules)(sentence))).single_texts()
             yield sentence.text, chooser.sample(texts, min(len(texts), _DRAFTS_SHOWN))
 
 
-def write_sheet(sentences: list[Sentence], data: Path, dtype: str, folder: Path) -> None:
+def write_sheet(rewordings: Iterable[tuple[str, list[str]]], data: Path, folder: Path) -> None:
     records, lines, number = list[dict[str, Any]](), [], 0
-    for source, drafts in drafted(sentences, dtype):
+    for source, drafts in rewordings:
         if drafts:
             records.append({**(place_of(source, data) or {}), "edits": [as_edits(source, one) for one in drafts]})
             lines += ["", f"# {source}", *(f"{number + at}\t{draft}" for at, draft in enumerate(drafts))]
@@ -77,12 +78,14 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=50, help="from workplace prose")
     parser.add_argument("--requests", type=int, default=30, help="from each set of intents")
     parser.add_argument("--first", type=int, default=0, help="how many of each kind to pass over")
+    parser.add_argument("--patterns", action="store_true", help="show the patterns' results in place of drafts")
     arguments = parser.parse_args()
     if (arguments.folder / "grades.txt").exists():
         return add_grades(arguments.folder)
     counts = {"workplace": arguments.sentences, **dict.fromkeys(INTENT_SETS, arguments.requests)}
     sentences = list(unseen_sentences(arguments.data, counts, arguments.first))
-    return write_sheet(sentences, arguments.data, arguments.dtype, arguments.folder)
+    drafts = None if arguments.patterns else warm_pipeline("paraphrase-search", arguments.dtype).drafts
+    return write_sheet(reworded(sentences, drafts), arguments.data, arguments.folder)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,15 @@
 """Read and write the rewordings. A source sentence that is not ours is stored as its place in a public file."""
 
 import json
-import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from evaluation.benchmarks.files import read_bytes
-from paralsw.text.edits import Edit, apply_edits
+from paralsw.text.edits import Edit, apply_edits, edits_between
 
 FOLDER = Path(__file__).with_name("data")
 # Fitting splits whose terms allow any use. Of a novel, only the first half is one.
@@ -22,7 +20,6 @@ PUBLIC_FILES = (
     "novels/dracula.txt",
     "novels/wuthering_heights.txt",
 )
-_PIECE = re.compile(r"\s?(?:[^\W_]+(?:[-'’][^\W_]+)*|\S)")
 
 
 @dataclass(frozen=True)
@@ -32,19 +29,6 @@ class Rewordings:
     source: str
     close: tuple[str, ...]
     free: tuple[str, ...]
-
-
-def edits_between(source: str, rewording: str) -> list[Edit]:
-    """Edits of whole words, each with the space before it."""
-    old, new = _PIECE.findall(source), _PIECE.findall(rewording)
-    edits = []
-    for kind, first, last, new_first, new_last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        if kind != "equal":
-            start, replaced = len("".join(old[:first])), "".join(old[first:last])
-            edits.append(
-                Edit(start=start, end=start + len(replaced), old=replaced, new="".join(new[new_first:new_last]))
-            )
-    return edits
 
 
 @cache
@@ -57,28 +41,42 @@ def _public_text(data: Path, name: str) -> str:
     return " ".join(word for row in content.splitlines() for word in json.loads(row)["text"].split())
 
 
-def to_record(entry: Rewordings, data: Path) -> dict[str, Any]:
+def place_of(source: str, data: Path) -> dict[str, Any] | None:
+    """Where a public file has the sentence, if one does."""
     for name in PUBLIC_FILES:
-        if (start := _public_text(data, name).find(entry.source)) >= 0:
-            close = [
-                [[e["start"], e["end"], e["new"]] for e in edits_between(entry.source, one)] for one in entry.close
-            ]
-            place = {"file": name, "start": start, "end": start + len(entry.source)}
-            return {**place, "crc32": zlib.crc32(entry.source.encode()), "close_edits": close, "free": entry.free}
+        if (start := _public_text(data, name).find(source)) >= 0:
+            return {"file": name, "start": start, "end": start + len(source), "crc32": zlib.crc32(source.encode())}
+    return None
+
+
+def source_at(place: dict[str, Any], data: Path) -> str:
+    source = _public_text(data, place["file"])[place["start"] : place["end"]]
+    if zlib.crc32(source.encode()) != place["crc32"]:
+        raise ValueError(f"{data / place['file']} has another text at offset {place['start']:,} than was reworded.")
+    return source
+
+
+def as_edits(source: str, rewording: str) -> list[list[Any]]:
+    return [[edit["start"], edit["end"], edit["new"]] for edit in edits_between(source, rewording)]
+
+
+def from_edits(source: str, edits: list[list[Any]]) -> str:
+    return apply_edits(
+        source, [Edit(start=start, end=end, old=source[start:end], new=new) for start, end, new in edits]
+    )
+
+
+def to_record(entry: Rewordings, data: Path) -> dict[str, Any]:
+    if place := place_of(entry.source, data):
+        return {**place, "close_edits": [as_edits(entry.source, one) for one in entry.close], "free": entry.free}
     return {"source": entry.source, "close": entry.close, "free": entry.free}
 
 
 def from_record(record: dict[str, Any], data: Path) -> Rewordings:
     if "source" in record:
         return Rewordings(record["source"], tuple(record["close"]), tuple(record["free"]))
-    source = _public_text(data, record["file"])[record["start"] : record["end"]]
-    if zlib.crc32(source.encode()) != record["crc32"]:
-        raise ValueError(f"{data / record['file']} has another text at offset {record['start']:,} than was reworded.")
-    close = (
-        apply_edits(source, [Edit(start=start, end=end, old=source[start:end], new=new) for start, end, new in edits])
-        for edits in record["close_edits"]
-    )
-    return Rewordings(source, tuple(close), tuple(record["free"]))
+    source = source_at(record, data)
+    return Rewordings(source, tuple(from_edits(source, own) for own in record["close_edits"]), tuple(record["free"]))
 
 
 def read_records() -> Iterator[dict[str, Any]]:

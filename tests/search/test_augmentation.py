@@ -1,0 +1,110 @@
+import random
+import re
+
+import pytest
+from datasets import ClassLabel, Dataset, Features, List, Value
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import pipeline
+
+from paralsw.search.augmenter import Augmenter
+from paralsw.search.draft_rules import align
+from paralsw.search.options import AugmentationOptions
+from paralsw.search.pattern_rules import pattern_rules
+from paralsw.search.sentences import read_sentences
+from paralsw.search.variants import wording
+from paralsw.text.edits import apply_edits
+from paralsw.text.labels import LabelledText, TaggedTokens, variant_row
+
+TEXT = "book a table in oslo for two"
+SPANS = [{"start": 16, "end": 20, "label": "city"}, {"start": 25, "end": 28, "label": "size"}]
+
+
+def variants(text, drafts, spans=(), **options):
+    def written(sentence):
+        return [*pattern_rules(sentence), list(filter(None, (align(sentence, draft) for draft in drafts)))]
+
+    augmenter = Augmenter([written], AugmentationOptions(**{"confidence": 0.5, **options}))
+    return augmenter(text, read_sentences(text, list(spans)), spans)
+
+
+def test_spans_move_with_their_words_and_a_draft_that_breaks_one_is_dropped():
+    drafts = ["reserve a table for two in oslo", "book a table in bergen for two", "book a table in oslo"]
+    [variant] = variants(TEXT, drafts, [(16, 20), (25, 28)])
+    assert (variant.text, variant.spans) == (drafts[0], [(27, 31), (20, 23)])
+    assert apply_edits(TEXT, variant.edits) == variant.text
+
+
+def test_courtesies_case_and_contractions_make_no_variant():
+    assert wording("Please, I'd like a TABLE!") == wording("i would like a table") != wording("i would like a seat")
+    assert variants(TEXT, [f"please {TEXT}", f"{TEXT}, thanks"]) == []
+
+
+@pytest.mark.parametrize("recase", [str.lower, str.upper, str.capitalize])
+def test_a_variant_keeps_the_casing(recase):
+    [variant] = variants(recase("send the form today"), ["Today, submit the form"], count=1)
+    assert variant.text == recase("today, submit the form")
+
+
+WORDS = ["In", "1911", "the", "mill", "closed", "if", "we", "left", "oslo", "cats", "and", "dogs", "é", ",", "."]
+
+
+@given(st.lists(st.sampled_from(WORDS), min_size=2, max_size=14), st.integers(0, 999))
+def test_any_span_keeps_its_words_in_every_variant(words, seed):
+    rng, text = random.Random(seed), " ".join(words)
+    spans = [tuple(sorted(rng.sample(range(len(text) + 1), 2))) for _ in range(2)]
+    for variant in variants(text, [" ".join(rng.sample(words, len(words))) for _ in range(6)], spans):
+        assert [variant.text[slice(*span)] for span in variant.spans] == [text[slice(*span)] for span in spans]
+        assert apply_edits(text, variant.edits) == variant.text != text
+
+
+def test_tags_stay_with_their_tokens_and_stale_columns_are_emptied():
+    row = {"tokens": ["We", "left", "New", "York", "in", "1911", "."], "ner_tags": [0, 0, 1, 2, 0, 0, 0], "id": 7}
+    row["pos_tags"] = list("abcdefg")
+    labelled = TaggedTokens.from_row(row, ["O", "B-LOC", "I-LOC"])
+    [variant] = variants(labelled.text, [], labelled.spans)
+    tokens = ["In", "1911", ",", "we", "left", "New", "York", "."]
+    expected = {"tokens": tokens, "ner_tags": [0, 0, 0, 0, 0, 1, 2, 0], "id": 7, "pos_tags": None}
+    assert variant_row(row, labelled.variant(*variant)) == expected
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({"tokens": ["a", "b"], "tags": ["O"]}, "2 tokens and 1 tags"),
+        ({"tokens": ["a", "."], "tags": [0, 3]}, "give tag_names"),
+        ({"tokens": ["a"]}, "beside a list of tags"),
+    ],
+)
+def test_bad_tags_are_named(row, message):
+    with pytest.raises(ValueError, match=message):
+        TaggedTokens.from_row(row, None)
+
+
+@pytest.mark.parametrize("spans", [[{"start": 1}], [(3, 99)], "0-4", {"start": 0, "end": 4}])
+def test_bad_spans_are_refused(spans):
+    with pytest.raises(ValueError, match="span|offsets"):
+        LabelledText.of(TEXT, spans)
+
+
+@pytest.mark.real_models
+def test_the_defaults(real):
+    augment = real("text-augmentation")
+    found = augment({"text": TEXT, "spans": SPANS}, count=3)
+    assert len({wording(TEXT), *(wording(one["text"]) for one in found)}) == 4
+    for one in found:
+        labelled = [(one["text"][span["start"] : span["end"]], span["label"]) for span in one["spans"]]
+        assert labelled == [("oslo", "city"), ("two", "size")] and not re.search("[A-HJ-Z]", one["text"])
+    rows = Dataset.from_list([{"text": "", "spans": [], "id": 1}, {"text": TEXT, "spans": SPANS, "id": 2}])
+    mapped = rows.map(augment.expand, batched=True, fn_kwargs={"count": 3}, new_fingerprint="once")
+    assert mapped.to_list() == [{"text": one["text"], "spans": one["spans"], "id": 2} for one in found]
+    features = Features(tokens=List(Value("string")), ner_tags=List(ClassLabel(names=["B-city", "O"])))
+    tagged = Dataset.from_list([{"tokens": TEXT.split()[:5], "ner_tags": [1, 1, 1, 1, 0]}], features)
+    [found] = augment(tagged)
+    assert found and all(one["ner_tags"] == [int(token != "oslo") for token in one["tokens"]] for one in found)
+
+
+@pytest.mark.real_models
+def test_saved_options_return(real, tmp_path):
+    real("text-augmentation", count=1).save_pretrained(tmp_path)
+    assert len(pipeline("text-augmentation", model=str(tmp_path))("cancel my order")) == 1
