@@ -25,7 +25,8 @@ _RESPELLINGS = {
     r"(?:\b(?:ha(?:ve|s|d|ving)(?: got)?|need(?:s|ed|ing)?|required|obliged)|'ve got) to\b": "have-to",
     r"\b(?:allowed|permitted) to\b": "allowed-to",
     # These only look like a number or a modal verb: "How can I" asks what "How do I" asks.
-    r"\b(?:one another|at first)\b|^(?:(?:how|where) can|what can i do to|can you name)\b": "",
+    r"\b(?:one another|at first)\b|^(?:(?:how|where) can|what can i do to|can you (?:name|tell me))\b": "",
+    r"\bwould like\b": "want",
 }
 
 

@@ -18,6 +18,8 @@ from ..search.evidence import EvidenceReader
 from ..search.faithfulness import Faithfulness
 from ..search.options import AugmentationOptions
 from ..search.pattern_rules import pattern_rules
+from ..search.pattern_table import PATTERNS
+from ..search.request_patterns import REQUEST_PATTERNS
 from ..search.rules import Rule
 from ..search.sentences import Sentence, read_sentences
 from ..text.labels import TAG_COLUMNS, LabelledText, TaggedTokens, is_tagged, variant_row
@@ -106,7 +108,7 @@ class TextAugmentationPipeline(ParaphraserPipeline):
         return [[own.variant(*one) for one in augmenter(own.text, parts, own.spans)] for own, parts in requests]
 
     def _rewrites(self, sentence: Sentence) -> list[list[Rule]]:
-        return [*pattern_rules(sentence), *self._drafts(sentence)]
+        return [*pattern_rules(sentence, PATTERNS + REQUEST_PATTERNS), *self._drafts(sentence)]
 
     def postprocess(self, variants: list[dict[str, Any]]) -> list[dict[str, Any]]:
         return variants

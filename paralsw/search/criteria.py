@@ -49,9 +49,9 @@ class Weights(NamedTuple):
 
 NAMED_WEIGHTS = {
     "paper": Weights(3.0, 0.5, 0.025),
-    "faithful": Weights(3.0, 0.5, 0.15),
-    "balanced": Weights(3.0, 4.0, 0.15, 3.0),
-    "different": Weights(3.0, 12.0, 0.15),
+    "faithful": Weights(3.0, 0.5, 0.15, 1.0),
+    "balanced": Weights(3.0, 4.0, 0.15, 1.0),
+    "different": Weights(3.0, 12.0, 0.15, 1.0),
 }
 DEFAULT_WEIGHTS = NAMED_WEIGHTS["balanced"]
 

@@ -23,6 +23,8 @@ def features(source: str, rewording: str, evidence: Evidence) -> Features:
     if sorted(old) == sorted(new):  # the paraphraser seldom writes a mere move, however good it is
         values |= {f"move_{name}": value for name, value in values.items()}
         values |= {f"move_from {old[0]}": 1, f"move_to {new[0]}": 1} if old[0] != new[0] else {"move_within": 1}
+    elif not _content(old) - _content(new) and len(new) > len(old):  # nor does it often only add an opening
+        values |= {f"kept_{name}": value for name, value in values.items()}
     return values | _word_features(old, new)
 
 

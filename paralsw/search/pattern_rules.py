@@ -53,9 +53,9 @@ def _regex(pattern: str) -> str:
 
 
 @cache
-def shipped_patterns() -> list[Pattern]:
+def read_patterns(table: str = PATTERNS) -> list[Pattern]:
     patterns = []
-    for entry in re.split(r"\n(?=\S)", re.sub(r"(?m)^#.*\n", "", PATTERNS).strip()):
+    for entry in re.split(r"\n(?=\S)", re.sub(r"(?m)^#.*\n", "", table).strip()):
         head, templates = " ".join(entry.split()).split(" => ")
         confidence, pattern = head.split(" ", 1)
         # The look-ahead lets matches overlap.
@@ -64,12 +64,12 @@ def shipped_patterns() -> list[Pattern]:
     return patterns
 
 
-def pattern_rules(sentence: Sentence) -> Iterator[list[Rule]]:
+def pattern_rules(sentence: Sentence, table: str = PATTERNS) -> Iterator[list[Rule]]:
     tokens = sentence.tokens
     cells = [f"<{token.word.translate(_PLAIN_CHARACTERS)}/{token.tag}>" for token in tokens]
     index_at = {offset: index for index, offset in enumerate(accumulate(map(len, cells), initial=0))}
     rules = []
-    for pattern in shipped_patterns():
+    for pattern in read_patterns(table):
         for match in pattern.matcher.finditer("".join(cells)):
             spans = {
                 name: (tokens[index_at[match.start(name)]].start, tokens[index_at[match.end(name)] - 1].end)
@@ -84,7 +84,6 @@ def pattern_rules(sentence: Sentence) -> Iterator[list[Rule]]:
 
 
 def _parts(template: str, spans: dict[str, Span], sentence: Sentence) -> Iterator[str | Span]:
-    old = sentence.text[slice(*spans["core"])]
     spaces_punctuation = re.search(r"\w [,.](?: |$)", sentence.text)
     for index, piece in enumerate(re.split(r"\{([\w:]+)\}", template)):
         name, _, tag = piece.partition(":")
@@ -92,7 +91,7 @@ def _parts(template: str, spans: dict[str, Span], sentence: Sentence) -> Iterato
             yield _inflected(sentence.text[slice(*spans[name])], tag) if tag else spans[name]
         elif piece:
             piece = piece.replace(",", " ,") if spaces_punctuation else piece
-            yield piece.upper() if old.isupper() and len(old) > 1 else piece
+            yield piece.upper() if sentence.text.isupper() else piece.lower() if sentence.text.islower() else piece
 
 
 def _inflected(verb: str, tag: str) -> str:

@@ -68,6 +68,8 @@ CLASSES = {
     "tail": "!( _* @refers ) @run",
     "takes_to": "want | need | ask | tell | allow | help | get | expect | encourage | invite | require | enable | like"
     " | able | free | how | way | ways | time | option | ability | right | permission | opportunity | reason | try",
+    "asks": "why | where | when | ( what | which ) @noun{0,2} | how ( much | many ) @noun? | how ( long | AJ0 )?",
+    "auxiliary": "@be | am | will | can | should | has | have | would | could",
     "aside": "however | for example | for instance | therefore | in fact | of course | in addition | similarly",
 }
 

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from paralsw.search.draft_rules import align
 from paralsw.search.index_rules import IndexRules
 from paralsw.search.lattice import ROOT, Lattice
-from paralsw.search.pattern_rules import pattern_rules, shipped_patterns
+from paralsw.search.pattern_rules import pattern_rules, read_patterns
+from paralsw.search.pattern_table import PATTERNS
+from paralsw.search.request_patterns import REQUEST_PATTERNS
 from paralsw.search.rule_index import RuleIndex
 from paralsw.search.rules import Rule, replacement
 from paralsw.search.sentences import read_sentences, sentence_spans
@@ -90,7 +92,7 @@ def test_rules_that_lean_on_the_same_words_do_not_combine(text, broken):
 
 
 def test_every_template_names_only_parts_of_its_pattern():
-    for pattern in shipped_patterns():
+    for pattern in read_patterns(PATTERNS + REQUEST_PATTERNS):
         named = {name for template in pattern.templates for name in re.findall(r"\{(\w+)", template)}
         assert named | {"core"} == pattern.matcher.groupindex.keys()
 

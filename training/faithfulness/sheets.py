@@ -16,6 +16,8 @@ from paralsw.batching import batches
 from paralsw.search.draft_rules import DraftRules
 from paralsw.search.lattice import Lattice
 from paralsw.search.pattern_rules import pattern_rules
+from paralsw.search.pattern_table import PATTERNS
+from paralsw.search.request_patterns import REQUEST_PATTERNS
 from paralsw.search.sentences import Sentence, read_sentences
 
 from ..rewordings.store import as_edits, load_rewordings, place_of
@@ -37,14 +39,14 @@ def unseen_sentences(data: Path, counts: dict[str, int], first: int) -> Iterator
             yield from read_sentences(row["text"], [(span["start"], span["end"]) for span in row["spans"]])[:1]
 
 
-def reworded(sentences: list[Sentence], drafts: DraftRules | None) -> Iterator[tuple[str, list[str]]]:
-    """By the patterns, unless there are drafts."""
+def reworded(sentences: list[Sentence], drafts: DraftRules | None, table: str) -> Iterator[tuple[str, list[str]]]:
+    """By the table's patterns, unless there are drafts."""
     chooser = random.Random(0)
     for batch in batches(sentences, 32):
         if drafts:
             drafts.read_ahead(batch)
         for sentence in batch:
-            texts = Lattice(sentence, next((drafts or pattern_rules)(sentence))).single_texts()
+            texts = Lattice(sentence, next(drafts(sentence) if drafts else pattern_rules(sentence, table))).single_texts()
             yield sentence.text, chooser.sample(texts, min(len(texts), _DRAFTS_SHOWN))
 
 
@@ -75,7 +77,7 @@ def add_grades(folder: Path) -> None:
 def main() -> None:
     parser = paraphrasing_arguments(__doc__)
     parser.add_argument("folder", type=Path, help="its grades are added if it has a grades.txt")
-    parser.add_argument("--sentences", type=int, default=50, help="from workplace prose")
+    parser.add_argument("--sentences", type=int, default=50, help="from workplace prose; with 0, the patterns for requests apply too")
     parser.add_argument("--requests", type=int, default=30, help="from each set of intents")
     parser.add_argument("--first", type=int, default=0, help="how many of each kind to pass over")
     parser.add_argument("--patterns", action="store_true", help="show the patterns' results in place of drafts")
@@ -85,7 +87,8 @@ def main() -> None:
     counts = {"workplace": arguments.sentences, **dict.fromkeys(INTENT_SETS, arguments.requests)}
     sentences = list(unseen_sentences(arguments.data, counts, arguments.first))
     drafts = None if arguments.patterns else warm_pipeline("paraphrase-search", arguments.dtype).drafts
-    return write_sheet(reworded(sentences, drafts), arguments.data, arguments.folder)
+    table = PATTERNS + REQUEST_PATTERNS * (not arguments.sentences)
+    return write_sheet(reworded(sentences, drafts, table), arguments.data, arguments.folder)
 
 
 if __name__ == "__main__":
