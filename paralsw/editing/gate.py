@@ -7,6 +7,7 @@ masked model's reading, which is all that keyed marking runs. "full" sees both, 
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -23,10 +24,14 @@ EVIDENCE = ("screen", "table", "full")
 GREATEST_LOSS, LEAST_FIT = 10.0, -20.0
 
 
+def read_weights(path: Path, columns: Sequence[str]) -> dict[str, dict[str, float]]:
+    rows = [line.split("\t") for line in read_lines(path)]
+    return {kind: {row[0]: float(row[at]) for row in rows} for at, kind in enumerate(columns, 1)}
+
+
 @cache
 def shipped_weights() -> dict[str, dict[str, float]]:
-    rows = [line.split("\t") for line in read_lines(GATE_FILE)]
-    return {kind: {row[0]: float(row[at]) for row in rows} for at, kind in enumerate(EVIDENCE, 1)}
+    return read_weights(GATE_FILE, EVIDENCE)
 
 
 def features(question: Question, reading: np.ndarray | None, back: Odds | None) -> Features:

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from ..editing.gate import probability
-from ..resources import DATA, read_lines
+from ..editing.gate import probability, read_weights
+from ..resources import DATA
 from .evidence import EvidenceReader
 from .features import features
 from .lattice import Lattice
@@ -17,23 +17,33 @@ from .rules import Rule, RuleSource
 from .sentences import Sentence
 
 FAITHFULNESS_FILE = DATA / "faithfulness.tsv.gz"
+# A set of weights for each kind of evidence: only the words, also the two language models, also entailment.
+EVIDENCE = ("words", "models", "entailment")
+# The words alone put a quarter of all drafts below this, and the models would pass hardly any of them.
+HOPELESS = 0.35
 
 
 @cache
-def shipped_weights(with_entailment: bool) -> dict[str, float]:
-    rows = (line.split("\t") for line in read_lines(FAITHFULNESS_FILE))
-    return {name: float(full if with_entailment else without) for name, full, without in rows}
+def shipped_weights() -> dict[str, dict[str, float]]:
+    return read_weights(FAITHFULNESS_FILE, EVIDENCE)
 
 
 class Faithfulness:
+    """Keeps its verdicts on the last source's rewordings, since many come again as finalists."""
+
     def __init__(self, read: EvidenceReader):
         self.read = read
+        self._verdicts: dict[str, dict[str, float]] = {}
 
     def __call__(self, source: str, rewordings: Sequence[str]) -> list[float]:
-        return [
-            probability(features(source, text, evidence), shipped_weights(bool(evidence.entailment)))
-            for text, evidence in zip(rewordings, self.read(source, rewordings), strict=True)
-        ]
+        weights, known = shipped_weights(), self._verdicts.get(source, {})
+        new = {t: probability(features(source, t, None), weights["words"]) for t in rewordings if t not in known}
+        hopeful = [text for text, chance in new.items() if chance >= HOPELESS]
+        for text, evidence in zip(hopeful, self.read(source, hopeful), strict=True):
+            kind = "entailment" if evidence.entailment else "models"
+            new[text] = probability(features(source, text, evidence), weights[kind])
+        self._verdicts = {source: known | new}
+        return [self._verdicts[source][text] for text in rewordings]
 
     def judged(self, source: RuleSource) -> RuleSource:
         """The source with this check's verdict on each rule as its confidence."""

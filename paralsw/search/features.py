@@ -17,9 +17,9 @@ from .evidence import Evidence
 _SURPRISE = -4.0
 
 
-def features(source: str, rewording: str, evidence: Evidence) -> Features:
+def features(source: str, rewording: str, evidence: Evidence | None) -> Features:
     old, new = plain_words(source), plain_words(rewording)
-    values = {"intercept": 1, **_model_features(evidence), **_change_features(old, new)}
+    values = {"intercept": 1, **(_model_features(evidence) if evidence else {}), **_change_features(old, new)}
     if sorted(old) == sorted(new):  # the paraphraser seldom writes a mere move, however good it is
         values |= {f"move_{name}": value for name, value in values.items()}
         values |= {f"move_from {old[0]}": 1, f"move_to {new[0]}": 1} if old[0] != new[0] else {"move_within": 1}

@@ -55,7 +55,7 @@ class FinalistFilter:
             if not waiting:
                 break
             if self.faithfulness and waiting[0].text not in chances:
-                texts = [point.text for point in waiting[:_CHECKED_TOGETHER]]
+                texts = [point.text for point in waiting[: min(count or _CHECKED_TOGETHER, _CHECKED_TOGETHER)]]
                 chances |= zip(texts, self.faithfulness(source.text, texts), strict=True)
             point = waiting.pop(0)
             if chances[point.text] >= self.least_faithfulness if chances else self._is_entailed(source, point):

@@ -14,7 +14,8 @@ from evaluation.cache import Store
 from evaluation.paraphrasing.setting import paraphrasing_arguments
 from evaluation.reporting import print_table
 from evaluation.sentence_reading import read_verdicts, run_reading
-from paralsw.search.faithfulness import FAITHFULNESS_FILE
+from paralsw.search.evidence import Evidence
+from paralsw.search.faithfulness import EVIDENCE, FAITHFULNESS_FILE, HOPELESS
 from paralsw.search.features import features
 
 from ..logistic import FOLDS, Weights, fit_calibrated, write_weights
@@ -24,9 +25,11 @@ BLIND = Path(__file__).with_name("blind.tsv")
 _READ_BLIND, _EDGES = 300, (0, 0.5, 0.7, 0.8, 0.9, 0.95, 1)
 
 
-def fit_check(examples: Sequence[Example], passes: np.ndarray, with_entailment: bool) -> tuple[Weights, np.ndarray]:
-    evidence = (own.evidence if with_entailment else own.evidence._replace(entailment=[]) for own in examples)
-    rows = [features(own.source, own.rewording, seen) for own, seen in zip(examples, evidence, strict=True)]
+def fit_check(examples: Sequence[Example], passes: np.ndarray, kind: str) -> tuple[Weights, np.ndarray]:
+    def seen(evidence: Evidence) -> Evidence | None:
+        return {"words": None, "models": evidence._replace(entailment=[]), "entailment": evidence}[kind]
+
+    rows = [features(own.source, own.rewording, seen(own.evidence)) for own in examples]
     folds = np.array([zlib.crc32(own.source.encode()) % FOLDS for own in examples])
     return fit_calibrated(rows, np.array([own.grade / 2 for own in examples]), passes, folds)
 
@@ -58,16 +61,18 @@ def main() -> None:
     grades = np.array([own.grade for own in examples])
     if arguments.sheets or arguments.answers:
         # Only a draft that might be offered is worth a blind reading.
-        scores = fit_check(examples, grades / 2, True)[1]
+        scores = fit_check(examples, grades / 2, "entailment")[1]
         likely = {own.source: own.rewording for own, score in zip(examples, scores, strict=True) if score > 0.5}
         run_reading(random.Random(0).sample(sorted(likely.items()), _READ_BLIND), BLIND, arguments)
         return
     passes = (rates := pass_rates(examples))[grades]
     print(f"Of the grades 0, 1 and 2, these shares passed a blind reading: {rates.round(2)}")
-    (weights, scores), (fewer_weights, fewer_scores) = (fit_check(examples, passes, wanted) for wanted in (True, False))
-    write_weights(FAITHFULNESS_FILE, [weights, fewer_weights])
+    weights, scores = zip(*(fit_check(examples, passes, kind) for kind in EVIDENCE), strict=True)
+    write_weights(FAITHFULNESS_FILE, weights)
     entailment = np.array([min(own.evidence.entailment) for own in examples])
-    report(examples, passes, {"The check": scores, "Without entailment": fewer_scores, "Entailment alone": entailment})
+    report(examples, passes, {**dict(zip(EVIDENCE, scores, strict=True)), "Entailment alone": entailment})
+    print(f"The words alone rule out {np.mean(scores[0] < HOPELESS):.0%} of all rewordings.", end=" ")
+    print(f"Of those that score 0.8 or more, they rule out {np.mean(scores[0][scores[-1] >= 0.8] < HOPELESS):.1%}.")
 
 
 if __name__ == "__main__":
