@@ -33,7 +33,9 @@ def run_reading(pairs: Sequence[Pair], labels_file: Path, arguments: argparse.Na
         (folder / "same.txt").write_text("".join(same), encoding="utf-8")
     if arguments.answers:
         unnatural, unfaithful = read_flags(arguments.answers)
-        rows = sorted(f"{pair_id(*pair)}\t{int(n not in unfaithful)}\t{int(n not in unnatural)}\n" for n, pair in lines)
+        rows = sorted(
+            f"{pair_id(*pair)}\t{int(n not in unfaithful)}\t{int(n not in unnatural)}\n" for n, pair in lines
+        )
         labels_file.write_text("".join(["id\tfaithful\tnatural\n", *rows]), encoding="utf-8")
 
 

@@ -16,8 +16,8 @@ from evaluation.cache import Store
 from evaluation.paraphrasing.comparison import BEAMS
 from evaluation.paraphrasing.corpora import Example, paraphrase_sample, shuffled
 from evaluation.paraphrasing.measures import REFERENCE_COLUMNS, bert_scores, reference_cells, words_changed
-from evaluation.running import load_pipeline
 from evaluation.reporting import mean, print_table
+from evaluation.running import load_pipeline
 from paralsw.models.checkpoints import Checkpoint
 from paralsw.pipelines.substitution import default_prompt
 from paralsw.search.options import METHODS

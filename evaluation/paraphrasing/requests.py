@@ -30,7 +30,9 @@ def main() -> None:
         results, seconds = stored_results("text-augmentation", inputs, store, arguments.dtype)
         pairs = [(row["text"], one["text"]) for row, own in zip(inputs, results, strict=True) for one in own]
         shares = [mean(100 * (len(own) >= least) for own in results) for least in (1, 4)]
-        counts.append([name, len(inputs), len(pairs), *shares, mean(words_changed(*p) for p in pairs), f"{seconds:.1f}"])
+        counts.append(
+            [name, len(inputs), len(pairs), *shares, mean(words_changed(*p) for p in pairs), f"{seconds:.1f}"]
+        )
         read[name] = [(" ".join(old.split()), " ".join(new.split())) for old, new in chooser.sample(pairs, _READ)]
         read["Untouched"] += [(" ".join(row["text"].split()),) * 2 for row in rows[-_UNTOUCHED:]]
     run_reading([pair for pairs in read.values() for pair in pairs], LABELS, arguments)

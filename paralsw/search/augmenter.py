@@ -28,10 +28,20 @@ class Augmenter:
     options: AugmentationOptions
 
     def __call__(self, text: str, sentences: Sequence[Sentence], spans: Sequence[Span]) -> list[Variant]:
-        """The nth variant joins each sentence's nth, and starts over where a sentence has fewer."""
         choices = [self._choose(sentence, spans) for sentence in sentences]
-        ranks = range(max((len(nodes) for _, nodes in choices), default=0))
-        return [_join(text, spans, [(own, nodes[n % len(nodes)]) for own, nodes in choices if nodes]) for n in ranks]
+        ranks = range(self.options.count)
+        # Every sentence's first choice comes before any second one.
+        parts = [(lattice, nodes[rank]) for rank in ranks for lattice, nodes in choices if rank < len(nodes)]
+        return [_join(text, spans, self._within_confidence(parts[rank:])) for rank in ranks if rank < len(parts)]
+
+    def _within_confidence(self, parts: Sequence[tuple[Lattice, Node]]) -> list[tuple[Lattice, Node]]:
+        """The first part, and as many for other sentences as leave the whole text sure enough."""
+        taken, confidence = dict[Lattice, Node](), 1.0
+        for lattice, node in parts:
+            if lattice not in taken and confidence * lattice.confidence(node) >= self.options.confidence:
+                taken[lattice] = node
+                confidence *= lattice.confidence(node)
+        return sorted(taken.items(), key=lambda part: part[0].sentence.offset)
 
     def _choose(self, sentence: Sentence, spans: Sequence[Span]) -> tuple[Lattice, list[Node]]:
         rules: list[Rule] = []

@@ -19,7 +19,7 @@ from .sentences import Sentence
 FAITHFULNESS_FILE = DATA / "faithfulness.tsv.gz"
 # A set of weights for each kind of evidence: only the words, also the two language models, also entailment.
 EVIDENCE = ("words", "models", "entailment")
-# The words alone put a quarter of all drafts below this, and the models would pass hardly any of them.
+# The words alone rule out a fifth of all rewordings here, of which the models would pass hardly any.
 HOPELESS = 0.35
 
 

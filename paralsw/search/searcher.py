@@ -37,7 +37,9 @@ class SentenceSearch:
 class Searcher:
     """Keeps the last sentence's rules and scores, so that another method or budget pays only for what is new."""
 
-    def __init__(self, sources: Sequence[RuleSource], similarity: Callable[[str], Measure], language_model: Checkpoint):
+    def __init__(
+        self, sources: Sequence[RuleSource], similarity: Callable[[str], Measure], language_model: Checkpoint
+    ):
         self.sources, self.similarity, self.language_model = list(sources), similarity, language_model
         self._rules: dict[Sentence, list[Rule]] = {}
         self._scorers: dict[str, Scorer] = {}

@@ -46,6 +46,13 @@ def test_a_variant_keeps_the_casing(recase):
     assert variant.text == recase("today, submit the form")
 
 
+def test_the_confidence_holds_for_a_whole_text():
+    text = "We left in 1911. We came in 1920."
+    first, second = "In 1911, we left. We came in 1920.", "We left in 1911. In 1920, we came."
+    assert [one.text for one in variants(text, [], confidence=0.93)] == [first, second]
+    assert [one.text for one in variants(text, [], confidence=0.9)] == ["In 1911, we left. In 1920, we came.", second]
+
+
 WORDS = ["In", "1911", "the", "mill", "closed", "if", "we", "left", "oslo", "cats", "and", "dogs", "é", ",", "."]
 
 

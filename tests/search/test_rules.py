@@ -74,6 +74,19 @@ def test_no_pattern_changes_a_scope_a_reference_or_a_quotation(text):
     assert not rewrites(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("book a table", "i would like to book a table"),
+        ("Why did the payment fail?", "Can you tell me why the payment failed?"),
+        ("WILL IT RAIN TODAY", "DO YOU KNOW IF IT WILL RAIN TODAY"),
+    ],
+)
+def test_only_the_patterns_for_requests_put_one_another_way(text, expected):
+    (sentence,) = read_sentences(text)
+    assert expected in everything(Lattice(sentence, next(pattern_rules(sentence, REQUEST_PATTERNS)))) - rewrites(text)
+
+
 def test_a_stray_quotation_mark_fixes_no_word():
     assert rewrites('Fine," he said, and I think we are lost.')
 

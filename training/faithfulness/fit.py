@@ -50,7 +50,9 @@ def report(examples: Sequence[Example], passes: np.ndarray, scores: dict[str, np
         cells = [f"{own[inside].mean():.2f} / {passes[inside].mean():.2f}" for inside in bins]
         rows.append([name, *areas, *(cells or [""] * (len(_EDGES) - 1))])
     header = ["Judge", "AUC, workplace", "AUC, requests", *(f"From {low}" for low in _EDGES[:-1])]
-    print_table(f"{len(fine):,} rewordings, {fine.mean():.0%} fine: mean score / expected share that passes", header, rows)
+    print_table(
+        f"{len(fine):,} rewordings, {fine.mean():.0%} fine: mean score / expected share that passes", header, rows
+    )
 
 
 def main() -> None:

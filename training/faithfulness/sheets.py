@@ -46,7 +46,9 @@ def reworded(sentences: list[Sentence], drafts: DraftRules | None, table: str) -
         if drafts:
             drafts.read_ahead(batch)
         for sentence in batch:
-            texts = Lattice(sentence, next(drafts(sentence) if drafts else pattern_rules(sentence, table))).single_texts()
+            texts = Lattice(
+                sentence, next(drafts(sentence) if drafts else pattern_rules(sentence, table))
+            ).single_texts()
             yield sentence.text, chooser.sample(texts, min(len(texts), _DRAFTS_SHOWN))
 
 
@@ -77,7 +79,9 @@ def add_grades(folder: Path) -> None:
 def main() -> None:
     parser = paraphrasing_arguments(__doc__)
     parser.add_argument("folder", type=Path, help="its grades are added if it has a grades.txt")
-    parser.add_argument("--sentences", type=int, default=50, help="from workplace prose; with 0, the patterns for requests apply too")
+    parser.add_argument(
+        "--sentences", type=int, default=50, help="from workplace prose; with 0, the patterns for requests apply too"
+    )
     parser.add_argument("--requests", type=int, default=30, help="from each set of intents")
     parser.add_argument("--first", type=int, default=0, help="how many of each kind to pass over")
     parser.add_argument("--patterns", action="store_true", help="show the patterns' results in place of drafts")
