@@ -13,7 +13,6 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from evaluation.arguments import data_arguments
 from evaluation.cache import Store
-from evaluation.paraphrasing.comparison import BEAMS
 from evaluation.paraphrasing.corpora import Example, paraphrase_sample, shuffled
 from evaluation.paraphrasing.measures import REFERENCE_COLUMNS, bert_scores, reference_cells, words_changed
 from evaluation.reporting import mean, print_table
@@ -24,6 +23,7 @@ from paralsw.search.options import METHODS
 from paralsw.search.pairs import Pair, as_tsv, inverted_pair
 from paralsw.substitution.rewording import reword
 
+BEAMS = 5
 QUOTED = {"Original": "20.7 76.7 21.6 65", "+ MCPG": "25.3 69.6 24.5 63", "+ PTS": "25.3 71.1 24.6 63"}
 
 

@@ -1,6 +1,7 @@
 """Logistic regression on named features, for the gate and for the check of faithfulness."""
 
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -38,8 +39,8 @@ def fit_calibrated(
     """
     logits = np.zeros(len(rows))
     for fold in range(FOLDS):
-        weights = fit([rows[at] for at in np.flatnonzero(folds != fold)], fine[folds != fold])
-        logits[folds == fold] = logit([probability(rows[at], weights) for at in np.flatnonzero(folds == fold)])
+        weights = fit(list(compress(rows, folds != fold)), fine[folds != fold])
+        logits[folds == fold] = logit([probability(row, weights) for row in compress(rows, folds == fold)])
     line = fit([{"slope": own, "shift": 1} for own in logits], passes)
     weights = {name: line["slope"] * weight for name, weight in fit(rows, fine).items()}
     weights["intercept"] += line["shift"]

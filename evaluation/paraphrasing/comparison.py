@@ -147,7 +147,7 @@ def main() -> None:
     parser.add_argument("--items", type=int, default=100, help="for each set")
     arguments = parser.parse_args()
     samples = {name: paraphrase_sample(name, arguments.data, arguments.items) for name in arguments.sets}
-    run, records = Run(Store(arguments.cache), arguments.dtype), {}
+    run, records = Run(Store(arguments.cache), arguments.dtype), dict[str, dict[str, Any]]()
     # The sets take turns, so that a run that was stopped can be reported with fewer items.
     turns = zip(*(batches([e.source for e in own], _BATCH_SIZE) for own in samples.values()), strict=False)
     for sources in tqdm([batch for turn in turns for batch in turn], "Paraphrasing", mininterval=30):

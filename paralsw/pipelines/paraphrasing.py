@@ -184,7 +184,7 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
 
         Returns:
             For each input, its paraphrases, best first: dicts with the `paraphrase`, the criteria `similarity`,
-            `distance`, `fluency` and `confidence`, their weighted `score`, and the `edits` that make it from the input.
+            `distance`, `fluency` and `confidence`, their weighted `score`, and the `edits` that make it.
 
         Example:
             >>> pipeline("paraphrase-search")("The firm closed several shops because sales fell.", top_k=3)

@@ -128,7 +128,8 @@ PATTERNS = r"""
 # The two sides of "and" change places, where nothing else can belong to only one of them.
 0.92 ( PRP | PRF | VV | both ) [ a:( ( a | an ) AJ0? NN1{1,2} ) and b:( ( a | an ) AJ0? NN1{1,2} ) ] @end
     => {b} and {a}
-0.82 ( PRP | PRF | VV | DPS | the | these ) [ a:( NN ) c:( and | or ) b:( !( others | vice ) NN ) ] ( @stop | @finite | to )
+0.82 ( PRP | PRF | VV | DPS | the | these ) [ a:( NN ) c:( and | or ) b:( !( others | vice ) NN ) ] ( @stop |
+    @finite | to )
     !( _* respectively ) => {b} {c} {a}
 0.82 ( PRP | PRF | VV | DPS | the ) [ a:( NN | AJ0 NN ) , b:( !( other ) ( NN | AJ0 NN ) ) ] ( , @plain{1,3} )* ,
     ( and | or ) !( _* respectively ) => {b}, {a}
@@ -143,7 +144,8 @@ PATTERNS = r"""
 0.92 @be [ a:( VVN ) and b:( directed | produced | written | operated | edited ) ] by => {b} and {a}
 0.92 ^ [ a:( NP0{1,3} ) and b:( NP0{1,3} ) ] !( _* respectively ) V => {b} and {a}
 0.92 ^ [ a:( ( a | an ) AJ0? NN1{1,2} ) and b:( ( a | an ) AJ0? NN1{1,2} ) ] V => {b} and {a}
-0.82 ( V | AT0 | PRP | PRF | DPS ) !( black | red ) [ a:( AJ0 ) c:( and | or ) b:( !( other ) AJ0 ) ] ( @stop | NN ) => {b} {c} {a}
+0.82 ( V | AT0 | PRP | PRF | DPS ) !( black | red ) [ a:( AJ0 ) c:( and | or ) b:( !( other ) AJ0 ) ] ( @stop | NN )
+    => {b} {c} {a}
 
 # Active and passive.
 0.92 ^ [ a:( @np ) b:( @acted ) c:( @singular ) ] ( @date | by CRD | @end ) => {c} was {b:VBN} by {a}

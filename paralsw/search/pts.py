@@ -43,7 +43,7 @@ def guided_sample(cloud: Cloud, candidates: list[Node], rng: random.Random) -> l
 
 
 def _effects(cloud: Cloud) -> np.ndarray:
-    """What each rule adds to the source's criteria, shape (rules, criteria). An untried rule counts as an average one."""
+    """What each rule adds to the source's criteria, a row for each. An untried rule counts as an average one."""
     alone = [cloud.criteria.get(frozenset([index])) for index in range(len(cloud.lattice.rules))]
     average = np.mean([criteria for criteria in alone if criteria], axis=0)
     return np.array([criteria or average for criteria in alone]) - cloud.source.criteria

@@ -8,7 +8,8 @@ REQUEST_PATTERNS = r"""
 # An order becomes a wish.
 0.9 ^ [ please? a:( book | reserve | add | put | rate | find | search | watch | see | make | get | cancel | change ) ]
     !( me | us ) ~ => I want to {a} / I would like to {a}
-0.9 ^ [ please? a:( give | turn | incorporate | insert | mark | check | include | order | look | listen | use | open | delete | close ) ] !( me | us ) ~
+0.9 ^ [ please? a:( give | turn | incorporate | insert | mark | check | include | order | look | listen | use |
+    open | delete | close ) ] !( me | us ) ~
     => I want to {a} / I would like to {a}
 0.9 ^ [ please? a:( play | show | tell | help | explain | ( book | find | get | give ) ( me | us ) ) ] ~
     => I want you to {a} / I would like you to {a}
@@ -36,7 +37,8 @@ REQUEST_PATTERNS = r"""
     => do you know {a} {c} {v:VBD} / can you tell me {a} {c} {v:VBD}
 0.9 ^ [ a:( ( what | which ) @noun{0,2} | how many @noun ) b:( @auxiliary ) ] ( VVN | VVG | AJ0 @stop )
     => do you know {a} {b} / can you tell me {a} {b}
-0.9 ^ [ a:( ( what | which ) ( AJ0 | @noun ){0,2} @noun ) ] ( VVB | VVZ | is VVG ) => do you know {a} / can you tell me {a}
+0.9 ^ [ a:( ( what | which ) ( AJ0 | @noun ){0,2} @noun ) ] ( VVB | VVZ | is VVG )
+    => do you know {a} / can you tell me {a}
 0.9 ^ [ ( whats | what 's ) c:( @subject ) ] ( PRP | @stop ) => do you know {c} / can you tell me {c}
 0.9 ^ [ why b:( @auxiliary ) c:( @subject ) ] not => do you know why {c} {b} / can you tell me why {c} {b}
 0.9 ^ [ a:( how | where ) ( do | can ) i ] V

@@ -66,7 +66,8 @@ def write_sheet(rewordings: Iterable[tuple[str, list[str]]], data: Path, folder:
 
 def add_grades(folder: Path) -> None:
     """grades.txt has each line's number and its grade, as in `17:2`."""
-    grades = dict(map(int, item.split(":")) for item in (folder / "grades.txt").read_text(encoding="utf-8").split())
+    items = (item.split(":") for item in (folder / "grades.txt").read_text(encoding="utf-8").split())
+    grades = {int(number): int(grade) for number, grade in items}
     lines, number = [], 0
     for record in json.loads((folder / "records.json").read_text(encoding="utf-8")):
         own = [grades[number + at] for at in range(len(record["edits"]))]
