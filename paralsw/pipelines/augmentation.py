@@ -32,6 +32,12 @@ _OPTIONS = ("count", "seed", "confidence")
 _Request = tuple[LabelledText, list[Sentence]]
 
 
+def _tag_names(features: Mapping[str, Any]) -> dict[str, Any]:
+    """The option that a dataset's `ClassLabel` of tags gives."""
+    found = (getattr(getattr(features.get(name), "feature", None), "names", None) for name in TAG_COLUMNS)
+    return next(({"tag_names": names} for names in found if names), {})
+
+
 class TextAugmentationPipeline(ParaphraserPipeline):
     """Writes variants of a labelled text for a training set, and moves its spans or tags with their words."""
 
@@ -68,21 +74,23 @@ class TextAugmentationPipeline(ParaphraserPipeline):
         Example:
             >>> pipeline("text-augmentation")({"text": "book a table in Oslo", "spans": [{"start": 16, "end": 20}]})
         """
-        features = getattr(inputs, "features", None) or {}
-        for name in TAG_COLUMNS:
-            if names := getattr(getattr(features.get(name), "feature", None), "names", None):
-                options.setdefault("tag_names", names)
-        return super().__call__(inputs, **options)
+        return super().__call__(inputs, **_tag_names(getattr(inputs, "features", None) or {}) | options)
 
-    def expand(self, batch: Mapping[str, list[Any]], **options: Any) -> dict[str, list[Any]]:
+    def expand(
+        self, batch: Mapping[str, list[Any]], spans_column: str = "spans", **options: Any
+    ) -> dict[str, list[Any]]:
         """For `Dataset.map(..., batched=True)`: a row for each variant, with its source's other columns."""
-        rows = [dict(zip(batch, values, strict=True)) for values in zip(*batch.values(), strict=True)]
-        columns: dict[str, list[Any]] = {name: [] for name in batch}
-        for row, variants in zip(rows, self(rows, **options), strict=True):
-            for variant in variants:
-                for name, value in variant_row(row, variant).items():
-                    columns[name].append(value)
-        return columns
+        if spans_column != "spans" and spans_column not in batch:
+            raise ValueError(f"There is no column {spans_column!r}.")
+        if table := getattr(batch, "pa_table", None):
+            from datasets import Features
+
+            options = _tag_names(Features.from_arrow_schema(table.schema)) | options
+        names = [{spans_column: "spans", "spans": spans_column}.get(name, name) for name in batch]
+        rows = [dict(zip(names, values, strict=True)) for values in zip(*batch.values(), strict=True)]
+        found = zip(rows, self(rows, **options), strict=True)
+        new = [variant_row(row, variant) for row, variants in found for variant in variants]
+        return {column: [row[name] for row in new] for column, name in zip(batch, names, strict=True)}
 
     def _fields(self, item: Any, options: dict[str, Any], names: Any) -> dict[str, Any]:
         if isinstance(item, Mapping) and item.get("text") is None and item.get("tokens") is not None:

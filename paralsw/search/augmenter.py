@@ -29,6 +29,7 @@ class Augmenter:
 
     def __call__(self, text: str, sentences: Sequence[Sentence], spans: Sequence[Span]) -> list[Variant]:
         choices = [self._choose(sentence, spans) for sentence in sentences]
+        random.Random(int(self.options.seed)).shuffle(choices)  # or only the first sentences would ever change
         ranks = range(self.options.count)
         # Every sentence's first choice comes before any second one.
         parts = [(lattice, nodes[rank]) for rank in ranks for lattice, nodes in choices if rank < len(nodes)]

@@ -94,9 +94,8 @@ def _origins(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
 
 def _as_written(sentence: Sentence, word: str, opens: bool) -> str:
     """A new word in the text's case and spelling. Any other capital stays, and marks the word as a new name."""
-    text = sentence.rules.text
     if re.fullmatch(r"i(?:'\w+)?", word.lower()):
-        word = ("i" if text.islower() or re.search(r"\bi\b(?!\.)", text) else "I") + word[1:]
+        word = sentence.first_person + word[1:]
     elif opens:
         word = word[0].lower() + word[1:]
     word = sentence.rules.register.respell(word)

@@ -97,7 +97,8 @@ class Lattice:
                 opens = rule.start == self._opening.start
                 for part in rule.parts:
                     if isinstance(part, str):
-                        yield part[0].lower() + part[1:] if opens and part[1:].islower() else part
+                        is_ordinary = part[1:].islower() and not re.match(r"I\b", part)
+                        yield part[0].lower() + part[1:] if opens and is_ordinary else part
                     else:
                         yield from self._parts(*part, rules[index + 1 :])
                 start = rule.end

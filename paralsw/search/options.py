@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
 from .criteria import read_weights
 
@@ -47,7 +48,7 @@ class AugmentationOptions:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.count, int) or not 1 <= self.count <= MOST_VARIANTS:
+        if not isinstance(self.count, Integral) or not 1 <= int(self.count) <= MOST_VARIANTS:
             raise ValueError(f"count must be a whole number from 1 to {MOST_VARIANTS}, got {self.count!r}.")
         _check_confidence_and_seed(self.confidence, self.seed)
 
@@ -55,7 +56,7 @@ class AugmentationOptions:
 def _check_confidence_and_seed(confidence: object, seed: object) -> None:
     if not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
         raise ValueError(f"confidence must be a number from 0 to 1, got {confidence!r}.")
-    if not isinstance(seed, int):
+    if not isinstance(seed, Integral):
         raise ValueError(f"seed must be a whole number, got {seed!r}.")
 
 

@@ -91,7 +91,7 @@ def _parts(template: str, spans: dict[str, Span], sentence: Sentence) -> Iterato
             yield _inflected(sentence.text[slice(*spans[name])], tag) if tag else spans[name]
         elif piece:
             piece = piece.replace(",", " ,") if spaces_punctuation else piece
-            yield piece.upper() if sentence.text.isupper() else piece.lower() if sentence.text.islower() else piece
+            yield piece.upper() if sentence.text.isupper() else re.sub(r"\bI\b", sentence.first_person, piece)
 
 
 def _inflected(verb: str, tag: str) -> str:

@@ -9,6 +9,8 @@ from ..text.fitting import Place, fit
 from ..text.words import Span
 from .sentences import Sentence
 
+_CELL_OR_LINE = re.compile(r"\||<br|\n\s*[A-Z]")
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -68,6 +70,9 @@ def is_safe(rule: Rule, sentence: Sentence) -> bool:
             return False
         if re.search(r"[^\S ]|  ", sentence.text[start:end]):
             return False
+    is_moved = rule.carried != [part for part in rule.parts if not isinstance(part, str)]
+    if is_moved and _CELL_OR_LINE.search(sentence.text, rule.start, rule.end):
+        return False
     cuts = {rule.start, rule.end, *(edge for span in rule.carried for edge in span)}
     cuts -= {token.start for token in sentence.tokens if token.tag == "POS"}
     if any(cut and re.fullmatch(r"\w['’]\w|\w\w.?", sentence.text[cut - 1 : cut + 2]) for cut in cuts):

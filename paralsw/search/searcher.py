@@ -68,8 +68,9 @@ class Searcher:
         if not lattice.rules:
             return None
         cloud = Cloud(lattice, self.scorer(sentence.text, batch_size), options.most_evaluations, start + seconds)
+        rng = random.Random(int(options.seed))
         if options.method == "pts":
-            pts(cloud, random.Random(options.seed))
+            pts(cloud, rng)
         else:
-            mcpg(cloud, random.Random(options.seed), read_weights(options.weights))
+            mcpg(cloud, rng, read_weights(options.weights))
         return SentenceSearch(sentence.offset, cloud.source, cloud.points)

@@ -16,6 +16,11 @@ MAX_SENTENCE_CHARACTERS = 800
 
 _OPEN_CLASSES = ("NN", "NP", "AJ", "UNC", "ZZ")
 _ORDERS = frozenset("add book find get give play put rate reserve search show tell watch".split())
+# Numbers, dates, abbreviations and names, whose commas, dots and spaces are no place to cut.
+_UNITS = re.compile(
+    r"\d+(?:,\d+)+|\b[A-Z][a-z]+\.? \d\d?(?:st|nd|rd|th)?, \d{4}\b|\b(?:(?:[A-Za-z]\.){2,}|(?:Inc|Ltd|Co|Corp|etc)\.)"
+    r"|(?<=[\w,] )[A-Z][a-z]+(?: [A-Z][a-z]+)+"
+)
 _FINITE_VERB, _JOINT = re.compile("V.[DZ]|V[BDH]B|VM0"), re.compile("CJ[ST]|DTQ|PNQ|AVQ")
 
 
@@ -46,7 +51,14 @@ class Sentence:
     tokens: tuple[Token, ...]
     protected: tuple[Span, ...]
     capital: str
+    whole_text: str = field(repr=False)  # its spelling and its terms decide what a rule may write
     rules: EditingRules = field(compare=False, repr=False)
+
+    @property
+    def first_person(self) -> str:
+        """The word "I" as this writer would type it."""
+        is_casual = self.whole_text.lstrip()[:1].islower() and not re.search(r"\bI\b", self.whole_text)
+        return "i" if is_casual or re.search(r"\bi\b(?!\.)", self.whole_text) else "I"
 
     def tokens_in(self, start: int, end: int) -> list[Token]:
         return [token for token in self.tokens if token.start < end and start < token.end]
@@ -77,8 +89,17 @@ def read_sentences(text: str, protect: Protect = None) -> list[Sentence]:
     # Quoted words are someone else's, or a title, unless they are all that the caller gave.
     is_one_quotation = any(text[start:end] == text.strip() and text[start] != ">" for start, end in quoted_spans(text))
     rules = EditingRules(text, protect, edit_quotations=is_one_quotation)
-    protected = protected_offsets(text, [*rules.protect, *locked_spans(text)])  # these may move, but only whole
+    units = [found.span() for found in _UNITS.finditer(text)]
+    quoted = [] if is_one_quotation else [_commas_within(text, *span) for span in quoted_spans(text)]
+    # These may move, but only whole.
+    protected = protected_offsets(text, [*rules.protect, *locked_spans(text), *units, *filter(None, quoted)])
     return [_read(text[start:end], start, rules, protected) for start, end in spans]
+
+
+def _commas_within(text: str, start: int, end: int) -> Span | None:
+    """A quotation's words if they hold a comma. One that only closes it belongs to the sentence."""
+    found = re.search(r"\w.*,.*\w", text[start:end], re.DOTALL) if end - start <= MAX_SENTENCE_CHARACTERS else None
+    return (start + found.start(), start + found.end()) if found else None
 
 
 def _read(text: str, offset: int, rules: EditingRules, protected: set[int]) -> Sentence:
@@ -111,7 +132,7 @@ def _read(text: str, offset: int, rules: EditingRules, protected: set[int]) -> S
         tokens.append(Token(text[start:end], start, end, tag, fixed))
     covered = "".join("x" if offset + at in protected else " " for at in range(len(text)))
     runs = tuple(run.span() for run in re.finditer("x+", covered))
-    return Sentence(text, offset, tuple(tokens), runs, capital, rules)
+    return Sentence(text, offset, tuple(tokens), runs, capital, rules.text, rules)
 
 
 def _unshouted(text: str, start: int, end: int) -> str:

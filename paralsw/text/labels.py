@@ -45,7 +45,7 @@ class LabelledText:
 def _span_of(text: str, entry: Any) -> Span:
     if isinstance(entry, Mapping) and {"start", "end"} <= entry.keys():
         return check_span(text, entry["start"], entry["end"])
-    if isinstance(entry, list | tuple) and len(entry) >= 2:
+    if _is_list(entry) and len(entry) >= 2:
         return check_span(text, *entry[:2])
     raise ValueError(f"A span needs a start and an end, got {entry!r:.60}.")
 
@@ -79,7 +79,7 @@ class TaggedTokens(LabelledText):
         runs: list[range] = []
         for at, name in enumerate(names):
             if name != "O":
-                goes_on = runs and runs[-1].stop == at and not name.startswith(("B-", "S-", "U-"))
+                goes_on = runs and runs[-1].stop == at and not _opens(name, names[at - 1])
                 runs.append(range(runs.pop().start if goes_on else at, at + 1))
         spans = [(starts[run[0]], starts[run[-1]] + len(tokens[run[-1]])) for run in runs]
         entries = [{"label": re.sub(r"^[BIESLU]-", "", names[run[0]])} for run in runs]
@@ -103,11 +103,18 @@ class TaggedTokens(LabelledText):
         own = {token.lower() for token in self.tokens}
         if chunk.lower() in own:
             return [chunk]
+        if chunk[0] in _JOINS_AFTER and chunk[0] in own:
+            return [chunk[0], *self._cut(chunk[1:])]
         for cut in reversed(range(1, len(chunk))):
             if chunk[:cut].lower() in own and _JOINS_BEFORE.match(chunk, cut):
                 return [chunk[:cut], *self._cut(chunk[cut:])]
         splits_endings = not own.isdisjoint(["n't", "'s", "'m", "'re", "'ve", "'ll", "'d"])
         return [chunk[start:end] for start, end in (token_spans if splits_endings else piece_spans)(chunk)]
+
+
+def _opens(name: str, before: str) -> bool:
+    """Whether a tag begins an entity right after another's. Of mere numbers, none can be known to."""
+    return name.startswith(("B-", "S-", "U-")) or (name.startswith("I-") and name[2:] != before[2:])
 
 
 def is_tagged(row: Mapping[str, Any]) -> bool:
@@ -123,6 +130,8 @@ def variant_row(row: Mapping[str, Any], variant: Mapping[str, Any]) -> dict[str,
     new = {name: variant[name] if name in variant and name != "edits" else row[name] for name in row}
     if isinstance(row.get("spans"), Mapping):
         new["spans"] = {name: [span.get(name) for span in variant["spans"]] for name in row["spans"]}
+    if _is_list(row.get("protect")) and not all(isinstance(entry, str) for entry in row["protect"]):
+        new["protect"] = None  # its offsets are into the old text
     if _is_list(row.get("tokens")):
         stale = {name for name in row if _is_list(row[name]) and len(row[name]) == len(row["tokens"])} | {"spans"}
         stale -= {"tokens", tag_column(row)} if is_tagged(row) else {"spans"}
@@ -145,7 +154,7 @@ def _names_of(tokens: Sequence[str], tags: Sequence[Any], tag_names: Sequence[st
     if not all(hasattr(tag, "__index__") for tag in tags):
         raise ValueError("Tags must be all names, such as B-city and O, or all whole numbers.")
     if tag_names is None:
-        if tokens[-1] in ".?!" and tags[-1] != 0:
+        if tokens[-1] in ".?!" and tags[-1] != 0 and 2 * list(tags).count(0) < len(tags):
             raise ValueError(f"The closing {tokens[-1]!r} has tag {tags[-1]}, so tag 0 is not O: give tag_names.")
         return [str(tag) if tag else "O" for tag in tags], 0
     if "O" not in tag_names or not all(0 <= tag < len(tag_names) for tag in tags):

@@ -216,15 +216,15 @@ def test_what_may_change(old, expected):
 
 def paraphrases(text, draft=None):
     (sentence,) = read_sentences(text)
-    lattice = Lattice(sentence, align(sentence, draft) if draft else next(pattern_rules(sentence)))
-    return [lattice.text(frozenset([move])) for move in range(len(lattice.rules))]
+    rules = filter(None, [align(sentence, draft)]) if draft else next(pattern_rules(sentence))
+    return Lattice(sentence, rules).single_texts()
 
 
 def test_search_keeps_a_question_a_modal_verb_and_a_whole_placeholder():
     assert paraphrases("tomorrow we leave town", "we leave town tomorrow")
     assert not paraphrases("will it rain tomorrow", "it will rain tomorrow")
     assert not any("must" in text for text in paraphrases("She has to pay."))
-    assert not paraphrases("We sell {{ a lot of maps }} there.")
+    assert paraphrases("So I think we are lost.") and not paraphrases("So {{ I think we are lost }}.")
 
 
 @pytest.mark.parametrize(

@@ -49,8 +49,26 @@ def test_a_variant_keeps_the_casing(recase):
 def test_the_confidence_holds_for_a_whole_text():
     text = "We left in 1911. We came in 1920."
     first, second = "In 1911, we left. We came in 1920.", "We left in 1911. In 1920, we came."
-    assert [one.text for one in variants(text, [], confidence=0.93)] == [first, second]
-    assert [one.text for one in variants(text, [], confidence=0.9)] == ["In 1911, we left. In 1920, we came.", second]
+    assert {one.text for one in variants(text, [], confidence=0.93)} == {first, second}
+    assert variants(text, [], confidence=0.9)[0].text == "In 1911, we left. In 1920, we came."
+
+
+def test_a_new_first_person_is_typed_as_the_writer_would():
+    [variant] = variants("My card won't work.", ["The card I'm using won't work"])
+    assert variant.text == "The card I'm using won't work."
+    assert variants("my card won't work", ["The card I'm using won't work"])[0].text == "the card i'm using won't work"
+
+
+def test_a_name_is_never_cut():
+    assert variants("Send the form to John Smith today.", ["Send John the form to Smith today."]) == []
+
+
+def test_untouched_tokens_stay_whole_and_neighbouring_entities_apart():
+    tokens = ["We", "paid", "$", "1,000", "for", "oslo", "today", "in", "1911", "."]
+    labelled = TaggedTokens.from_row({"tokens": tokens, "tags": [*"OOOOO", "I-city", "I-date", *"OOO"]}, None)
+    [variant] = variants(labelled.text, ["We spent $1,000 for oslo today in 1911"], labelled.spans, count=1)
+    found = labelled.variant(*variant)
+    assert "1,000" in found["tokens"] and [span["label"] for span in found["spans"]] == ["city", "date"]
 
 
 WORDS = ["In", "1911", "the", "mill", "closed", "if", "we", "left", "oslo", "cats", "and", "dogs", "é", ",", "."]
@@ -79,7 +97,7 @@ def test_tags_stay_with_their_tokens_and_stale_columns_are_emptied():
     ("row", "message"),
     [
         ({"tokens": ["a", "b"], "tags": ["O"]}, "2 tokens and 1 tags"),
-        ({"tokens": ["a", "."], "tags": [0, 3]}, "give tag_names"),
+        ({"tokens": ["a", "b", "."], "tags": [3, 0, 3]}, "give tag_names"),
         ({"tokens": ["a"]}, "beside a list of tags"),
     ],
 )
@@ -102,13 +120,17 @@ def test_the_defaults(real):
     for one in found:
         labelled = [(one["text"][span["start"] : span["end"]], span["label"]) for span in one["spans"]]
         assert labelled == [("oslo", "city"), ("two", "size")] and not re.search("[A-HJ-Z]", one["text"])
-    rows = Dataset.from_list([{"text": "", "spans": [], "id": 1}, {"text": TEXT, "spans": SPANS, "id": 2}])
-    mapped = rows.map(augment.expand, batched=True, fn_kwargs={"count": 3}, new_fingerprint="once")
-    assert mapped.to_list() == [{"text": one["text"], "spans": one["spans"], "id": 2} for one in found]
+    rows = Dataset.from_list([{"text": "", "slots": [], "id": 1}, {"text": TEXT, "slots": SPANS, "id": 2}])
+    mapped = rows.map(
+        augment.expand, batched=True, fn_kwargs={"count": 3, "spans_column": "slots"}, new_fingerprint="once"
+    )
+    assert mapped.to_list() == [{"text": one["text"], "slots": one["spans"], "id": 2} for one in found]
     features = Features(tokens=List(Value("string")), ner_tags=List(ClassLabel(names=["B-city", "O"])))
     tagged = Dataset.from_list([{"tokens": TEXT.split()[:5], "ner_tags": [1, 1, 1, 1, 0]}], features)
     [found] = augment(tagged)
     assert found and all(one["ner_tags"] == [int(token != "oslo") for token in one["tokens"]] for one in found)
+    mapped = tagged.map(augment.expand, batched=True, new_fingerprint="once")
+    assert list(mapped["ner_tags"]) == [one["ner_tags"] for one in found]
 
 
 @pytest.mark.real_models
