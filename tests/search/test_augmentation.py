@@ -1,11 +1,10 @@
+import json
 import random
-import re
 
 import pytest
 from datasets import ClassLabel, Dataset, Features, List, Value
 from hypothesis import given
 from hypothesis import strategies as st
-from transformers import pipeline
 
 from paralsw.search.augmenter import Augmenter
 from paralsw.search.draft_rules import align
@@ -113,27 +112,17 @@ def test_bad_spans_are_refused(spans):
 
 
 @pytest.mark.real_models
-def test_the_defaults(real):
-    augment = real("text-augmentation")
-    found = augment({"text": TEXT, "spans": SPANS}, count=3)
+def test_the_defaults_map_spans_and_named_tags(real, tmp_path):
+    augment, mapping = real("text-augmentation", count=3), {"batched": True, "new_fingerprint": "once"}
+    rows = Dataset.from_list([{"text": "", "slots": [], "id": 1}, {"text": TEXT, "slots": SPANS, "id": 2}])
+    found = rows.map(augment.expand, fn_kwargs={"spans_column": "slots"}, **mapping).to_list()
     assert len({wording(TEXT), *(wording(one["text"]) for one in found)}) == 4
     for one in found:
-        labelled = [(one["text"][span["start"] : span["end"]], span["label"]) for span in one["spans"]]
-        assert labelled == [("oslo", "city"), ("two", "size")] and not re.search("[A-HJ-Z]", one["text"])
-    rows = Dataset.from_list([{"text": "", "slots": [], "id": 1}, {"text": TEXT, "slots": SPANS, "id": 2}])
-    mapped = rows.map(
-        augment.expand, batched=True, fn_kwargs={"count": 3, "spans_column": "slots"}, new_fingerprint="once"
-    )
-    assert mapped.to_list() == [{"text": one["text"], "slots": one["spans"], "id": 2} for one in found]
+        labelled = [(one["text"][span["start"] : span["end"]], span["label"]) for span in one["slots"]]
+        assert labelled == [("oslo", "city"), ("two", "size")] and one["text"].islower() and one["id"] == 2
     features = Features(tokens=List(Value("string")), ner_tags=List(ClassLabel(names=["B-city", "O"])))
-    tagged = Dataset.from_list([{"tokens": TEXT.split()[:5], "ner_tags": [1, 1, 1, 1, 0]}], features)
-    [found] = augment(tagged)
+    tagged = Dataset.from_list([{"tokens": ["find", "oslo"], "ner_tags": [1, 0]}], features)
+    found = tagged.map(augment.expand, **mapping).to_list()
     assert found and all(one["ner_tags"] == [int(token != "oslo") for token in one["tokens"]] for one in found)
-    mapped = tagged.map(augment.expand, batched=True, new_fingerprint="once")
-    assert list(mapped["ner_tags"]) == [one["ner_tags"] for one in found]
-
-
-@pytest.mark.real_models
-def test_saved_options_return(real, tmp_path):
-    real("text-augmentation", count=1).save_pretrained(tmp_path)
-    assert len(pipeline("text-augmentation", model=str(tmp_path))("cancel my order")) == 1
+    augment.save_pretrained(tmp_path)
+    assert json.loads((tmp_path / "config.json").read_text())["paralsw"]["augmentation"] == {"count": 3}

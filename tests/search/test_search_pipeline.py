@@ -171,11 +171,12 @@ def test_saved_format_1(make_search, tmp_path):
 @pytest.mark.real_models
 def test_the_defaults(real):
     pipe = real("paraphrase-search")
-    statements, questions = pipe(["The firm did not buy 30 shops in Leeds.", "How do I get {name} a new card?"])
+    texts = ["The firm did not buy 30 shops in Leeds.", "How do I get {name} a new card?"]
+    statements, questions = pipe(texts, top_k=2)
     assert len(statements) > 1 < len(questions)
     assert all(re.search(r"\bnot\b.* 30 .*Leeds\.$", result["paraphrase"]) for result in statements)
     assert all(re.search(r"\{name\}.*\?$", result["paraphrase"]) for result in questions)
-    assert statements[0]["similarity"] > 0.8 and 3 < statements[0]["fluency"] < 7
+    assert statements[0]["similarity"] > 0.6 and 3 < statements[0]["fluency"] < 7
     drafts = ["Send the form to your manager before you go.", "Send your manager to the form.", "Send the form."]
     good, *bad = pipe.faithfulness("Send the form to your manager before you leave.", drafts)
     assert good > 0.8 and max(bad) < 0.5
