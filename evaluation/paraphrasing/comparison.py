@@ -43,25 +43,26 @@ QUOTED_SYSTEMS = ("Transformer", "CGMH", "MCPG", "PTS")
 class Run:
     """Each system's first result for a source, or the source itself where it has none. All are kept in the store."""
 
-    def __init__(self, store: Store, dtype: str):
-        self.store, self.dtype = store, dtype
+    def __init__(self, store: Store, dtype: str, confidence: float):
+        self.store, self.dtype, self.confidence = store, dtype, confidence
 
     @cached_property
     def pipe(self) -> Any:
         return warm_pipeline("paraphrase-search", self.dtype)
 
     def records(self, sources: list[str]) -> list[dict[str, Any]]:
-        if missing := [source for source in sources if self.store.get(["comparison", self.dtype, source]) is None]:
+        key = ["comparison", self.dtype, self.confidence]
+        if missing := [source for source in sources if self.store.get([*key, source]) is None]:
             self.pipe.drafts.read_ahead([sentence for source in missing for sentence in read_sentences(source)])
             drafts = reword(self.pipe.checkpoint, self.pipe.prompts["free"], missing)
             for source, own in zip(missing, drafts, strict=True):
-                self.store.put(["comparison", self.dtype, source], self._record(source, [*own, source][0]))
-        return [self.store.get(["comparison", self.dtype, source]) for source in sources]
+                self.store.put([*key, source], self._record(source, [*own, source][0]))
+        return [self.store.get([*key, source]) for source in sources]
 
     def _record(self, source: str, draft: str) -> dict[str, Any]:
         outputs, searches = {"Copy": source, "Seq2Seq": draft}, {}
         for method in ("PTS", "MCPG"):
-            options = SearchOptions(method=method.lower())
+            options = SearchOptions(method=method.lower(), confidence=self.confidence)
             found = [own for one in read_sentences(source) if (own := self.pipe.searcher(one, options, 8))]
             first = Exploration(source, found, options, self.pipe.finalists).paraphrases(1)
             outputs[method] = first[0]["paraphrase"] if first else source
@@ -145,9 +146,11 @@ def main() -> None:
     parser = paraphrasing_arguments(__doc__)
     parser.add_argument("--sets", nargs="+", choices=list(FILES), default=list(FILES)[:4])
     parser.add_argument("--items", type=int, default=100, help="for each set")
+    parser.add_argument("--confidence", type=float, default=SearchOptions.confidence)
     arguments = parser.parse_args()
     samples = {name: paraphrase_sample(name, arguments.data, arguments.items) for name in arguments.sets}
-    run, records = Run(Store(arguments.cache), arguments.dtype), dict[str, dict[str, Any]]()
+    run = Run(Store(arguments.cache), arguments.dtype, arguments.confidence)
+    records: dict[str, dict[str, Any]] = {}
     # The sets take turns, so that a run that was stopped can be reported with fewer items.
     turns = zip(*(batches([e.source for e in own], _BATCH_SIZE) for own in samples.values()), strict=False)
     for sources in tqdm([batch for turn in turns for batch in turn], "Paraphrasing", mininterval=30):
