@@ -9,6 +9,7 @@ from transformers import AutoModelForCausalLM, AutoModelForSequenceClassificatio
 from ..defaults import SEARCH_MODELS
 from ..models.checkpoints import Checkpoints
 from ..models.loading import LazyCheckpoint
+from ..progress import Progress, track
 from ..search.augmenter import Augmenter
 from ..search.draft_rules import DraftRules
 from ..search.drafts import Drafter
@@ -30,6 +31,10 @@ from .substitution import default_prompts
 
 _OPTIONS = ("count", "seed", "confidence")
 _Request = tuple[LabelledText, list[Sentence]]
+
+
+def _own_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: options[name] for name in _OPTIONS if name in options}
 
 
 def _tag_names(features: Mapping[str, Any]) -> dict[str, Any]:
@@ -66,6 +71,7 @@ class TextAugmentationPipeline(ParaphraserPipeline):
             confidence: The least estimated chance that a variant is faithful. Lower gives more, and worse, variants.
             protect: Further words, phrases and (start, end) spans that stay as they are.
             tag_names: The names of tags that are numbers. Without them, 0 is the tag outside all entities.
+            batch_size, progress: The number of inputs that are read together, and whether to show a progress bar.
 
         Returns:
             For each input, its variants: dicts with the `text`, the `spans` in it and the `edits` that make it from
@@ -98,8 +104,8 @@ class TextAugmentationPipeline(ParaphraserPipeline):
         return super()._fields(item, options, names)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
-        groups = self._split_options(options, ["protect", "tag_names"], _OPTIONS, [])
-        AugmentationOptions(**groups[1])
+        groups = self._split_options(options, ["protect", "tag_names"], [*_OPTIONS, "progress"], [])
+        AugmentationOptions(**_own_options(options))
         return groups
 
     def preprocess(self, item: Any, **options: Any) -> _Request:
@@ -110,10 +116,13 @@ class TextAugmentationPipeline(ParaphraserPipeline):
             labelled = LabelledText.of(given["text"], given.get("spans"))
         return labelled, read_sentences(labelled.text, [*protect_list(given.get("protect")), *labelled.spans])
 
-    def _forward(self, requests: list[_Request], batch_size: int, **chosen: Any) -> list[list[dict[str, Any]]]:
+    def _forward(
+        self, requests: list[_Request], batch_size: int, progress: Progress = False, **chosen: Any
+    ) -> list[list[dict[str, Any]]]:
         self._drafts.read_ahead([sentence for _, sentences in requests for sentence in sentences])
         augmenter = Augmenter(self._sources, AugmentationOptions(**self._saved_options | chosen))
-        return [[own.variant(*one) for one in augmenter(own.text, parts, own.spans)] for own, parts in requests]
+        shown = track(requests, "Augmenting", progress)
+        return [[own.variant(*one) for one in augmenter(own.text, parts, own.spans)] for own, parts in shown]
 
     def _rewrites(self, sentence: Sentence) -> list[list[Rule]]:
         return [*pattern_rules(sentence, PATTERNS + REQUEST_PATTERNS), *self._drafts(sentence)]
@@ -122,4 +131,4 @@ class TextAugmentationPipeline(ParaphraserPipeline):
         return variants
 
     def _save_settings(self, folder: Path) -> dict[str, Any]:
-        return {"augmentation": self._saved_options | self._forward_params}
+        return {"augmentation": self._saved_options | _own_options(self._forward_params)}

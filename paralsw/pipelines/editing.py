@@ -53,7 +53,7 @@ class EditSuggestionPipeline(ParaphraserPipeline):
             strength: "light", "normal" or "strong". A stronger one gives more edits, and more that read wrongly.
             protect: Words, phrases and (start, end) spans that stay as they are.
             edit_quotations: Whether words inside quotation marks may change.
-            progress: Whether to show a progress bar.
+            batch_size, progress: The number of inputs that are taken together, and whether to show a progress bar.
 
         Returns:
             For each input, its places in the text's order: dicts with `start`, `end`, `old`, `benefit` (how much the

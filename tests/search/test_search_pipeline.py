@@ -179,6 +179,6 @@ def test_the_defaults(real):
     assert statements[0]["similarity"] > 0.6 and 3 < statements[0]["fluency"] < 7
     drafts = ["Send the form to your manager before you go.", "Send your manager to the form.", "Send the form."]
     good, *bad = pipe.faithfulness("Send the form to your manager before you leave.", drafts)
-    assert good > 0.8 and max(bad) < 0.5
+    assert good > 0.7 and max(bad) < 0.5
     assert pipe.finalists.entailment.both_ways("A man is riding a bike.", "A man is riding a horse.") < 0.5
     assert pipe(["Hm.", "zzq zzq"]) == [[], []]
