@@ -1,6 +1,7 @@
 """The `text-augmentation` task."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ from .base import ParaphraserPipeline, saved_settings
 from .editing import load_editor
 from .substitution import default_prompts
 
-_OPTIONS = ("count", "seed", "confidence")
+_OPTIONS = [field.name for field in fields(AugmentationOptions)]
 _Request = tuple[LabelledText, list[Sentence]]
 
 

@@ -48,9 +48,14 @@ def _content(words: Sequence[str]) -> Counter[str]:
     return Counter(stem(word) for word in words if is_noticed(word))
 
 
+def _new_joints(old: Sequence[str], new: Sequence[str]) -> set[tuple[str, str]]:
+    return {*pairwise(["^", *new, "$"])} - {*pairwise(["^", *old, "$"])}
+
+
 def _change_features(old: Sequence[str], new: Sequence[str]) -> Features:
     gone, come = Counter(old) - Counter(new), Counter(new) - Counter(old)
-    lost, added = _content(old) - _content(new), _content(new) - _content(old)
+    old_content, new_content = _content(old), _content(new)
+    lost, added = old_content - new_content, new_content - old_content
     vetted = {
         (stem(before), stem(after))
         for phrase in {*old, *map(" ".join, pairwise(old))}
@@ -63,22 +68,22 @@ def _change_features(old: Sequence[str], new: Sequence[str]) -> Features:
         "gone": gone.total(),
         "come": come.total(),
         "moved": len(old) - gone.total() - LCSseq.similarity(old, new),
-        "joints": len({*pairwise(["", *new, ""])} - {*pairwise(["", *old, ""])}),
+        "joints": len(_new_joints(old, new)),
         "lost": lost.total(),
         "added": added.total(),
         "fewer": max(0, lost.total() - added.total()),
         "more": max(0, added.total() - lost.total()),
         "lost_unvetted": sum(vetted.isdisjoint((word, other) for other in added) for word in lost),
         "added_unvetted": sum(vetted.isdisjoint((other, word) for other in lost) for word in added),
-        "repeated": sum(word in _content(old) for word in added),
-        "new_forms": sum(stem(word) in _content(old) for word in come),
+        "repeated": sum(word in old_content for word in added),
+        "new_forms": sum(stem(word) in old_content for word in come),
     }
     return {name: math.sqrt(count) for name, count in counts.items()}
 
 
 def _word_features(old: Sequence[str], new: Sequence[str]) -> Features:
     """The paraphraser has its habits, good and bad, so the words that go and come have weights of their own."""
-    joints = {*pairwise(["^", *new, "$"])} - {*pairwise(["^", *old, "$"])}
+    joints = _new_joints(old, new)
     gone, come = set(old) - set(new), set(new) - set(old)
     names = [*(f"-{word}" for word in gone), *(f"+{word}" for word in come), *(f"+{a} {b}" for a, b in joints)]
     if len(gone) <= 3:
