@@ -8,26 +8,18 @@ from typing import Any
 import torch
 from transformers import AutoModelForMaskedLM, PreTrainedModel
 
-from ..defaults import EXCHANGE_MODEL, GATE_MODEL
-from ..editing.gate import Gate
-from ..editing.readings import Reader
+from ..defaults import EXCHANGE_MODEL
 from ..models.checkpoints import Checkpoints
 from ..models.downloads import ACCESS_OPTIONS, select
 from ..models.loading import LazyCheckpoint
 from ..progress import Progress
-from ..tracing import DEFAULT_COPIES
-from ..tracing.candidates import Candidates
 from ..tracing.marked_copies import sparing_sites
 from ..tracing.plan import Plan
-from ..tracing.planner import make_plan
 from ..watermark.exchange.exchangeability import CONTEXT_MODEL, T5_PROMPT, ExchangeabilityTest
-from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.payload import Payload
 from ..watermark.schemes import DEFAULT_SCHEME, SCHEME_OPTIONS, SCHEMES, Request, Scheme, newest, read_mark
 from .base import SHIPPED_ADAPTER, ParaphraserPipeline, saved_settings
-from .substitution import LexicalSubstitutionPipeline
-
-_PLAN_OPTIONS = ("protect", "strength", "edit_quotations", "alpha")
+from .planning import PlanningPipeline
 
 
 class _WatermarkPipeline(ParaphraserPipeline):
@@ -52,8 +44,8 @@ class _WatermarkPipeline(ParaphraserPipeline):
         return self._saved_scheme.name if self._saved_scheme else DEFAULT_SCHEME
 
     def scheme_named(self, name: str) -> Scheme:
-        """The scheme in the format that this pipeline writes: the one that it was saved with, or else the newest."""
-        return self._saved_scheme if self._saved_scheme and self._saved_scheme.name == name else newest(name)
+        """The scheme in the format that this pipeline writes, whatever format it was saved with."""
+        return newest(name)
 
     @cached_property
     def test(self) -> ExchangeabilityTest:
@@ -92,7 +84,7 @@ class _WatermarkPipeline(ParaphraserPipeline):
         return {"prompt": self.prompt, "scheme": self.scheme, "scheme_format": self.scheme_named(self.scheme).format}
 
 
-class TextWatermarkingPipeline(_WatermarkPipeline):
+class TextWatermarkingPipeline(_WatermarkPipeline, PlanningPipeline):
     """Hides an id, a message or mere presence in a text, by changing a few of its words."""
 
     _input_fields = ("protect", "message", "id", *(option for option in SCHEME_OPTIONS if option != "plan"))
@@ -109,12 +101,14 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
             key: A `paralsw.Key`.
             strength: "light", "normal" or "strong": more edits, of which more can be noticed.
             min_excerpt: Make only the edits that let every run of this many words be read.
+            refuse: Edits from an earlier result for this text. The mark is made again without them.
             edit_quotations: Also change words inside quotation marks, as fiction needs.
             alpha: The false-alarm rate at which the result has to be readable.
             plan: The `paralsw.Plan` that made this copy, or a list of plans. The words that trace it never change.
 
         Returns:
-            For each input, a dict with the marked `text`, its `edits`, the `scheme` and its `format`.
+            For each input, a dict with the marked `text`, its `edits`, the `scheme` and its `format`. A keyed
+            mark also has its `p_value`, and says what it `withstands`.
 
         Example:
             >>> marked = pipeline("text-watermarking")(text, key=paralsw.Key.load("owner.key"), id=42)["text"]
@@ -128,10 +122,6 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
         before, *rest = super()._sanitize_parameters(**options)
         return ({**before, "plan": plan} if plan else before), *rest
 
-    @cached_property
-    def gate(self) -> Gate:
-        return Gate(Reader(Checkpoints(self.checkpoint, self.prompt).load(AutoModelForMaskedLM, *GATE_MODEL)))
-
     def _run(self, request: Request) -> dict[str, Any]:
         payload = Payload(request.get("message"), request.get("id"))
         return sparing_sites(request, lambda own: request["scheme"].embed(own, payload, self))
@@ -143,43 +133,6 @@ class TextWatermarkingPipeline(_WatermarkPipeline):
         request = self.preprocess(text, **{**self._preprocess_params, **self._sanitize_parameters(**options)[0]})
         request |= {"batch_size": self._batch_size_for(batch_size), "progress": progress}
         return sparing_sites(request, lambda own: request["scheme"].capacity(own, self))
-
-    @cached_property
-    def substituter(self) -> LexicalSubstitutionPipeline:
-        device = None if self.checkpoint.hf_device_map else self.device  # a split model cannot be moved
-        return LexicalSubstitutionPipeline(self.checkpoint, "fast", device=device)
-
-    def plan(
-        self,
-        text: str | Mapping[str, Any],
-        copies: int = DEFAULT_COPIES,
-        excerpt: int | None = None,
-        merged: int = 1,
-        progress: Progress = False,
-        **options: Any,
-    ) -> Plan:
-        """Choose the words by which copies of the text will differ. It needs no key.
-
-        Args:
-            copies: The number of recipients.
-            excerpt: The fewest words that should be traced. Without it, only most of the text has to be.
-            merged: Trace a leak that was merged from this many copies: 1, 2 or 3.
-            options: `protect`, `strength`, `edit_quotations` and `alpha`, as for embedding. With no `strength`, less
-                sure words make up for what the usual one lacks, and their sites are marked `doubtful`.
-        """
-        self._split_options(options, _PLAN_OPTIONS)
-        request = self._fields(text, {**self._preprocess_params, **options}, _PLAN_OPTIONS)
-        alpha, rules = request.get("alpha"), (request.get("protect"), bool(request.get("edit_quotations")))
-        return make_plan(
-            Candidates(request["text"], lambda questions: self.gate(questions), *rules),
-            request.get("strength"),
-            lambda item: self.substituter(item),  # most plans never load it
-            copies,
-            excerpt,
-            merged,
-            DEFAULT_ALPHA if alpha is None else alpha,
-            progress,
-        )
 
 
 class WatermarkExtractionPipeline(_WatermarkPipeline):

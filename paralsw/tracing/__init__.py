@@ -1,4 +1,4 @@
-"""Tracing with a plan. docs/formats.md specifies it. Only `planner` and `candidates` need a model."""
+"""Tracing with a plan. docs/formats-plans.md specifies it. Only `planner` and `candidates` need a model."""
 
 FORMAT = 1
 DEFAULT_COPIES = 1000

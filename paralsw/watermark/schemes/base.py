@@ -21,20 +21,32 @@ class Evidence(NamedTuple):
     note: str = ""
 
 
-class Scheme(ABC):
-    """One format of one way to hide a payload. Its module imports no torch, so that commands start at once.
+class Format(ABC):
+    """One released way to hide a payload. Its module imports no torch, so commands start at once.
 
     Attributes:
-        options: What it takes besides `protect`, `id` and `message`. A scheme that takes a `key` needs one.
-        protects_spans: Whether `protect` may hold (start, end) spans as well as phrases.
         reads_with_model: Whether reading runs a model, and so goes through the `watermark-extraction` pipeline.
     """
 
     name: str
     format: int
+    reads_with_model = False
+
+    @abstractmethod
+    def evidence(self, request: Request, found: Mapping[str, Any], models: ModelLoader) -> list[Evidence]:
+        """The words that carry the bits of the mark that `read` has found, or that the request's `marked_text` has."""
+
+
+class Scheme(Format):
+    """A scheme's newest format, which is the only one that is written.
+
+    Attributes:
+        options: What it takes besides `protect`, `id` and `message`. A scheme that takes a `key` needs one.
+        protects_spans: Whether `protect` may hold (start, end) spans as well as phrases.
+    """
+
     options: tuple[str, ...] = ()
     protects_spans = True
-    reads_with_model = False
 
     @abstractmethod
     def check_payload(self, payload: Payload) -> None:
@@ -50,11 +62,10 @@ class Scheme(ABC):
 
     @abstractmethod
     def read(self, request: Request, models: ModelLoader) -> dict[str, Any]:
-        """Say whether a mark is `detected`, and give its `id` and `message`, which may be None."""
+        """Say whether a mark is `detected` in any of the scheme's formats, and give its `format`, `id` and `message`.
 
-    @abstractmethod
-    def evidence(self, request: Request, found: Mapping[str, Any], models: ModelLoader) -> list[Evidence]:
-        """The words that carry the bits of the mark that `read` has found, or that the request's `marked_text` has."""
+        The formats share one false-alarm rate.
+        """
 
     @abstractmethod
     def describe_capacity(self, capacity: Mapping[str, Any]) -> str:
