@@ -8,11 +8,13 @@ from typing import Any
 
 from .base import Format, ModelLoader, Request, Scheme
 from .exchange_1 import Exchange1
+from .exchange_2 import Exchange2
 from .keyed_1 import Keyed1
 
 SCHEMES: dict[tuple[str, int], Format] = {
     ("keyed", 1): Keyed1(),
     ("exchange", 1): Exchange1(),
+    ("exchange", 2): Exchange2(),
 }
 DEFAULT_SCHEME = "keyed"
 _WRITTEN = [own for own in SCHEMES.values() if isinstance(own, Scheme)]
