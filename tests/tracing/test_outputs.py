@@ -10,16 +10,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from transformers import pipeline
 
 from paralsw import Key, Plan, detect, read_document, write_copies
 from paralsw.cli import main
-from paralsw.editing.swaps import shipped_swaps
-from paralsw.tracing.marked_copies import sparing_sites
-from paralsw.watermark.keyed.draft import Draft
-from paralsw.watermark.keyed.embedding import embed
-from paralsw.watermark.keyed.table import frozen_table
-from paralsw.watermark.payload import Payload
-from paralsw.watermark.schemes import newest
+from paralsw.tracing.sites import PlanSite
+from paralsw.tracing.words import Words
 from paralsw.workflows import copies
 from paralsw.workflows.copies import file_names
 
@@ -30,25 +26,17 @@ EMBED = "embed report.txt --key owner.key --id 7"
 EXTRACT = "extract report.txt --key owner.key"
 
 
-def marked(text, key, protect=None, message=None, id=None):
-    draft = Draft(text, frozen_table(), shipped_swaps(), protect, False)
-    return embed(draft, key, Payload(message, id), lambda questions: [1.0] * len(questions), 0.5)
+@pytest.fixture(scope="module")
+def mark(tiny):
+    """The pipeline, with a gate that allows whatever the rules do."""
+    pipe = pipeline("text-watermarking", model=tiny("t5"))
+    pipe.gate = lambda questions: [1.0] * len(questions)
+    return pipe
 
 
 @pytest.fixture
-def run(prose, planned, key, tmp_path, monkeypatch, capsys):
+def run(mark, prose, planned, key, tmp_path, monkeypatch, capsys):
     """Runs commands in a folder with a document, its plan and copies, and files that are none of their business."""
-
-    class Pipeline:
-        scheme, scheme_named = "keyed", staticmethod(newest)
-
-        def __call__(self, item, key, message, id, plan, **_):
-            return sparing_sites(
-                {**item, "plan": plan}, lambda own: marked(own["text"], key, own["protect"], message, id)
-            )
-
-        def plan(self, text, **_):
-            return Plan.of(text, made.sites)
 
     def command(line):
         try:
@@ -60,9 +48,10 @@ def run(prose, planned, key, tmp_path, monkeypatch, capsys):
 
     monkeypatch.chdir(tmp_path)
     for module in ("embed", "plan"):
-        monkeypatch.setattr(f"paralsw.cli.{module}.load_pipeline", lambda *_, **__: Pipeline())
+        monkeypatch.setattr(f"paralsw.cli.{module}.load_pipeline", lambda *_, **__: mark)
     usual = os.umask(0o022)
     made = planned(prose(250), copies=10)
+    monkeypatch.setattr(mark, "plan", lambda text, **_: Plan.of(text, made.sites))
     made.save("report.plan")
     Plan.of(made.text, made.sites).save("draft.plan")
     key.save("owner.key")
@@ -249,10 +238,18 @@ def test_two_runs_at_once_lose_nothing(run, monkeypatch, folder, during):
     assert set(Plan.load("report.plan").recipients) == {"Legal", "Sales", "Press", "Board"}
 
 
-def test_copies_keep_a_mark_of_the_same_key_or_are_refused(prose, planned, key, tmp_path):
-    text = marked(prose(600), key, id=7)["text"]
+def test_copies_keep_a_mark_of_the_same_key_or_are_refused(mark, prose, key, tmp_path):
+    text = mark(prose(600), key=key, id=7)["text"]
     (tmp_path / "a.txt").write_text(text)
-    sparse, dense = planned(text, copies=3), planned(text, copies=1000, excerpt=300)
+    words = Words(text).tokens
+
+    def plan_at(places):
+        substitutes = [f"zorb{letter}" for letter in "abcdefg"]
+        return Plan.of(text, [PlanSite(at, (at,), words[at], tuple(substitutes)) for at in places])
+
+    # The mark lies in the middle of each sentence, and "zu" opens it.
+    openings = [at for at, word in enumerate(words) if word == "zu"]
+    sparse, dense = plan_at(at + 1 for at in openings[:20]), plan_at(at + 4 for at in openings)
     document = read_document(tmp_path / "a.txt")
     copy = write_copies(sparse, document, ["Legal"], key, tmp_path / "kept")["Legal"].read_text()
     assert detect(copy, key).id == 7 and sparse.trace(copy, key).detected
@@ -291,8 +288,8 @@ def test_several_plans_are_all_tried(run):
     assert "None of the 3 plans can be tried" in run("trace report.txt --plan . --key other.key").err
 
 
-def test_every_mark_and_every_copy_is_shown(run, prose, key):
-    Path("marks.txt").write_text("\n".join(marked(prose(250), key, id=id)["text"] for id in (7, 8)))
+def test_every_mark_and_every_copy_is_shown(run, mark, prose, key):
+    Path("marks.txt").write_text("\n".join(mark(prose(250), key=key, id=id)["text"] for id in (7, 8)))
     Path("copies.txt").write_text(Path("out/Legal.txt").read_text() + Path("out/Sales.txt").read_text())
     assert {"The text holds 2 marks.", "Id: 7", "Id: 8"} <= {
         *run("extract marks.txt --key owner.key --report a.html").out.splitlines()
@@ -303,8 +300,8 @@ def test_every_mark_and_every_copy_is_shown(run, prose, key):
             assert half.count('<mark class="for"') > 3 * half.count('<mark class="against"')
 
 
-def test_a_letter_that_the_terminal_lacks_does_not_cost_the_verdict(run, prose, key):
-    Path("Łódź.txt").write_text(marked(prose(500), key, message="Łódź")["text"])
+def test_a_letter_that_the_terminal_lacks_does_not_cost_the_verdict(run, mark, prose, key):
+    Path("Łódź.txt").write_text(mark(prose(500), key=key, message="Łódź")["text"])
     code = "import sys; from paralsw.cli import main; print([main(line.split()) for line in sys.argv[1:]])"
     environment = {**os.environ, "PYTHONIOENCODING": "cp1252", "PYTHONPATH": str(Path(__file__).parents[2])}
     commands = ["extract Łódź.txt --key owner.key", "keygen Łódź.key"]
