@@ -249,7 +249,8 @@ def test_copies_keep_a_mark_of_the_same_key_or_are_refused(mark, prose, key, tmp
 
     # The mark lies in the middle of each sentence, and "zu" opens it.
     openings = [at for at, word in enumerate(words) if word == "zu"]
-    sparse, dense = plan_at(at + 1 for at in openings[:20]), plan_at(at + 4 for at in openings)
+    sparse = plan_at(at + 1 for at in openings[:20])
+    dense = plan_at(at + step for at in openings for step in (3, 4, 5))
     document = read_document(tmp_path / "a.txt")
     copy = write_copies(sparse, document, ["Legal"], key, tmp_path / "kept")["Legal"].read_text()
     assert detect(copy, key).id == 7 and sparse.trace(copy, key).detected
