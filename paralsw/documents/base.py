@@ -27,12 +27,15 @@ class Document:
         locked: The (start, end) spans of `text` that must not change. Pass them as `protect`.
         warnings: Sentences for the user about parts that are left alone or could not be read.
         extra_texts: The text that the file holds besides, such as comments, headers and metadata.
+        by_ocr: Whether any of the text or the extra text was recognised in a picture.
         suffix: What the name of a file in this format ends with, such as ".docx".
     """
 
     kind: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]]  # the first is the usual one
+    read_only: ClassVar[str] = ""  # why a file in this format cannot be marked, to follow its name
     _reading_has_changed: ClassVar[bool] = True  # since the first release
+    by_ocr = _text_is_ocr = False
 
     def __init__(self, data: bytes, name: str, as_first_released: bool = False):
         self.name, self._data, self._as_first_released = name, data, as_first_released
@@ -54,6 +57,8 @@ class Document:
 
         The repeats that can follow an edit are returned, and the others are locked.
         """
+        if self.by_ocr:  # it is never marked
+            return []
         repeats = list(filter(self._could_change, find_repeats(self.text, self.extra_texts)))
         passages: dict[tuple[str, bool], list[str]] = defaultdict(list)
         for repeat in repeats:
@@ -75,6 +80,12 @@ class Document:
 
     def check_writable(self) -> None:
         """Raise a ValueError if this document can only be read."""
+        self.check_format_writable(self.name)
+
+    @classmethod
+    def check_format_writable(cls, name: str) -> None:
+        if cls.read_only:
+            raise ValueError(f"{name} {cls.read_only}.")
 
     def with_edits(self, edits: Iterable[Edit]) -> bytes:
         """Return the file's bytes after `edits`, whose offsets are into `text`. The document stays as it is."""

@@ -12,10 +12,13 @@ from functools import cached_property
 from typing import cast
 
 from ..files.decoding import WINDOWS, browser_codec, decode
+from ..files.kinds import is_readable_picture
 from ..text.checks import MAX_CHARACTERS
 from ..text.words import Span
 from .base import Document
+from .extra_text import ExtraText
 from .html import Html
+from .ocr import MAX_SCANS
 from .plain import PlainText
 
 MAX_PARTS = 1000
@@ -39,6 +42,7 @@ def is_mail(data: bytes) -> bool:
 class Mail(Document):
     kind = "e-mail"
     suffixes = (".eml", ".mbox", ".mht", ".mhtml")
+    read_only = "is an e-mail, which cannot be marked: mark its text or attachment, then send it"
 
     def _read(self, data: bytes) -> tuple[str, list[Span]]:
         if b"\0" in data[:4]:  # an editor has saved it again
@@ -47,6 +51,7 @@ class Mail(Document):
         if _PADDED_HEADER.search(data):  # copied from a terminal, say; the parser would leave the body packed
             data = re.sub(rb"(?<![ \t])[ \t]+(?=[\r\n])", b"", data)
         self._contents: list[Document] = []
+        self._pictures = 0
         try:
             for document in self._documents(_NEXT_MESSAGE.split(data) if _NEXT_MESSAGE.match(data) else [data]):
                 self._contents.append(document)
@@ -56,8 +61,14 @@ class Mail(Document):
                     break  # it is refused for its length
         except (RecursionError, MessageError, IndexError, AttributeError):  # the header parser raises the last two
             raise ValueError(f"{self.name} is damaged: it cannot be read as an e-mail.") from None
+        self.by_ocr = any(own.by_ocr for own in self._contents)
+        typed = [own for own in self._contents if own.text.strip() and not own._text_is_ocr]
+        pictured = [own for own in self._contents if own._text_is_ocr]
+        self._text_is_ocr = not typed
+        if typed:  # `text` is then the same with the `ocr` extra and without it
+            self.extra_texts += [ExtraText("pictures", own.text) for own in pictured]
         # A message often says the same in plain text and in HTML.
-        texts = {"".join(own.text.split()): own.text for own in self._contents if own.text.strip()}
+        texts = {"".join(own.text.split()): own.text for own in typed or pictured}
         if not texts:
             raise ValueError(" ".join([f"{self.name} holds no text that can be read.", *self.warnings[:3]]))
         return "\n\n".join(texts.values()), []
@@ -86,6 +97,10 @@ class Mail(Document):
                 data = data.decode(codec, "replace").encode()
         if str(part.get_param("delsp")).lower() == "yes":
             data = re.sub(rb" \r?\n", b"", data)
+        if is_readable_picture(data):
+            self._pictures += 1
+            if self._pictures > MAX_SCANS:
+                raise ValueError(f"{name} is past the limit of {MAX_SCANS} pictures in an e-mail.")
         if attached or part.get_content_maintype() != "text":
             return open_document(data, name if attached else f"{self.name}: a part of type {part.get_content_type()}")
         return (Html if part.get_content_subtype() == "html" else PlainText)(data, name)
@@ -100,8 +115,3 @@ class Mail(Document):
         with suppress(ValueError):
             return PlainText(self._data, self.name)
         return self
-
-    def check_writable(self) -> None:
-        raise ValueError(
-            f"{self.name} is an e-mail, which cannot be marked: mark its text or attachment, then send it."
-        )

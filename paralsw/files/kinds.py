@@ -13,6 +13,7 @@ _AS_DOCX = "save it as DOCX, or as plain text"
 _AS_CSV = "save the sheet as CSV (UTF-8)"
 _ZIP = rb"PK(?:\x03\x04|\x05\x06)"
 _OLE = rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_READABLE_PICTURE = rb"\x89PNG\r\n|\xff\xd8\xff|II\*\0|MM\0\*|RIFF.{4}WEBP"
 _OPEN_DOCUMENT = _ZIP + rb".{26,200}vnd\.oasis\.opendocument\."
 
 
@@ -22,8 +23,9 @@ def _ole_with(stream: str) -> bytes:
 
 # The first that matches counts. A signature in letters includes a byte that no text has.
 _KINDS = [
-    (rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a.{0,20}\0|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}WEBP"
-     rb"|\0.{3}ftyp(?:hei|mif|avif)", "a picture", "run OCR on it, or type its words into a text file"),
+    (_READABLE_PICTURE, "a picture", "type its words into a text file"),
+    (rb"GIF8[79]a.{0,20}\0|BM.{4}\0{4}|\0.{3}ftyp(?:hei|mif|avif)",
+     "a GIF, BMP, HEIC or AVIF picture", "save it as PNG or JPEG, which OCR can read"),
     (rb"\0.{3}ftyp|RIFF.{4}(?:WAVE|AVI )|ID3[\x02-\x04]|OggS\0|fLaC\0|\x1a\x45\xdf\xa3",
      "sound or video", "give a transcript of it"),
     (rb"%PDF-", "a PDF", "copy its text into a plain text file"),
@@ -52,6 +54,11 @@ def refuse_other_kinds(data: bytes, name: str) -> None:
     for signature, kind, remedy in _KINDS:
         if re.match(signature, data, re.DOTALL):
             raise ValueError(f"{name} is {kind}, which cannot be read as text; {remedy}.")
+
+
+def is_readable_picture(data: bytes) -> bool:
+    """Whether `data` begins a PNG, JPEG, TIFF or WebP file."""
+    return bool(re.match(_READABLE_PICTURE, data, re.DOTALL))
 
 
 def secret_kind(data: bytes) -> str | None:

@@ -110,7 +110,7 @@ def test_an_attached_file_is_given_to_the_exchange_scheme_as_it_was_marked():
 def test_a_message_says_what_it_could_not_read_and_cannot_be_marked():
     document = open_document(forwarded("Some text.").as_bytes(), "a.eml")
     assert document.text == "See the file.\n\n\nSome text."
-    assert re.fullmatch("Not read: a.eml: logo.png is a picture.*OCR.*", *document.warnings)
+    assert re.fullmatch("Not read: a.eml: logo.png is damaged.*picture.", *document.warnings)
     with pytest.raises(ValueError, match="mark its text or attachment"):
         document.check_writable()
 

@@ -47,7 +47,8 @@ def test_the_format_follows_the_content_and_then_the_name(data, name, suffix):
 
 
 BAD_FILES = [
-    ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\r", "is a picture.*OCR"),
+    ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\r", "cannot be read as a picture"),
+    ("a.heic", b"\0\0\0\x18ftypheic", "HEIC.*as PNG or JPEG"),
     ("a.txt", bytes(range(1, 100)), "binary"),
     ("a.txt", b"Some\ntext\0.", "line 2 holds a NUL"),
     ("a.md", b"x" * 20_000_001, "limit of 20 MB"),
@@ -61,7 +62,7 @@ BAD_FILES = [
         zipped({"_rels/.rels": relationships({"officeDocument": "xl/workbook.xml"}), "xl/workbook.xml": ""}),
         "an Excel workbook.*as CSV",
     ),
-    ("a.docx", b"\xff\xd8\xff\xe1", "is a picture"),
+    ("a.docx", b"\xff\xd8\xff\xe1", "damaged or incomplete"),
     ("a.msg", OLE + "__substg1".encode("utf-16-le"), "Outlook message.*.eml"),
     ("a.xlsx", with_body("<workbook/>"), "not a Word document"),
     ("a.docx", b"", "damaged or misnamed"),

@@ -7,8 +7,6 @@ from evaluation.sample_files import pdf
 from paralsw.documents import open_document
 from paralsw.documents.typeset import running_text
 
-PICTURE = b"100 0 0 100 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID \x80 EI"
-
 
 def test_heads_numbers_hyphens_and_ligatures():
     pages = [
@@ -40,13 +38,6 @@ def test_the_documents_own_spelling_decides():
     assert (
         running_text(["to-day or to-\nday, an ice-\ncream or icecream"]) == "to-day or to-day, an icecream or icecream"
     )
-
-
-def test_a_scan_says_so():
-    with pytest.raises(ValueError, match="no text: it may be a scan"):
-        open_document(pdf([PICTURE]), "a.pdf")
-    [warning] = open_document(pdf([PICTURE, ["A page that has some text."]]), "a.pdf").warnings
-    assert "1 of 2 pages are pictures" in warning
 
 
 def test_a_pdf_is_never_written():

@@ -52,7 +52,7 @@ def test_a_stream_whose_block_ends_inside_a_character(codec, padding):
         ("’s the start, isn’t it".encode()[1:], "cut inside a character"),
         ("Some text".encode("utf-16")[:-1], "UTF-16.*cut short"),
         ("東京は大きい。".encode("sjis"), "unknown or mixed encoding"),
-        (b"\xff\xd8\xff\xe0\0\x10JFIF", "a picture.*OCR"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF", "a picture"),
         (zipped({"xl/workbook.xml": ""}), "an Excel workbook.*as CSV"),
         (zipped({"ppt/presentation.xml": "", "ppt/embeddings/a.xlsx": ""}), "PowerPoint"),
         (docx(""), "a Word document"),
