@@ -1,6 +1,7 @@
 """Options, input and output that the commands share."""
 
 import argparse
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterable
@@ -81,8 +82,19 @@ def read_text(name: str) -> str:
     return decode(*_read(name))[0]
 
 
+def _import_pipelines() -> None:
+    """Modules live as long as the process, and searching them for garbage would add seconds to its start and end."""
+    if "transformers.pipelines" not in sys.modules:
+        gc.disable()
+        import transformers.pipelines  # noqa: F401
+
+        gc.freeze()
+        gc.enable()
+
+
 def load_pipeline(task: str, arguments: argparse.Namespace, **options: Any) -> Any:
     # Imported here so that --help and mistakes in the arguments are answered at once.
+    _import_pipelines()
     import transformers
 
     from ..models.loading import LazyCheckpoint

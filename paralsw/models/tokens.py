@@ -63,8 +63,13 @@ class TokenCodec:
     @cached_property
     def word_starts(self) -> dict[int, str]:
         """The tokens that can begin a word, with their letters."""
-        texts = {token: self.decode_after_word([token]) for token in range(len(self.tokenizer))}
-        return {token: text[1:] for token, text in texts.items() if re.fullmatch(r" [A-Za-z]+", text)}
+        rows = [[*self._anchor, token] for token in range(len(self.tokenizer))]
+        if backend := getattr(self.tokenizer, "backend_tokenizer", None):  # five times as quick as its wrapper
+            texts = backend.decode_batch(rows, skip_special_tokens=False)
+        else:
+            texts = self.tokenizer.decode(rows, clean_up_tokenization_spaces=False)
+        word, skipped = re.compile(" ([A-Za-z]+)"), self._anchor_length
+        return {token: found[1] for token, text in enumerate(texts) if (found := word.fullmatch(text, skipped))}
 
     @cached_property
     def word_start_ids(self) -> torch.Tensor:

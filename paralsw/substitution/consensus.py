@@ -6,6 +6,7 @@ So the model's words choose the target's sense, and the lexicon supplies the wor
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -41,6 +42,11 @@ def _without(word: str, shares: dict[str, float]) -> dict[str, float]:
     return {other: share for other, share in shares.items() if other != word}
 
 
+@lru_cache(maxsize=4096)
+def _near_peer(peer: str, pos: str) -> dict[str, float]:
+    return _without(peer, _near_senses(dict(islice(sense_shares(peer, pos).items(), _PEER_SENSES)), pos))
+
+
 class Consensus(SlotScorer):
     """Proposes the `count` lemmas nearest to the target's likely senses. Only the model's embeddings are used."""
 
@@ -65,8 +71,7 @@ class Consensus(SlotScorer):
             * (_UNSUPPORTED + sum(w * words_near(number, pos).get(peer, 0) for peer, w in peers.items())) ** 2
             for number, share in usual.items()
         }
-        senses = {peer: dict(islice(sense_shares(peer, pos).items(), _PEER_SENSES)) for peer in peers}
-        synonyms = mixture((w, _without(peer, _near_senses(senses[peer], pos))) for peer, w in peers.items())
+        synonyms = mixture((w, _near_peer(peer, pos)) for peer, w in peers.items())
         habits = mixture(
             (w, _without(peer, shares)) for peer, w in peers.items() for shares in self.table.both_ways(pos, peer)
         )
