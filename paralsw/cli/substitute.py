@@ -23,9 +23,9 @@ def add_commands(commands: Any) -> None:
     jobs.add_text_input(parser, {name: f"{name}_column" for name in ("target", "start", "end", "pos")})
 
 
-def _load(arguments: argparse.Namespace) -> Any:
+def _load(arguments: argparse.Namespace, **options: Any) -> Any:
     settings = {"preset": arguments.preset, **({"phrases": True} if arguments.phrases else {})}
-    return load_pipeline("lexical-substitution", arguments, **settings)
+    return load_pipeline("lexical-substitution", arguments, **settings, **options)
 
 
 def substitute(arguments: argparse.Namespace) -> int:
@@ -41,7 +41,8 @@ def substitute(arguments: argparse.Namespace) -> int:
     every_word = all(value is None for value in where.values())
     if not every_word:
         locate_target(text, **where)  # before the models load
-    results = _load(arguments)(text, **options, **call_options(arguments))
+    pipe = _load(arguments, pack_weights=False)  # one call would not repay it
+    results = pipe(text, **options, **call_options(arguments))
     lines = [_word_line(own) if every_word else f"{own['score']:5.2f}  {own['substitute']}" for own in results]
     show(arguments, results, lines or ["No substitutes."])
     return 0

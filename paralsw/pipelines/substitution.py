@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -14,6 +15,7 @@ from ..editing.goals import reading_effort
 from ..editing.rules import EditingRules
 from ..models.checkpoints import Checkpoints
 from ..models.loading import LazyCheckpoint
+from ..models.packing import PackedWeights
 from ..progress import Progress, track
 from ..substitution.presets import PART_OPTIONS, set_option
 from ..substitution.rewording import reword
@@ -75,6 +77,7 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
     Args:
         preset: "default", "fast", "paper", "paraphraser", or a dict in their form. A saved model brings its own.
         prompt: The text before the source sentence. T5 models get an instruction, others none.
+        pack_weights: Whether to copy the weights into a layout that suits an x86 CPU. It slows the first call alone.
         branches, phrases, restrict, look_ahead, bartscore_model, similarity_model: Settings of the preset's parts.
     """
 
@@ -86,11 +89,13 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         model: PreTrainedModel | LazyCheckpoint,
         preset: str | Mapping[str, Any] | None = None,
         prompt: str | None = None,
+        pack_weights: bool = True,
         **kwargs: Any,
     ):
         part_options = {option: kwargs.pop(option) for option in PART_OPTIONS if option in kwargs}
         super().__init__(model, **kwargs)
         self.checkpoints = Checkpoints(self.checkpoint, default_prompt(model) if prompt is None else prompt)
+        self.pack_weights = pack_weights
         self.preset, build = open_preset(self.checkpoint, preset)
         for option, value in part_options.items():
             set_option(self.preset, option, value)
@@ -148,7 +153,8 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         shown = track(targets, "Substituting", progress)
         size = max(batch_size, self.substituter.targets_at_once)
         rankings = (ranking for batch in batches(shown, size) for ranking in self.substituter(batch))
-        return [{"request": request, "rankings": [next(rankings) for _ in request.targets]} for request in requests]
+        with PackedWeights() if self.pack_weights else nullcontext():
+            return [{"request": own, "rankings": list(islice(rankings, len(own.targets)))} for own in requests]
 
     def postprocess(self, output: dict[str, Any], **options: Any) -> list[dict[str, Any]]:
         top_k, threshold = options.get("top_k", self._default_top_k), options.get("threshold")

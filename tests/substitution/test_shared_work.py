@@ -1,20 +1,25 @@
 """The shortcuts give what the plain computation gives."""
 
+import re
+
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from lemminflect import getAllInflections, getAllLemmas
 from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, pipeline
 from wordfreq import top_n_list, zipf_frequency
 
 from paralsw.models import encoder
 from paralsw.models.checkpoints import Checkpoint
 from paralsw.models.encoder import Segment, encode
+from paralsw.models.packing import PackedWeights
 from paralsw.models.tokens import TokenCodec
 from paralsw.substitution import sentence_pass
 from paralsw.substitution.sentence_pass import read_in_place, read_sentences
 from paralsw.substitution.slots import Slot
-from paralsw.text.inflection import frequency
+from paralsw.text import inflection
+from paralsw.text.inflection import INFLECTED_TAGS, frequency
 from paralsw.text.windows import shared_window
 from paralsw.text.words import prose_words
 
@@ -129,3 +134,43 @@ def test_an_earlier_call_of_the_tokenizer_changes_no_ids(tiny):
 def test_frequencies_are_wordfreqs_own():
     words = [*top_n_list("en", 200_000)[::97], "The", "zzqx", "take off", "café"]
     assert [frequency(word) for word in words] == [zipf_frequency(word, "en") for word in words]
+
+
+def test_listed_forms_are_lemminflects_own():
+    names = [name for pos, tags in INFLECTED_TAGS.items() for name in (pos, *tags)]
+    for word in [*top_n_list("en", 50_000)[::37], "be", "bookshelf", "zzqx", ""]:
+        expected = getAllLemmas(word) | getAllInflections(word)
+        assert [tuple(inflection._listed(word).get(name, ())) for name in names] == [
+            expected.get(n, ()) for n in names
+        ]
+
+
+@pytest.mark.parametrize("family", ["roberta", "bert", "t5", "marian"])
+def test_word_starts_are_those_of_single_decodings(tiny, family):
+    codec = TokenCodec(AutoTokenizer.from_pretrained(tiny(family)))
+    texts = {token: codec.decode_after_word([token]) for token in range(len(codec.tokenizer))}
+    words = {token: text[1:] for token, text in texts.items() if re.fullmatch(" [A-Za-z]+", text)}
+    assert codec.word_starts == words != {}
+
+
+@pytest.mark.skipif(torch.backends.quantized.engine != "x86", reason="only x86 packs weights")
+def test_packed_weights_are_the_present_ones_in_half_precision():
+    layer, rows = torch.nn.Linear(512, 512), torch.randn(2, 3, 512, generator=torch.Generator().manual_seed(0)) * 9
+    with torch.no_grad():
+        for _ in range(2):
+            weight = layer.weight.mul_(3).clone()
+            with PackedWeights():
+                packed = layer(rows)
+            torch.testing.assert_close(packed, rows @ weight.half().float().T + layer.bias, atol=3e-4, rtol=0)
+            assert torch.equal(layer.weight, weight) and not torch.allclose(packed, layer(rows), atol=1e-3)
+        layer.weight[0, 0] = 1e6  # beyond half precision
+        with PackedWeights():
+            packed = layer(rows)
+        assert torch.equal(packed, layer(rows)) and layer.weight[0, 0] == 1e6
+
+
+def test_packing_leaves_training_alone():
+    layer = torch.nn.Linear(512, 512)
+    with PackedWeights():
+        layer(torch.ones(512)).sum().backward()
+    assert torch.equal(layer.weight.grad, torch.ones(512, 512))
