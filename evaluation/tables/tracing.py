@@ -1,58 +1,55 @@
-"""Plans for 3,000 words of each corpus: what they withstand, how they read and what they cost."""
+"""Plans for workplace test documents and 40 recipients: what they withstand, how they read and what they cost."""
 
-from functools import cache, partial
-
-from paralsw import Plan
+from functools import cache
 
 from ..arguments import data_arguments
-from ..corpora import CORPORA, load_corpus
-from ..tracing.leaks import Damage, excerpt, report_plans, report_tracing, whole_leaks
-from ..tracing.merging import report_false_alarms, report_merging
-from ..tracing.plans import WORDS, Planner
-from ..tracing.reading import report_reading
-from ..tracing.speed import report_copies, report_scaling
-from ..watermark.samples import opening
+from ..blind_reading import add_reading_options, run_reading
+from ..corpora import load_corpus, workplace_documents
+from ..tracing import leaks
+from ..tracing.merging import report_merging, report_wrong_leads
+from ..tracing.plans import documents, plans_for
+from ..tracing.reading import VERDICTS_FILE, flag_of, lines_to_read
+from ..tracing.speed import report_copies, report_many_plans, report_scaling
 
-PARTS = ("whole", "excerpts", "reading", "merging", "false-alarms", "speed")
+PARTS = ("plans", "excerpts", "whole", "reading", "merging", "wrong-leads", "speed")
 
 
 def main() -> None:
-    parser = data_arguments(__doc__, cache="gate")
+    parser = data_arguments(__doc__, cache="tracing")
+    add_reading_options(parser)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--excerpts", nargs="+", type=int, default=[800], help="lengths to plan for")
-    parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=CORPORA)
-    parser.add_argument("--trials", type=int, default=50, help="for each corpus and kind of leak")
-    parser.add_argument("--sheet", action="store_true", help="print the substitutes that have no verdict")
+    parser.add_argument("--excerpt", type=int, default=200, help="the length to plan for")
+    parser.add_argument("--documents", type=int, default=12)
+    parser.add_argument("--trials", type=int, default=50, help="for each document and kind of leak")
+    parser.add_argument("--jobs", type=int, default=1)
     arguments = parser.parse_args()
-    data, trials, planner = arguments.data, arguments.trials, Planner(arguments.data, arguments.cache)
-    novel = "\n\n".join(load_corpus("pride_and_prejudice", part, data) for part in ("fit", "test"))
+    data, trials, parts = arguments.data, arguments.trials, arguments.parts
 
     @cache
-    def plans(words: int | None = None) -> dict[str, Plan]:
-        return {corpus: planner(corpus, words) for corpus in arguments.corpora}
+    def plans(excerpt: int | None = arguments.excerpt) -> leaks.Plans:
+        return plans_for(documents(data, arguments.documents), arguments.cache, arguments.jobs, excerpt)
 
-    if "whole" in arguments.parts:
-        report_plans("Plans without an excerpt", plans())
-        damages = whole_leaks(load_corpus("imdb", "fit", data))
-        report_tracing("Whole leaks", {name: (plans(), damage) for name, damage in damages.items()}, trials)
-    if "excerpts" in arguments.parts:
-        cases: dict[str, tuple[dict[str, Plan], Damage]] = {}
-        for words in arguments.excerpts:
-            made = plans(words)
-            report_plans(f"Plans for excerpts of {words} words", made)
-            cases[f"{words} words"] = (made, partial(excerpt, words=words))
-            cases[f"{words} words, 10% changed"] = (made, partial(excerpt, words=words, share=0.1))
-        report_tracing("Excerpts", cases, trials)
-    if "reading" in arguments.parts:
-        kinds = {f"Excerpts of {words}": plans(words) for words in arguments.excerpts}
-        report_reading({"No excerpt": plans(), **kinds}, arguments.sheet)
-    if "merging" in arguments.parts:
-        report_merging(opening("wikitext2", 4 * WORDS, data), trials)
-    if "false-alarms" in arguments.parts:
-        report_false_alarms(100_000)
-    if "speed" in arguments.parts:
-        report_copies(opening("wikitext2", WORDS, data))
-        report_scaling(novel)
+    if "plans" in parts:
+        leaks.report_plans(f"Plans for excerpts of {arguments.excerpt} words", plans())
+    if "excerpts" in parts:
+        leaks.report_tracing("Excerpts", plans(), leaks.excerpts(), trials)
+        leaks.report_words_for_proof(plans(), trials)
+        leaks.report_other_documents(plans(), workplace_documents("test", data))
+    if "whole" in parts:
+        leaks.report_plans("Plans without an excerpt", plans(None))
+        leaks.report_tracing("Their leaks", plans(None), leaks.whole_leaks(load_corpus("imdb", "fit", data)), trials)
+    if "reading" in parts:
+        sample = lines_to_read(plans())
+        for group in (flag_of, lambda line: "all"):
+            run_reading(sample, VERDICTS_FILE, arguments, group)
+    if "merging" in parts:
+        report_merging(load_corpus("wikitext2", "test", data), trials)
+    if "wrong-leads" in parts:
+        report_wrong_leads([plan for plan in plans().values() if plan], arguments.jobs)
+    if "speed" in parts:
+        report_many_plans([text for part in ("fit", "test") for text in workplace_documents(part, data)])
+        report_scaling("\n\n".join(load_corpus("pride_and_prejudice", part, data) for part in ("fit", "test")))
+        report_copies(load_corpus("wikitext2", "test", data))
 
 
 if __name__ == "__main__":

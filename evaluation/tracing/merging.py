@@ -1,20 +1,20 @@
 """Recipients who merge their copies, and how often an innocent one is named."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
 
 import numpy as np
 
 from paralsw import Key, Plan
 from paralsw.text.edits import apply_edits
-from paralsw.tracing.accusation import p_values
-from paralsw.tracing.candidates import Candidates
 from paralsw.tracing.codes import Code
-from paralsw.tracing.planner import make_plan
-from paralsw.tracing.sites import PlanSite
+from paralsw.tracing.words import Words
 
 from ..reporting import print_table
-from .plans import NAMES, repeatable
+from ..running import parallel_map
+from .leaks import excerpt
+from .plans import NAMES, OFFICE, evenly_planned
 
 # What those who merge think of a wording, from how many of them have it and from whether it is the original.
 STRATEGIES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
@@ -24,8 +24,9 @@ STRATEGIES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "A coin between the words seen": lambda holders, original: -np.log(holders),
     "The original word if any has it": lambda holders, original: 100.0 * original,
 }
-LEVELS = (0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6)
-_INNOCENTS = 10
+LEVELS = (0.01, 1e-3, 1e-4, 1e-5, 1e-6)
+_SOURCES = ("The original", "One copy", "Two merged", "Three merged")
+_LEAKS, _LISTS, _LENGTHS = 1000, 100, (200, 400, 1200)
 
 
 def merge(choices: np.ndarray, strategy: str, generator: np.random.Generator) -> np.ndarray:
@@ -35,25 +36,24 @@ def merge(choices: np.ndarray, strategy: str, generator: np.random.Generator) ->
     return choices[winners, np.arange(choices.shape[1])]
 
 
-def two_way_plan(text: str, sites: int) -> Plan:
-    """The first sites that the rules allow, with no gate, and one substitute each: the hardest case to trace."""
-    plan = make_plan(Candidates(text, lambda questions: [1.0] * len(questions), None, True), excerpt=100)
-    kept = [replace(site, substitutes=site.substitutes[:1]) for site in plan.sites[: sites + 1]]
-    end = plan.spans(kept[sites])[0][0]
-    return repeatable(Plan.of(text[:end], kept[:sites]))
+def merged_text(plan: Plan, names: Sequence[str], key: Key, strategy: str, generator: np.random.Generator) -> str:
+    code = Code(key, plan.id, plan.sites)
+    wordings = merge(np.array([code.choices(name) for name in names]), strategy, generator)
+    return apply_edits(
+        plan.text, (e for own, at in zip(plan.possible_edits(), wordings, strict=True) for e in own[at])
+    )
 
 
 def report_merging(text: str, trials: int) -> None:
-    plans, rows = {2: two_way_plan(text, 200), 3: two_way_plan(text, 400)}, []
+    """Each site has two wordings, which is the hardest case to trace."""
+    plans, rows = {2: evenly_planned(text, 25, 200), 3: evenly_planned(text, 25, 400)}, []
     for strategy in STRATEGIES:
         generator, caught, framed = np.random.default_rng(0), dict.fromkeys(plans, 0), 0
         for count, plan in plans.items():
             for _ in range(trials):
                 key, guilty = Key(generator.bytes(32)), generator.choice(NAMES, count, replace=False).tolist()
-                code = Code(key, plan.id, plan.sites)
-                wordings = merge(np.array([code.choices(name) for name in guilty]), strategy, generator)
-                edits = [edit for own, at in zip(plan.possible_edits(), wordings, strict=True) for edit in own[at]]
-                named = {match.recipient for match in plan.trace(apply_edits(plan.text, edits), key, NAMES).matches}
+                leak = merged_text(plan, guilty, key, strategy, generator)
+                named = {match.recipient for match in plan.trace(leak, key, NAMES).matches}
                 caught[count] += bool(named & set(guilty))
                 framed += len(named - set(guilty))
         rows.append([strategy, *(f"{100 * times / trials:.1f}" for times in caught.values()), framed])
@@ -61,22 +61,28 @@ def report_merging(text: str, trials: int) -> None:
     print_table(f"One of those who merged is named among 1,000 at p <= 1e-6, % of {trials} trials", header, rows)
 
 
-def report_false_alarms(trials: int) -> None:
-    """Each trial has a new key. The leak's wordings are given, since reading them does not involve the key."""
-    generator, rows = np.random.default_rng(0), []
-    cases = {"The original": (0, 54), "One copy": (1, 54), "Two merged": (2, 200), "Three merged": (3, 400)}
-    for name, (guilty, count) in cases.items():
-        sites = [PlanSite(n + 1, (n,), "a", ("b", "c") if n % 5 == 0 else ("b",)) for n in range(count)]
-        least = np.empty(trials // len(cases))
-        for trial in range(len(least)):
-            code = Code(Key(generator.bytes(32)), "0" * 32, sites)
-            choices = np.array([code.choices(name) for name in NAMES[: guilty + _INNOCENTS]])
-            strategy = list(STRATEGIES)[trial % len(STRATEGIES)]
-            leak = merge(choices[:guilty], strategy, generator) if guilty else 0
-            # An alpha that nothing reaches has every test run.
-            least[trial] = p_values(choices == leak, code.sizes, 0.0)[guilty:].min()
-        rows.append([name, len(least), *(int((least <= level).sum()) for level in LEVELS)])
-    totals = np.array([row[1:] for row in rows]).sum(0).tolist()
-    rows += [["All", *totals], ["Allowed", "", *(f"{level * totals[0]:g}" for level in LEVELS)]]
+def _least_innocent(plans: Sequence[Plan], number: int) -> list[float]:
+    """One leak with a key of its own, traced among several lists, each of the leakers and new innocent names."""
+    chooser, generator = Random(number), np.random.default_rng(number)
+    plan, key, guilty = chooser.choice(plans), Key(chooser.randbytes(32)), OFFICE[: number % len(_SOURCES)]
+    text = merged_text(plan, guilty, key, chooser.choice(list(STRATEGIES)), generator) if guilty else plan.text
+    aligned, least = plan.align(Words(excerpt(text, chooser, chooser.choice(_LENGTHS)))), []
+    for trial in range(_LISTS):
+        found = plan.judge(aligned, key, [*guilty, *(f"{name}/{trial}" for name in OFFICE[len(guilty) :])], None)
+        wrong = (own.p_value for own in [*found.matches, *found.leads] if own.recipient not in guilty)
+        least.append(min(wrong, default=1.0))
+    return least
+
+
+def report_wrong_leads(plans: Sequence[Plan], jobs: int) -> None:
+    shares = [range(first, _LEAKS, len(_SOURCES)) for first in range(len(_SOURCES))]
+    least = np.array(list(parallel_map(partial(_least_of_each, plans), shares, jobs, "Tracing")))
+    groups = [*zip(_SOURCES, least, strict=True), ("All", least)]
+    rows = [[name, own.size, *(int((own <= level).sum()) for level in LEVELS)] for name, own in groups]
+    rows.append(["The most that valid p-values allow, on average", "", *(f"{own * least.size:g}" for own in LEVELS)])
     header = ["Leak", "Trials", *(f"p <= {level:g}" for level in LEVELS)]
-    print_table(f"Trials in which any of {_INNOCENTS} innocent recipients is named", header, rows)
+    print_table(f"Trials in which any innocent one of {len(OFFICE)} recipients is a lead or is named", header, rows)
+
+
+def _least_of_each(plans: Sequence[Plan], numbers: range) -> list[list[float]]:
+    return [_least_innocent(plans, number) for number in numbers]

@@ -1,44 +1,55 @@
-"""Plans for the opening of each corpus's test part, with the models behind a cache."""
+"""Plans for a seeded sample of the workplace test documents, with the models behind a cache."""
 
-from functools import cached_property
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from random import Random
 
 from paralsw import Plan
-from paralsw.substitution.presets import load_preset
+from paralsw.errors import TooShortError
 from paralsw.tracing.candidates import Candidates
 from paralsw.tracing.planner import make_plan
+from paralsw.tracing.sites import PlanSite
+from paralsw.tracing.words import Words
 
-from ..cache import Store
-from ..corpora import NOVELS
-from ..running import load_pipeline
-from ..watermark.samples import cached_gate, opening
+from ..corpora import workplace_documents
+from ..running import parallel_map
+from .models import CachedModels
 
-WORDS = 3000
 NAMES = [f"Recipient {number}" for number in range(1, 1001)]
+OFFICE = NAMES[:40]
+_WORDS = range(600, 1201)
+
+_models = cache(CachedModels)
 
 
-class Planner:
-    """As the pipeline plans by default, but for the quotations of fiction."""
+def documents(data: Path, count: int) -> dict[str, str]:
+    texts = enumerate(workplace_documents("test", data))
+    fitting = [(f"workplace/{number}", text) for number, text in texts if len(text.split()) in _WORDS]
+    return dict(Random(0).sample(fitting, len(fitting))[:count])
 
-    def __init__(self, data: Path, cache_file: Path):
-        self.data, self.gate, self.store = data, cached_gate(cache_file), Store(cache_file)
 
-    @cached_property
-    def _pipe(self) -> Any:
-        return load_pipeline(preset="fast")
+def plans_for(texts: dict[str, str], cache_file: Path, jobs: int, excerpt: int | None) -> dict[str, Plan | None]:
+    """None stands for a refusal."""
+    made = parallel_map(partial(_plan, cache_file, excerpt), list(texts.values()), jobs, "Planning")
+    return dict(zip(texts, made, strict=True))
 
-    def _substituter(self, item: dict[str, Any]) -> list[dict[str, Any]]:
-        key = ["substitutes", load_preset("fast"), item]
-        if self.store.get(key) is None:
-            self.store.put(key, [{**entry, "sequence": ""} for entry in self._pipe(item)])
-        return self.store.get(key)
 
-    def __call__(self, corpus: str, excerpt: int | None = None) -> Plan:
-        candidates = Candidates(opening(corpus, WORDS, self.data), self.gate, edit_quotations=corpus in NOVELS)
-        return repeatable(make_plan(candidates, None, self._substituter, len(NAMES), excerpt))
+def _plan(cache_file: Path, excerpt: int | None, text: str) -> Plan | None:
+    try:
+        return repeatable(make_plan(Candidates(text, _models(cache_file)), copies=len(OFFICE), excerpt=excerpt))
+    except TooShortError:
+        return None
 
 
 def repeatable(plan: Plan) -> Plan:
     """Without its random id. The trials draw their keys from a seed."""
-    return Plan.of(plan.text, plan.sites, len(NAMES), id="0" * 32)
+    return Plan.of(plan.text, plan.sites, plan.limits().copies, id="0" * 32)
+
+
+def evenly_planned(text: str, step: int, sites: int | None = None) -> Plan:
+    """No model's plan: a site with one made-up substitute at every `step`th word, and the text cut after so many."""
+    words = Words(text)
+    places = range(step // 2, len(words), step)[:sites]
+    made = [PlanSite(n, (at,), text[slice(*words.span(at, at + 1))], ("zorbel",)) for n, at in enumerate(places, 1)]
+    end = words.span(0, min(len(words), len(places) * step + step))[1]
+    return Plan.of(text[:end], made, id="0" * 32)

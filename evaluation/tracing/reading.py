@@ -1,45 +1,40 @@
-"""A reading of the plans' substitutes. `--sheet` lists those that have no verdict in reading.tsv."""
+"""The lines for a blind reading of the plans' substitutes, flagged ones included."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
 from paralsw import Plan
+from paralsw.text.edits import Edit
 
-from ..reporting import mean, print_table
+from ..blind_reading import Line, line_for
+from .leaks import Plans
 
 VERDICTS_FILE = Path(__file__).with_name("reading.tsv")
-SAMPLE = 100
-
-# Corpus, word number, old, new.
-Line = tuple[str, str, str, str]
+_EDITED, _UNTOUCHED = 400, 120
 
 
-def sample(plans: dict[str, Plan], doubtful: bool) -> dict[Line, str]:
-    """Substitutes with their sentences. Each is drawn by a lot of its own, so a small change keeps most of them."""
-    lines = {
-        (corpus, str(site.places[0] + 1), site.old, new): plan.sentence(site)
-        for corpus, plan in plans.items()
-        for site in plan.sites
-        if site.doubtful == doubtful
-        for new in site.substitutes
-    }
-    drawn = sorted(lines, key=lambda line: Random(" ".join(line)).random())[:SAMPLE]
-    return {line: lines[line] for line in sorted(drawn)}
+def lines_to_read(plans: Plans) -> list[Line]:
+    """A sample of all the substitutes and of untouched sites. Each stands in a random copy of its sentence."""
+    lines = [line for name, plan in plans.items() if plan for line in _lines(name, plan)]
+    # Each is drawn by a lot of its own, so a small change keeps most of the sample.
+    lines.sort(key=lambda line: Random(repr(line[:4])).random())
+    edited, untouched = ([line for line in lines if (line.old != line.new) == wanted] for wanted in (True, False))
+    sample = edited[:_EDITED] + untouched[:_UNTOUCHED]
+    return Random(0).sample(sample, len(sample))
 
 
-def report_reading(kinds: dict[str, dict[str, Plan]], sheet: bool) -> None:
-    stored = [row.split("\t") for row in VERDICTS_FILE.read_text(encoding="utf-8").splitlines()[1:]]
-    verdicts = {tuple(row[:4]): int(row[4]) for row in stored}
-    samples = {
-        f"{kind}, {label}": sample(plans, doubtful)
-        for kind, plans in kinds.items()
-        for doubtful, label in [(False, "ordinary sites"), (True, "less sure sites")]
-    }
-    unread = {line: sentence for own in samples.values() for line, sentence in own.items() if line not in verdicts}
-    for line, sentence in unread.items() if sheet else ():
-        print(*line, sentence, sep="\t")
-    rows = []
-    for kind, lines in samples.items():
-        read = [100 * verdicts[line] for line in lines if line in verdicts]
-        rows.append([kind, len(read), len(lines) - len(read), mean(read) if read else ""])
-    print_table("Model-labelled", ["Plan", "Read", "No verdict", "Natural, and means the same, %"], rows)
+def _lines(name: str, plan: Plan) -> Iterator[Line]:
+    possible = plan.possible_edits()
+    for site, own in zip(plan.sites, possible, strict=True):
+        start, end = plan.spans(site)[0]
+        for wording, edits in zip(site.wordings, own, strict=True):
+            chooser = Random(f"{name} {start} {wording}")
+            others = [edit for other in possible if other is not own for edit in chooser.choice(other)]
+            articles = [edit for edit in edits if edit["end"] <= start]
+            edit = Edit(start=start, end=end, old=site.old, new=wording)
+            yield line_for(f"{name} {site.flag or 'not flagged'}", plan.text, edit, [*articles, *others])
+
+
+def flag_of(line: Line) -> str:
+    return line.corpus.partition(" ")[2]

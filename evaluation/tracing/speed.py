@@ -8,14 +8,12 @@ from pathlib import Path
 
 import docx
 
-from paralsw import Key, Plan
-from paralsw.tracing.sites import PlanSite
-from paralsw.tracing.words import Words
+from paralsw import Key
 
 from ..reporting import print_table
-from .plans import NAMES
+from .plans import NAMES, OFFICE, evenly_planned
 
-_WORDS_PER_SITE = 25
+_WORDS_PER_SITE, _PLANS, _PLANNED_WORDS = 25, 1000, 3000
 # Started by a small process, since a child's peak memory begins at its parent's.
 _MEASURE = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
@@ -31,7 +29,7 @@ def cost(command: str, folder: Path) -> tuple[float, float]:
 
 
 def report_copies(text: str) -> None:
-    rows, document = [], docx.Document()
+    rows, document, text = [], docx.Document(), " ".join(text.split(" ")[:_PLANNED_WORDS])
     for paragraph in text.split("\n\n"):
         document.add_paragraph(paragraph)
     with tempfile.TemporaryDirectory() as name:
@@ -49,20 +47,32 @@ def report_copies(text: str) -> None:
     print_table("CPU seconds for 3,000 words", ["Format", "`plan`", "`copies`, 1,000 of them"], rows)
 
 
-def novels(novel: str, count: int) -> str:
-    """Each with its letters shifted by one more, so that none repeats another."""
+def shifted(text: str, shift: int) -> str:
+    """A text that repeats nothing of this one, unless the shift is 0."""
     letters = string.ascii_lowercase
-    shifts = (str.maketrans(letters, letters[shift:] + letters[:shift]) for shift in range(count))
-    return "\n\n".join(novel.lower().translate(shift) for shift in shifts)
+    return text.lower().translate(str.maketrans(letters, letters[shift:] + letters[:shift]))
+
+
+def report_many_plans(texts: list[str]) -> None:
+    """The documents of 600 words or more, again and again with their letters shifted, with a site in 12 words."""
+    key, long = Key(bytes(32)), [text for text in texts if len(text.split()) >= 600]
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        key.save(folder / "key")
+        for number in range(_PLANS):
+            plan = evenly_planned(shifted(long[number % len(long)], number // len(long)), 12)
+            plan.record(OFFICE, key)
+            plan.save(folder / f"{number}.plan")
+        (folder / "leak.txt").write_text(plan.copy_for(OFFICE[0], key), encoding="utf-8")
+        seconds, megabytes = cost("trace leak.txt --plan . --key key", folder)
+    header = ["Plans", "CPU seconds", "Peak MB"]
+    print_table("`trace` of a whole copy among many plans", header, [[_PLANS, f"{seconds:.1f}", f"{megabytes:.0f}"]])
 
 
 def report_scaling(novel: str) -> None:
     rows, key = [], Key(bytes(32))
     for count in (1, 3, 10):
-        words = Words(novels(novel, count))
-        places = enumerate(range(0, len(words), _WORDS_PER_SITE), 1)
-        sites = [PlanSite(n, (at,), words.text[slice(*words.span(at, at + 1))], ("substitute",)) for n, at in places]
-        plan = Plan.of(words.text, sites)
+        plan = evenly_planned("\n\n".join(shifted(novel, shift) for shift in range(count)), _WORDS_PER_SITE)
         plan.record(NAMES, key)
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
@@ -70,5 +80,5 @@ def report_scaling(novel: str) -> None:
             plan.save(folder / "plan")
             (folder / "leak.txt").write_text(plan.copy_for(NAMES[0], key), encoding="utf-8")
             seconds, megabytes = cost("trace leak.txt --plan plan --key key", folder)
-        rows.append([count, f"{len(words):,}", f"{len(sites):,}", f"{seconds:.1f}", f"{megabytes:.0f}"])
+        rows.append([count, f"{plan.limits().words:,}", f"{len(plan.sites):,}", f"{seconds:.1f}", f"{megabytes:.0f}"])
     print_table("`trace` of a whole copy among 1,000", ["Novels", "Words", "Sites", "CPU seconds", "Peak MB"], rows)

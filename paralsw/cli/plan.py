@@ -44,7 +44,9 @@ def add_commands(commands: Any) -> None:
     )
     parser.add_argument("--alpha", type=float, metavar="P", default=DEFAULT_ALPHA, help="default: %(default)s")
     parser.add_argument(
-        "--strength", choices=list(STRENGTHS), help=f"default: {DEFAULT_STRENGTH}, and strong where that is too little"
+        "--strength",
+        choices=list(STRENGTHS),
+        help=f"default: {DEFAULT_STRENGTH}, and less sure wordings where that is too little",
     )
     parser.add_argument("--edit-quotations", action="store_true", help="as fiction needs")
     add_report_option(parser, "every site")
@@ -108,6 +110,9 @@ def copies(arguments: argparse.Namespace) -> int:
         warn(
             [f"{len(renamed):,} of the files could not take the recipient's exact name: {example}. --json lists all."]
         )
+    if made.replacements:
+        numbers = ", ".join(str(site.number) for site in made.replacements)
+        warn([f"These spares took the place of what was struck out, and are sites now: {numbers}."])
     warn(made.shortfalls())
     return 0
 

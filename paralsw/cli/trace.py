@@ -41,16 +41,17 @@ def trace(arguments: argparse.Namespace) -> int:
     write_report(arguments.report, lambda: leak.page(f"Trace of {Path(arguments.file).name}"))
     say(reading, aside=True)
     warn(leak.found.warnings)
-    show(arguments, _as_json(leak.found), [*leak.found.summary(), *leak.agreeing_sites()])
+    show(arguments, {**_as_json(leak.found), "by_ocr": leak.by_ocr}, [*leak.found.summary(), *leak.agreeing_sites()])
     return 0 if leak.found.named else NOT_TRACED
 
 
 def _as_json(found: Traces) -> dict[str, Any]:
-    """The likeliest plan's trace, with the matches and warnings of them all."""
+    """The likeliest plan's trace, with the matches, leads and warnings of them all."""
     name, likeliest = next(iter(found.by_plan.items()))
     return {
         **asdict(likeliest),
         "matches": [{**asdict(match), "plan": plan} for plan, match in found.matches],
+        "leads": [{**asdict(lead), "plan": plan} for plan, lead in found.leads],
         "warnings": found.warnings,
         "plan": name,
         "plans": [{"plan": plan, "verdict": own.verdict} for plan, own in found.by_plan.items()],

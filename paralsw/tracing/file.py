@@ -2,12 +2,13 @@
 
 import base64
 import hashlib
+import json
 import os
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..files.decoding import encoding_of
@@ -26,13 +27,19 @@ _HELP = """\
 # Each copy has the original word or one of its substitutes at each site below. Before you make copies:
 # - to strike a site out, delete its line or put # before it;
 # - to choose its substitutes, change the words after the arrow, with commas between them.
+# A sentence and its rewordings stand in double quotes.
 #"""
 _DIVIDER = "==== paralsw keeps the rest of this file. Do not change it. ===="
-_SITE = re.compile(r"([0-9]{1,9})\. +words? +([0-9][0-9, ]*): *([^>]*)->(.*)")
-DOUBT = "# less sure"
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_SITE = re.compile(rf"([0-9]{{1,9}})\. +words? +([0-9][0-9, ]*): *(?:({_QUOTED}) *|([^>]*))->(.*)")
+_REWORDINGS = re.compile(rf" *((?:{_QUOTED}(?: *, *{_QUOTED})*)?)[ ,]*(?:#.*)?")
+SPARE, _DOUBT = "spare ", "# less sure"
 _TEXT_COLUMNS = 96
 _SECONDS_TO_WAIT = 10
 _AGAIN = "run it again, or in Python load the plan again"
+
+# How many wordings the planner chose at a site, and all that it found.
+_Offer = tuple[int, tuple[tuple[str, float], ...]]
 
 
 @dataclass
@@ -53,16 +60,25 @@ class Content:
     recipients: dict[str, None] = field(default_factory=dict)
     review: list[str] | None = None
     known_reviews: set[str] = field(default_factory=set)
+    spares: tuple[PlanSite, ...] = ()
+    format: int = FORMAT
 
 
 def site_line(site: PlanSite) -> str:
     places = f"word{'s' * (len(site.places) > 1)} {', '.join(str(place + 1) for place in site.places)}"
-    return f"{site.number}. {places}: {site.old} -> {', '.join(site.substitutes)}".rstrip()
+    old, *new = (json.dumps(own, ensure_ascii=False) if site.reworded else own for own in site.wordings)
+    return f"{site.number}. {places}: {old} -> {', '.join(new)}".rstrip()
+
+
+def in_use(review: Iterable[str], numbers: Collection[int]) -> list[str]:
+    """The editable lines, with these spares made sites."""
+    marks = tuple(f"{SPARE}{number}." for number in numbers)
+    return [line.lstrip().removeprefix(SPARE) if line.lstrip().startswith(marks) else line for line in review]
 
 
 def write_plan(path: str | os.PathLike, content: Content, review: Callable[[], Iterable[str]]) -> None:
     path, editable = Path(path), content.review or [*_HELP.splitlines(), *review(), ""]
-    lines, check = [f"paralsw plan {FORMAT}", *editable, _DIVIDER], ""
+    lines, check = [f"paralsw plan {content.format}", *editable, _DIVIDER], ""
     for entry in _entries(content):
         check = _next_check(check, entry)
         lines.append(f"{check} {entry}")
@@ -82,7 +98,7 @@ def check_replaceable(path: str | os.PathLike, content: Content | None = None) -
     if not os.path.exists(path) or not os.path.getsize(path):
         return
     try:
-        review, record = _parts(path)
+        _, review, record = _parts(path)
     except ValueError as error:
         raise FileExistsError(f"Will not write over {path}. {error}") from None
     if content is None or record["id"] != [content.id]:
@@ -108,6 +124,9 @@ def _entries(content: Content) -> Iterator[str]:
     yield f"asked {content.copies} {content.excerpt or 0} {content.merged} {content.alpha!r}"
     packed = base64.b64encode(zlib.compress(content.words.text.encode())).decode()
     yield from (f"text {packed[at : at + _TEXT_COLUMNS]}" for at in range(0, len(packed), _TEXT_COLUMNS))
+    for site in (*content.sites, *content.spares):
+        if site.offered:
+            yield f"offer {site.number} {site.planned} {json.dumps(dict(site.offered))}"
     yield "end"
     if content.recipients:
         yield f"key {content.fingerprint}"
@@ -130,15 +149,17 @@ def _lines(path: str | os.PathLike) -> list[str]:
     return re.split(r"\r*\n|\r", text.lstrip("\ufeff"))
 
 
-def _parts(path: str | os.PathLike) -> tuple[list[tuple[int, str]], dict[str, list[str]]]:
-    """The editable lines with their numbers, and the record's values for each kind of entry."""
+def _parts(path: str | os.PathLike) -> tuple[int, list[tuple[int, str]], dict[str, list[str]]]:
+    """The format, the editable lines with their numbers, and the record's values for each kind of entry."""
     lines = [(number, line.rstrip()) for number, line in enumerate(_lines(path), 1)]
     first = next((number for number, line in lines if line), 1)
     heading = _HEADING.fullmatch(lines[first - 1][1].strip())
     if not heading:
         raise ValueError(f"{path} is not a paralsw plan; `paralsw plan` makes one.")
-    if int(heading[1]) != FORMAT:
-        raise ValueError(f"{path} is a plan of format {heading[1]}, and this paralsw reads {FORMAT}: upgrade it.")
+    if not 1 <= int(heading[1]) <= FORMAT:
+        raise ValueError(
+            f"{path} is a plan of format {heading[1]}, and this paralsw reads up to {FORMAT}: upgrade it."
+        )
     divider = next((number for number, line in lines if line.strip() == _DIVIDER), len(lines))
     record, check, kind = defaultdict(list), "", ""
     for number, line in ((number, line) for number, line in lines[divider:] if line):
@@ -149,62 +170,101 @@ def _parts(path: str | os.PathLike) -> tuple[list[tuple[int, str]], dict[str, li
         record[kind].append(value)
     if kind != "end":
         raise ValueError(f"{path} is cut short, or lacks the line that begins with ====.")
-    return lines[first : divider - 1], record
+    return int(heading[1]), lines[first : divider - 1], record
 
 
 def read_plan(path: str | os.PathLike) -> Content:
-    review, record = _parts(path)
+    version, review, record = _parts(path)
     try:
         (plan_id,), (asked,) = record["id"], record["asked"]
         *counts, rate = asked.split()
         (copies, excerpt, merged), alpha = map(int, counts), float(rate)
         unpacker = zlib.decompressobj()
         text = unpacker.decompress(base64.b64decode("".join(record["text"])), 4 * MAX_CHARACTERS).decode()
+        offers = dict(map(_parse_offer, record["offer"]))
         whole = unpacker.eof and len(text) <= MAX_CHARACTERS and copies > 0 and 0 < alpha < 1
-    except (ValueError, zlib.error):
+    except (ValueError, TypeError, AttributeError, RecursionError, zlib.error):
         whole = False
     if not whole:
         raise ValueError(f"{path} is damaged: its record cannot be read.")
-    words, sites, taken = Words(text), dict[int, PlanSite](), set[int]()
+    words, sites, spares, taken = Words(text), dict[int, PlanSite](), set[int](), set[int]()
     recorded = {line.partition(".")[0]: line for line in record["used"]}
-    for number, line in review:
-        if line and not line.lstrip().startswith("#"):
+    for number, line in ((number, line.strip()) for number, line in review):
+        if line and not line.startswith("#"):
             try:
-                site = _parse_site(line.strip(), words, taken)
+                is_spare = version > 1 and line.startswith(SPARE)
+                site = _parse_site(line.removeprefix(SPARE * is_spare), words, version, offers)
                 if sites.setdefault(site.number, site) is not site:
                     raise ValueError(f"There are two sites with the number {site.number}.")
+                if is_spare:
+                    spares.add(site.number)
+                    continue
+                if site.substitutes:
+                    _take(site, taken)
                 if record["recipient"]:
                     _check_unchanged(site, recorded.pop(str(site.number), None))
             except ValueError as error:
                 raise ValueError(f"{path}, line {number}: {error}") from None
     if recorded:
         raise ValueError(f"{path}: a site was removed after copies were made; put back: {min(recorded.values())}")
-    ordered = tuple(sorted(sites.values(), key=lambda site: site.places))
-    made = (next(iter(record["key"]), None), dict.fromkeys(record["recipient"]))
-    lines = [line for _, line in review]
+    ordered, lines = sorted(sites.values(), key=lambda site: site.places), [line for _, line in review]
     return Content(
-        plan_id, words, ordered, copies, excerpt or None, merged, alpha, *made, lines, {_review_digest(lines)}
+        id=plan_id,
+        words=words,
+        sites=tuple(site for site in ordered if site.number not in spares),
+        copies=copies,
+        excerpt=excerpt or None,
+        merged=merged,
+        alpha=alpha,
+        fingerprint=next(iter(record["key"]), None),
+        recipients=dict.fromkeys(record["recipient"]),
+        review=lines,
+        known_reviews={_review_digest(lines)},
+        spares=tuple(site for site in ordered if site.number in spares and site.substitutes),
+        format=version,
     )
 
 
-def _parse_site(line: str, words: Words, taken: set[int]) -> PlanSite:
-    """`taken` gathers the words that the sites so far cover."""
+def _parse_offer(entry: str) -> tuple[int, _Offer]:
+    number, planned, wordings = entry.split(" ", 2)
+    return int(number), (int(planned), tuple((own, float(safety)) for own, safety in json.loads(wordings).items()))
+
+
+def _parse_site(line: str, words: Words, version: int, offers: dict[int, _Offer]) -> PlanSite:
     found = _SITE.fullmatch(line)
     if not found:
         raise ValueError("Expected a site, such as `7. word 120: nearly -> almost`, or a comment that begins with #.")
     places = tuple(sorted(int(number) - 1 for number in re.findall(r"\d{1,9}", found[2])))
-    old, number = tokens_of(found[3]), int(found[1])
+    reworded, written = version > 1 and bool(found[3]), found[3] or found[4]
+    old, number = tokens_of(_unquoted(written)[0] if reworded else written), int(found[1])
     for place in places:
         if not old or place < 0 or words.tokens[place : place + len(old)] != old:
-            raise ValueError(f"Word {place + 1} is not {found[3].strip()[:40]!r}; change only what follows the arrow.")
-        if not taken.isdisjoint(range(place, place + len(old))):
-            raise ValueError(f"Word {place + 1} belongs to another site already.")
-        taken.update(range(place, place + len(old)))
+            raise ValueError(f"Word {place + 1} is not {written.strip()[:40]!r}; change only what follows the arrow.")
     if not 0 < number <= len(words):
         raise ValueError(f"A site's number runs from 1 to {len(words)}.")
     start, end = words.span(places[0], places[0] + len(old))
-    site = PlanSite(number, places, " ".join(words.text[start:end].split()), (), DOUBT in found[4])
-    return site.with_substitutes(found[4].partition("#")[0].split(","))
+    site = PlanSite(number, places, " ".join(words.text[start:end].split()), (), _DOUBT in found[5], reworded)
+    planned, offered = offers.get(number, (0, ()))
+    substitutes = _unquoted(found[5]) if reworded else found[5].partition("#")[0].split(",")
+    return replace(site, planned=planned, offered=offered).with_substitutes(substitutes)
+
+
+def _unquoted(written: str) -> list[str]:
+    found = _REWORDINGS.fullmatch(written)
+    try:
+        return json.loads(f"[{found[1] if found else ','}]")
+    except ValueError:
+        raise ValueError(
+            'Each rewording stands in double quotes, with commas between them. Inside one, write \\" for a quote.'
+        ) from None
+
+
+def _take(site: PlanSite, taken: set[int]) -> None:
+    """`taken` gathers the words that the sites in use cover."""
+    for place in site.places:
+        if not taken.isdisjoint(range(place, place + site.width)):
+            raise ValueError(f"Word {place + 1} belongs to another site already.")
+        taken.update(range(place, place + site.width))
 
 
 def _check_unchanged(site: PlanSite, recorded: str | None) -> None:

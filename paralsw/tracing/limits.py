@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from . import LEAD_ALPHA
 from .accusation import bits_needed
 from .coverage import excerpt_bits
 from .sites import PlanSite
@@ -25,9 +26,10 @@ _WORDS_AT_RISK = 1.3
 class Limits:
     """For naming one of `copies` recipients at `alpha`. Lengths are in words, and None if no length will do.
 
-    `any_excerpt` and `most_excerpts` (95% of them) are for undamaged excerpts. A whole leak is still traced in 99% of
-    cases with the share `damage` of its words changed at random, and in 95% when it is `merged` from so many copies.
-    `edited` is the share of words that a copy changes on average.
+    `any_excerpt` and `most_excerpts` (95% of them) are for undamaged excerpts, and 95% of those of `lead_excerpt`
+    words give at least a lead. A whole leak is still traced in 99% of cases with the share `damage` of its words
+    changed at random, and in 95% when it is `merged` from so many copies. `edited` is the share of words that a copy
+    changes on average. The `doubtful` sites include those that are `reworded`.
     """
 
     words: int
@@ -42,40 +44,50 @@ class Limits:
     most_excerpts: int | None
     damage: float
     merged: int
+    lead_excerpt: int | None
+    reworded: int
+    spares: int
 
     def summary(self) -> list[str]:
-        size = f"{self.sites:,} sites in {self.words:,} words hold {math.floor(self.bits):,} bits"
+        size = f"{self.sites:,} sites in {self.words:,} words"
         aim = f"one of {self.copies:,} recipients at p <= {self.alpha:g}"
         if self.any_excerpt is None:
-            return [f"{size}: too few to name {aim}, which takes {math.ceil(self.bits_needed)}."]
+            needed = math.ceil(self.bits_needed * (self.sites / self.bits if self.sites else 1))
+            return [f"{size} are too few to name {aim}, which takes about {needed:,}."]
         damage = f"also with {self.damage:.0%} of its words changed" if self.damage else "if it is left as it is"
         merged = f"up to {self.merged} copies merged into one" if self.merged > 1 else "not copies that were merged"
-        doubt = f'For want of safer words, {self.doubtful:,} sites are "less sure": read those with care.'
+        counts = {"less sure": self.doubtful - self.reworded, "reworded": self.reworded}
+        flagged = " and ".join(f'{count:,} as "{flag}"' for flag, count in counts.items() if count)
         return [
             f"{size}. A copy changes about {self.edited:.1%} of the words. The plan names {aim} from:",
             f"- a whole leak, {damage};",
             f"- any excerpt of {self.any_excerpt:,} words, and 95% of those of {self.most_excerpts:,};",
             f"- {merged}.",
-            *([doubt] if self.doubtful else []),
+            f"95% of excerpts of {self.lead_excerpt:,} words give at least a lead, which is not proof.",
+            *(
+                [f"Sites that were taken for want of safer ones are flagged, {flagged}: read those with care."]
+                if flagged
+                else []
+            ),
         ]
 
 
-def limits_of(sites: Sequence[PlanSite], words: int, copies: int, alpha: float) -> Limits:
+def limits_of(sites: Sequence[PlanSite], words: int, copies: int, alpha: float, spares: int = 0) -> Limits:
     bits, needed = np.array([site.bits for site in sites]), bits_needed(copies, alpha)
-    placed = [(site.places, site.bits) for site in sites]
+    placed = [(site.cores, site.bits) for site in sites]
 
-    def shortest(share: float) -> int | None:
+    def shortest(share: float, needed: float = needed) -> int | None:
         def enough(length: int) -> bool:
             return bool((excerpt_bits(words, length, placed) >= needed).mean() >= share)
 
         return bisect.bisect_left(range(words), True, lo=1, key=enough) if bits.sum() >= needed else None
 
-    edited = sum(site.width * len(site.places) * (1 - 1 / len(site.wordings)) for site in sites)
+    edited = sum((stop - first) * (1 - 1 / len(site.wordings)) for site in sites for first, stop in site.cores)
     survived = (share for share in _DAMAGE if _risk(bits, needed, (1 - share) ** _WORDS_AT_RISK) <= _DAMAGE_RISK)
     return Limits(
         words=words,
         sites=len(sites),
-        doubtful=sum(site.doubtful for site in sites),
+        doubtful=sum(bool(site.flag) for site in sites),
         bits=float(bits.sum()),
         bits_needed=needed,
         copies=copies,
@@ -85,6 +97,9 @@ def limits_of(sites: Sequence[PlanSite], words: int, copies: int, alpha: float) 
         most_excerpts=shortest(_MOST_EXCERPTS),
         damage=max(survived, default=0.0),
         merged=max((count for count, cost in MERGING_COST.items() if bits.sum() >= cost * needed), default=0),
+        lead_excerpt=shortest(_MOST_EXCERPTS, bits_needed(copies, max(alpha, LEAD_ALPHA))),
+        reworded=sum(site.reworded for site in sites),
+        spares=spares,
     )
 
 

@@ -17,17 +17,19 @@ from ..watermark.keyed import DEFAULT_ALPHA
 from ..watermark.significance import check_alpha
 from . import DEFAULT_COPIES, MAX_RECIPIENTS
 from .accusation import bits_needed
-from .alignment import read_sites
+from .alignment import Alignment
 from .codes import Code, check_count, tidy_name, tidy_names
-from .file import DOUBT, Content, read_plan, site_line, write_plan
+from .file import SPARE, Content, in_use, read_plan, site_line, write_plan
 from .limits import MERGING_COST, Limits, limits_of
 from .other_marks import check_marks_survive
+from .selection import Request, Selection
 from .sites import PlanSite
 from .tracing import Reading, Trace, readings_of, trace_of
 from .words import Words
 
 _SENTENCE_WORDS = 40
 _MOST_NAMES_SHOWN = 3
+_SPARES = "# Spares are not in use. The safest that fit take the place of sites that you strike out, so read them too."
 
 
 def check_request(copies: int, excerpt: int | None, merged: int, alpha: float) -> None:
@@ -45,6 +47,9 @@ class Plan:
 
     It holds the whole document, so it is confidential. With the key, it makes anyone's copy.
 
+    Attributes:
+        replacements: The spares that came into use on loading, because sites were struck out in the file.
+
     Example:
         >>> plan = paralsw.Plan.load("report.plan")
         >>> copy = plan.copy_for("Legal", key=key)
@@ -56,6 +61,7 @@ class Plan:
     def __init__(self, content: Content):
         self._content = content
         self._edits: list[list[list[Edit]]] | None = None
+        self.replacements: list[PlanSite] = []
 
     @classmethod
     def of(
@@ -67,13 +73,18 @@ class Plan:
         merged: int = 1,
         alpha: float = DEFAULT_ALPHA,
         id: str | None = None,
+        spares: Iterable[PlanSite] = (),
     ) -> "Plan":
         """A new plan with these sites. Its `id`, random by default, makes its copies unlike any other plan's."""
-        return cls(Content(id or secrets.token_hex(16), Words(text), tuple(sites), copies, excerpt, merged, alpha))
+        id, request = id or secrets.token_hex(16), (copies, excerpt, merged, alpha)
+        return cls(Content(id, Words(text), tuple(sites), *request, spares=tuple(spares)))
 
     @classmethod
     def load(cls, path: str | os.PathLike) -> "Plan":
-        return cls(read_plan(path))
+        plan = cls(read_plan(path))
+        if not plan.recipients:
+            plan.replacements = plan._use_spares()
+        return plan
 
     def save(self, path: str | os.PathLike) -> None:
         """Write an owner-only file. It replaces only this plan, and only if that has not changed since it was read."""
@@ -100,6 +111,15 @@ class Plan:
         return list(self._content.sites)
 
     @property
+    def spares(self) -> list[PlanSite]:
+        """Sites that are not in use, and can replace those that are struck out."""
+        return list(self._content.spares)
+
+    @property
+    def alpha(self) -> float:
+        return self._content.alpha
+
+    @property
     def _used(self) -> list[PlanSite]:
         return [site for site in self._content.sites if site.substitutes]
 
@@ -113,27 +133,62 @@ class Plan:
         left, right = context_window(self.text, start, end, _SENTENCE_WORDS)
         return f"{left}{' ' * self.text[start - 1 : start].isspace()}[{site.old}]{right}".lstrip()
 
-    def strike(self, number: int) -> None:
-        """Leave this site as it is in every copy."""
-        self.set_substitutes(number, [])
+    def strike(self, number: int) -> list[PlanSite]:
+        """Leave this site as it is in every copy. Returns the spares that take its place, if the plan needs any."""
+        return self.set_substitutes(number, [])
 
-    def set_substitutes(self, number: int, substitutes: str | Iterable[str]) -> None:
-        """Give a site substitutes of your own. They take the case of its first letter, and a/an is mended."""
-        sites = {site.number: site for site in self._content.sites}
-        if number not in sites:
-            raise ValueError(f"The plan has no site {number!r}.")
-        changed = sites[number].with_substitutes([substitutes] if isinstance(substitutes, str) else substitutes)
-        if changed != sites[number]:
-            if self._content.recipients:
-                raise ValueError("Copies were made from this plan, so its sites cannot change; make a new plan.")
-            changed.check_possessives(self._content.words)
-            self._content = replace(self._content, sites=tuple({**sites, number: changed}.values()), review=None)
-            self._edits = None
+    def restore(self, number: int) -> list[PlanSite]:
+        """Give a site the substitutes that it was planned with."""
+        site = self._site(number)
+        if not site.offered:
+            raise ValueError(f"The plan does not record the first substitutes of site {number}; name them.")
+        return self.set_substitutes(number, site.with_safest(site.planned).substitutes)
+
+    def set_substitutes(self, number: int, substitutes: str | Iterable[str]) -> list[PlanSite]:
+        """Choose a site's substitutes, from those `offered` or your own. Returns the spares that come into use.
+
+        A word or phrase takes the case of the site's first letter, and a/an is mended.
+        """
+        content, site = self._content, self._site(number)
+        changed = site.with_substitutes([substitutes] if isinstance(substitutes, str) else substitutes)
+        if changed in content.sites:
+            return []
+        if content.recipients:
+            raise ValueError("Copies were made from this plan, so its sites cannot change; make a new plan.")
+        changed.check_possessives(content.words)
+        covered = changed.covered() if changed.substitutes else set()
+        if rivals := [own for own in self._used if own.number != number and not covered.isdisjoint(own.covered())]:
+            raise ValueError(f"Site {number} shares words with site {rivals[0].number}: strike that one out first.")
+        self._put([changed], review=None)
+        return self._use_spares()
+
+    def _site(self, number: int) -> PlanSite:
+        if site := next((own for own in (*self._content.sites, *self._content.spares) if own.number == number), None):
+            return site
+        raise ValueError(f"The plan has no site {number!r}.")
+
+    def _put(self, changed: Sequence[PlanSite], review: list[str] | None) -> None:
+        content, new = self._content, {site.number: site for site in changed}
+        sites = sorted(({site.number: site for site in content.sites} | new).values(), key=lambda site: site.places)
+        spares = tuple(spare for spare in content.spares if spare.number not in new)
+        self._content, self._edits = replace(content, sites=tuple(sites), spares=spares, review=review), None
+
+    def _use_spares(self) -> list[PlanSite]:
+        """Bring in those that the plan would have chosen if it had had only today's sites."""
+        content = self._content
+        if not content.spares:
+            return []
+        request = Request(content.copies, content.excerpt, content.merged, content.alpha)
+        chosen = set(Selection(content.words, request, self._used).fill(content.spares).sites)
+        if new := [spare for spare in content.spares if spare in chosen]:
+            self._put(new, content.review and in_use(content.review, [site.number for site in new]))
+        return new
 
     def limits(self) -> Limits:
         """What the plan withstands as it now is."""
         content = self._content
-        return limits_of(self._used, len(content.words), max(content.copies, len(content.recipients)), content.alpha)
+        copies = max(content.copies, len(content.recipients))
+        return limits_of(self._used, len(content.words), copies, content.alpha, len(content.spares))
 
     def shortfalls(self) -> list[str]:
         """Where the plan withstands less than it was asked to, in sentences."""
@@ -143,15 +198,23 @@ class Plan:
         lacking = []
         if excerpt is not None and limits.any_excerpt > excerpt:
             lacking.append(f"Not every excerpt of {excerpt:,} words can be traced: it takes {limits.any_excerpt:,}.")
+            if limits.lead_excerpt and limits.lead_excerpt <= excerpt:
+                lacking.append("At least 95% of them give a lead.")
         if limits.merged < merged:
             lacking.append(f"There are too few sites to trace {merged} copies that were merged.")
         return lacking
 
     def _review(self) -> Iterator[str]:
         yield from (f"# {line}" for line in ["When this list was written:", *self.limits().summary()])
-        for site in self._content.sites:
-            sentence = "".join(letter if letter.isprintable() else " " for letter in self.sentence(site))
-            yield from ("", f"# {sentence}", f"{site_line(site)}  {DOUBT}" if site.doubtful else site_line(site))
+        yield from (line for site in self.sites for line in self._listed(site, ""))
+        if self.spares:
+            yield from ("", _SPARES, *(line for site in self.spares for line in self._listed(site, SPARE)))
+
+    def _listed(self, site: PlanSite, prefix: str) -> Iterator[str]:
+        yield ""
+        if not site.reworded:
+            yield "# " + "".join(letter if letter.isprintable() else " " for letter in self.sentence(site))
+        yield prefix + site_line(site) + (f"  # {site.flag}" if site.flag else "")
 
     def copy_for(self, recipient: str, key: Key) -> str:
         """The recipient's text, the same each time. The plan records the name: `save` it before the copy goes out."""
@@ -207,19 +270,28 @@ class Plan:
     def readings(self, text: str) -> list[Reading]:
         """Every place where `text` has one of the sites, repeats included. It takes no key."""
         words = Words(check_text(text))
-        return readings_of(words, read_sites(self._content.words, self._used, words))
+        return readings_of(words, self.align(words).sightings)
+
+    def align(self, leak: Words) -> Alignment:
+        return Alignment(self._content.words, self._used, leak)
 
     def trace(self, leak: str, key: Key, recipients: Iterable[str] | None = None, alpha: float | None = None) -> Trace:
         """Test everyone whom the plan records, and any further `recipients`. `alpha` defaults to the plan's."""
-        content, listed = self._content, [] if recipients is None else tidy_names(recipients)
-        key, alpha = self._checked(key), content.alpha if alpha is None else check_alpha(alpha)
-        unknown = [name for name in listed if name not in content.recipients]
-        names, used = [*content.recipients, *unknown], self._used
-        if not names:
-            raise ValueError("The plan records no recipients: use the plan that made the copies, or list their names.")
-        words = Words(check_text(leak))
-        sightings = read_sites(content.words, used, words)
-        return trace_of(words, sightings, key, content.id, len(used), names, alpha, self._doubts(unknown))
+        listed = [] if recipients is None else tidy_names(recipients)
+        return self.judge(self.align(Words(check_text(leak))), key, listed, alpha)
+
+    def suspects(self, key: Key, listed: Sequence[str]) -> list[str]:
+        """Those on record and those `listed`. It is an error if there are none, or if the key is another."""
+        self._checked(key)
+        if names := list(dict.fromkeys([*self._content.recipients, *listed])):
+            return names
+        raise ValueError("The plan records no recipients: use the plan that made the copies, or list their names.")
+
+    def judge(self, found: Alignment, key: Key, listed: Sequence[str], alpha: float | None, plans: int = 1) -> Trace:
+        """`trace` for a leak that is aligned already. The p-values allow for so many `plans`."""
+        names, alpha = self.suspects(key, listed), self.alpha if alpha is None else check_alpha(alpha)
+        doubts = self._doubts(names[len(self._content.recipients) :])
+        return trace_of(found, key, self.id, names, alpha, doubts, plans)
 
     def _doubts(self, unknown: list[str]) -> list[str]:
         if not self._content.recipients:

@@ -1,22 +1,29 @@
 """Trace a leak with several plans, when nobody knows which of them made it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..files.kinds import secret_kind_of
+from ..text.checks import check_text
 from ..watermark.key import Key
 from ..watermark.significance import check_alpha
+from .codes import tidy_names
 from .plan import Plan
-from .tracing import Match, Trace
+from .tracing import Match, Trace, could_accuse, is_other_document
+from .words import Words
 
 
 @dataclass(frozen=True)
 class Traces:
-    """`by_plan` has each plan's trace under its file's name, the likeliest first. The p-values allow for `plans`."""
+    """`by_plan` has each plan's trace under its file's name, the likeliest first.
+
+    Of all the `plans`, those whose sites the leak has enough of were `tested`, and the p-values allow for these.
+    """
 
     by_plan: dict[str, Trace]
     plans: int
+    tested: int
     warnings: list[str]
 
     @property
@@ -26,27 +33,35 @@ class Traces:
     @property
     def matches(self) -> list[tuple[str, Match]]:
         """Each with its plan, the surest first."""
-        pairs = ((plan, match) for plan, found in self.by_plan.items() for match in found.matches)
-        return sorted(pairs, key=lambda pair: pair[1].p_value)
+        return _surest_first((plan, match) for plan, found in self.by_plan.items() for match in found.matches)
+
+    @property
+    def leads(self) -> list[tuple[str, Match]]:
+        return _surest_first((plan, lead) for plan, found in self.by_plan.items() for lead in found.leads)
 
     @property
     def shown(self) -> dict[str, Trace]:
-        """The traces that name someone, or else the likeliest."""
-        return self.named or dict([next(iter(self.by_plan.items()))])
+        """The traces that have a match or a lead, or else the likeliest."""
+        accusing = {plan: found for plan, found in self.by_plan.items() if found.matches or found.leads}
+        return accusing or dict([next(iter(self.by_plan.items()))])
 
     def summary(self) -> list[str]:
         """The verdict in sentences."""
         if self.plans == 1:
             return next(iter(self.by_plan.values())).summary()
+        tried = f"Plans tried: {len(self.by_plan):,} of {self.plans:,}."
+        if all(found.verdict == "other_document" for found in self.by_plan.values()):
+            return [f"This is another document, or a summary or thorough rewrite: no plan shares a passage. {tried}"]
         lines = []
         for plan, found in self.shown.items():
             first, *rest = found.summary()
             lines += [f"{plan}: {first}", *rest]
-        tried = f"Plans tried: {len(self.by_plan):,} of {self.plans:,}."
-        return [
-            *lines,
-            f"{tried} {'The p-values allow for them all.' if self.named else 'None fits the leak better.'}",
-        ]
+        allowed = f"The leak has enough sites of {self.tested:,} to accuse anyone, and the p-values allow for that."
+        return [*lines, f"{tried} {allowed if self.matches or self.leads else 'None fits the leak better.'}"]
+
+
+def _surest_first(pairs: Iterable[tuple[str, Match]]) -> list[tuple[str, Match]]:
+    return sorted(pairs, key=lambda pair: pair[1].p_value)
 
 
 def is_plan(path: Path) -> bool:
@@ -69,26 +84,32 @@ def load_plans(names: Iterable[str]) -> dict[str, Plan]:
 def trace_among(
     plans: Mapping[str, Plan], leak: str, key: Key, recipients: list[str] | None = None, alpha: float | None = None
 ) -> Traces:
-    """Each plan gets an equal share of the false-alarm rate. One that cannot be tried is named in a warning."""
-    count, traces, errors = len(plans), dict[str, Trace](), dict[str, ValueError]()
+    """The plans that could accuse anyone share the false-alarm rate. The leak's words alone say which those are.
+
+    One that cannot be tried, because it has another key or no copies yet, is named in a warning if the leak fits it.
+    """
+    words, listed, rate = Words(check_text(leak)), tidy_names(recipients or []), alpha and check_alpha(alpha)
+    aligned = {file: plan.align(words) for file, plan in plans.items()}
+    suspects, errors = dict[str, int](), dict[str, ValueError]()
     for file, plan in plans.items():
-        share = (plan.limits().alpha if alpha is None else check_alpha(alpha)) / count
         try:
-            found = plan.trace(leak, key, recipients, share)
-        except ValueError as error:  # it has another key, or no copies yet
+            suspects[file] = len(plan.suspects(key, listed))
+        except ValueError as error:
             errors[file] = error
-        else:
-            matches = [replace(match, p_value=match.p_value * count) for match in found.matches]
-            traces[file] = replace(found, matches=matches)
-    if not traces:
+    if not suspects:
         file, cause = next(iter(errors.items()))
-        raise cause if count == 1 else ValueError(f"None of the {count:,} plans can be tried. {file}: {cause}")
-    ranked = dict(sorted(traces.items(), key=lambda item: _rank(item[1])))
-    warnings = [f"{file} was not tried. {cause}" for file, cause in errors.items()]
-    for name, found in ranked.items():
-        warnings += [f"{name}: {warning}" if count > 1 else warning for warning in found.warnings]
-    return Traces(ranked, count, warnings)
+        raise (
+            cause if len(plans) == 1 else ValueError(f"None of the {len(plans):,} plans can be tried. {file}: {cause}")
+        )
+    tested = sum(could_accuse(aligned[file], count, rate or plans[file].alpha) for file, count in suspects.items())
+    traces = {file: plans[file].judge(aligned[file], key, listed, alpha, max(1, tested)) for file in suspects}
+    ranked = dict(sorted(traces.items(), key=lambda item: (*_rank(item[1]), -aligned[item[0]].shared_words)))
+    fitting = {file for file, found in aligned.items() if len(plans) == 1 or not is_other_document(found)}
+    warnings = [f"{file} was not tried. {cause}" for file, cause in errors.items() if file in fitting]
+    for file, found in ranked.items():
+        warnings += [f"{file}: {own}" if len(plans) > 1 else own for own in found.warnings if file in fitting]
+    return Traces(ranked, len(plans), tested, warnings)
 
 
-def _rank(found: Trace) -> tuple[float, float]:
-    return min((match.p_value for match in found.matches), default=1), -found.bits
+def _rank(found: Trace) -> tuple[bool, float, float]:
+    return not found.detected, min((own.p_value for own in [*found.matches, *found.leads]), default=1), -found.bits

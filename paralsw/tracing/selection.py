@@ -1,122 +1,146 @@
-"""Choose the safest options that meet a plan's demands, and no more."""
+"""Choose the safest sites that meet a plan's demands, and no more. It needs no model, and chooses spares too."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from ..editing.changes import Change
-from ..editing.review import CONTEXT_WORDS
-from .candidates import Option
-from .coverage import Coverage
+from ..editing import SUGGESTION_STRENGTHS
+from ..text.words import Span
+from . import LEAD_ALPHA
+from .accusation import bits_needed
+from .coverage import Coverage, Excerpts, Paragraphs
+from .limits import MERGING_COST
+from .sites import SURE, PlanSite
+from .words import Words
 
 T = TypeVar("T")
 
-_MOST_SUBSTITUTES = 3
+# What a site may be used for. The riskier it is, the more it has to be needed.
+AIM, FLOOR, LAST_RESORT = range(3)
+# The aim and the floor, as multiples of the bits that naming someone takes. The excess is for damage.
+_WHOLE, _EXCERPT, _MERGED = (1.8, 1.5), (1.3, 1.0), (1.15, 1.0)
+# Flagged sites fill an excerpt only to this many bits a word, or to a lead: beyond that they are mostly bad ones.
+_MOST_FLAGGED_DENSITY = 0.075
+# Even the least that a plan will do for leaves this much for a scanner to lose.
+_SPARE_BITS = 3
+# Each paragraph, and each of this many parts of the document, gets most of its share.
+_PARTS, _EVENNESS = 8, 0.75
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _ROUNDING = 1e-6
 
 
-class Demand(NamedTuple):
-    """Every run of `length` words should hold `aim` bits. Options that are not sure serve only to reach `floor`."""
+class Request(NamedTuple):
+    """What a plan is asked to withstand."""
 
-    length: int
-    aim: float
-    floor: float
+    copies: int
+    excerpt: int | None
+    merged: int
+    alpha: float
+
+
+class _Demand(NamedTuple):
+    """Every stretch should hold these bits: at the aim, at the floor, and even as a last resort."""
+
+    coverage: Coverage
+    levels: tuple[float, float, float]
+
+
+def _demands(words: Words, request: Request) -> list[_Demand]:
+    (copies, excerpt, merged, alpha), count = request, len(words)
+    needed, lead = bits_needed(copies, alpha), bits_needed(copies, max(alpha, LEAD_ALPHA))
+    aim, floor = (needed * max(one, MERGING_COST[merged] * many) for one, many in zip(_WHOLE, _MERGED, strict=True))
+    density = max(aim / max(1, count), needed / excerpt if excerpt else 0)
+    starts = [0, *(words.number_at(gap.end()) for gap in _BLANK_LINE.finditer(words.text))]
+    demands = [
+        _Demand(Paragraphs(count, starts, _EVENNESS * density), (0, -float("inf"), -float("inf"))),
+        _Demand(Excerpts(count, count // _PARTS), (_EVENNESS * aim / _PARTS, 0, 0)),
+        _Demand(Excerpts(count, count), (aim, floor, needed + _SPARE_BITS)),
+    ]
+    if excerpt:
+        aim, floor = (needed * share for share in _EXCERPT)
+        floor = min(floor, max(lead, _MOST_FLAGGED_DENSITY * excerpt))
+        demands.insert(1, _Demand(Excerpts(count, excerpt), (aim, floor, lead)))
+    return demands
 
 
 class Selection:
-    """`sites` maps each site's places to its options, the safest first."""
+    """Starts from the `fixed` sites, which stay. A word that is at least as safe as `sure` serves the aim."""
 
-    def __init__(self, words: int, demands: Sequence[Demand], options: Iterable[Option]):
-        self.sites: dict[tuple[int, ...], list[Option]] = {}
-        self._demands = [(demand, Coverage(words, demand.length)) for demand in demands]
-        self._at: dict[int, tuple[int, ...]] = {}
-        ranked = sorted(options, key=lambda option: (not option.sure, -option.safety))
+    def __init__(self, words: Words, request: Request, fixed: Iterable[PlanSite] = (), sure: float = SURE):
+        self._demands, self._sure, self._fixed = _demands(words, request), sure, set(fixed)
+        self._at: dict[int, PlanSite] = {}
+        for site in self._fixed:
+            self._add(site)
+
+    @property
+    def sites(self) -> list[PlanSite]:
+        return sorted(set(self._at.values()), key=lambda site: site.places)
+
+    def level_of(self, site: PlanSite) -> int:
+        if site.safety >= self._sure and not site.reworded:
+            return AIM
+        return FLOOR if site.safety >= SUGGESTION_STRENGTHS["strong"] else LAST_RESORT
+
+    def fill(self, options: Iterable[PlanSite]) -> "Selection":
+        """Take what is needed of these. One that holds more bits than the sites in its way takes their place."""
+        ranked = sorted(options, key=lambda option: (self.level_of(option), -option.safety))
+        displaced: dict[PlanSite, set[PlanSite]] = {}
         # Demands are met in turn, so that the choice for the whole document does not come on top of its parts'.
-        for count in range(1, len(demands) + 1):
+        for count in range(1, len(self._demands) + 1):
             for option in ranked:
-                if self._lacks(option.places, option.sure, demands=count) and self._has_room(option):
-                    self._add(option)
+                rivals = {self._at[at] for at in option.covered() if at in self._at}
+                gain = option.bits - sum(rival.bits for rival in rivals)
+                is_free = gain > _ROUNDING and rivals.isdisjoint(self._fixed)
+                if is_free and self._lacks(option.cores, self.level_of(option), demands=count):
+                    displaced[option] = rivals
+                    self._exchange(rivals, [option])
         # What later options had to add may have made an earlier one needless.
         for option in reversed(ranked):
-            own = self.sites.get(option.places, [])
-            if option in own and not self._lacks(option.places, option.sure, less=_gain(len(own))):
-                self._remove(option)
+            if self._at.get(option.places[0]) is option and option in displaced:
+                self._exchange([option], displaced[option])
+                if self._lacks(option.cores, self.level_of(option)):
+                    self._exchange(displaced[option], [option])
+        return self
 
-    def _lacks(self, places: Sequence[int], sure: bool, less: float = 0.0, demands: int | None = None) -> bool:
-        return any(
-            coverage.least(places) - less < (demand.aim if sure else demand.floor) - _ROUNDING
-            for demand, coverage in self._demands[:demands]
-        )
+    def _lacks(self, cores: Sequence[Span], level: int, demands: int | None = None) -> bool:
+        return any(coverage.least(cores) < levels[level] - _ROUNDING for coverage, levels in self._demands[:demands])
 
-    def _has_room(self, option: Option) -> bool:
-        own = self.sites.get(option.places, [])
-        if len(own) == _MOST_SUBSTITUTES or any(
-            other.width != option.width or other.new == option.new for other in own
-        ):
-            return False
-        for place, other_place, others in self._neighbours(option):
-            # Two changes side by side could make a phrase, and one new word twice in a sentence would stand out.
-            touches = other_place <= place + option.width and place <= other_place + others[0].width
-            if touches or any(other.new.lower() == option.new.lower() for other in others):
-                return False
-        return True
+    def _cover(self, cores: Sequence[Span], bits: float) -> None:
+        for coverage, _ in self._demands:
+            coverage.add(cores, bits)
 
-    def _neighbours(self, option: Option) -> Iterator[tuple[int, int, list[Option]]]:
-        for place in option.places:
-            for near in range(place - CONTEXT_WORDS, place + option.width + CONTEXT_WORDS):
-                if self._at.get(near, option.places) != option.places:
-                    yield place, near, self.sites[self._at[near]]
+    def _add(self, site: PlanSite) -> None:
+        self._at.update(dict.fromkeys(site.covered(), site))
+        self._cover(site.cores, site.bits)
 
-    def _cover(self, places: Sequence[int], bits: float) -> None:
-        for _, coverage in self._demands:
-            coverage.add(places, bits)
+    def _exchange(self, old: Iterable[PlanSite], new: Iterable[PlanSite]) -> None:
+        for site in old:
+            self._cover(site.cores, -site.bits)
+            for at in site.covered():
+                del self._at[at]
+        for site in new:
+            self._add(site)
 
-    def _add(self, option: Option) -> None:
-        self.sites.setdefault(option.places, []).append(option)
-        self._at.update(dict.fromkeys(option.places, option.places))
-        self._cover(option.places, _gain(len(self.sites[option.places])))
+    def bits_in(self, span: Span) -> float:
+        """Of the sites in these words."""
+        return sum(site.bits for site in {self._at[at] for at in range(*span) if at in self._at})
 
-    def _remove(self, option: Option) -> None:
-        self._cover(option.places, -_gain(len(self.sites[option.places])))
-        self.sites[option.places].remove(option)
-        if not self.sites[option.places]:
-            del self.sites[option.places]
-            for place in option.places:
-                del self._at[place]
+    def is_below(self, level: int) -> bool:
+        return any(coverage.bits.min() < levels[level] - _ROUNDING for coverage, levels in self._demands)
 
-    def is_below_floor(self) -> bool:
-        return any(coverage.bits.min() < demand.floor - _ROUNDING for demand, coverage in self._demands)
+    def is_below_floor_at(self, bits_per_word: float) -> bool:
+        """Whether sites as dense as this would be too few."""
+        lengths = ((own.length, levels) for own, levels in self._demands if isinstance(own, Excerpts))
+        return any(length * bits_per_word < levels[FLOOR] for length, levels in lengths)
 
-    def in_company(self) -> Iterator[tuple[Option, list[Change]]]:
-        """Each option that has other sites in sight, with the changes of their least safe substitutes."""
-        for option in (option for own in self.sites.values() for option in own):
-            near = {at: own[-1].changes[own[-1].places.index(at)] for _, at, own in self._neighbours(option)}
-            if near:
-                yield option, list(near.values())
-
-    def culprits(self, failed: Iterable[Option]) -> list[Option]:
-        """Of options that fail in each other's sight, the least safe: without it the others may pass."""
-        found, places = [], set[int]()
-        for option in sorted(failed, key=lambda option: (option.sure, option.safety)):
-            if places.isdisjoint(near for _, near, _ in self._neighbours(option)):
-                found.append(option)
-                places.update(option.places)
-        return found
-
-    def worth_trying(
-        self, untried: Iterable[T], places: Callable[[T], Sequence[int]], sure: bool, bits: float
-    ) -> list[T]:
-        """The first of `untried` that would fill what is lacking, if each gave so many `bits`."""
-        picked = []
-        for item in untried:
-            if self._lacks(places(item), sure):
-                picked.append(item)
-                self._cover(places(item), bits)
-        for item in picked:
-            self._cover(places(item), -bits)
-        return picked
-
-
-def _gain(substitutes: int) -> float:
-    """The bits that the last of so many substitutes adds to a site."""
-    return math.log2((substitutes + 1) / substitutes)
+    def worth_trying(self, untried: Sequence[T], level: int, promise: Callable[[T], tuple[Span, float]]) -> list[T]:
+        """The first of `untried` that would fill what is lacking, if each gave the bits that it promises there."""
+        picked, promises = dict[int, tuple[Span, float]](), list(map(promise, untried))
+        for count in range(1, len(self._demands) + 1):
+            for at, (span, bits) in enumerate(promises):
+                if at not in picked and self._lacks([span], level, demands=count):
+                    picked[at] = span, bits
+                    self._cover([span], bits)
+        for span, bits in picked.values():
+            self._cover([span], -bits)
+        return [untried[at] for at in picked]

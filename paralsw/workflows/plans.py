@@ -3,18 +3,20 @@
 from typing import Any
 
 from ..documents import Document
+from ..documents.seams import seams_of
 from ..text.edits import Edit
 from ..text.words import Protect, protect_list
 from ..tracing.plan import Plan
 from .report import edits_page
 
-_DOUBT = ", less sure"
-
 
 def plan_document(pipe: Any, document: Document, protect: Protect = None, **options: Any) -> Plan:
     """Choose the words by which the document's copies will differ, outside what is locked in it."""
     document.check_writable()
-    return pipe.plan(document.text, protect=[*protect_list(protect), *document.locked], **options)
+    protected = [*protect_list(protect), *document.locked]
+    plan = pipe.plan(document.text, protect=protected, seams=seams_of(document), **options)
+    plan._content.spares = ()  # until the page can show the spare that replaces a struck site
+    return plan
 
 
 def sites_page(title: str, plan: Plan) -> bytes:
@@ -24,7 +26,7 @@ def sites_page(title: str, plan: Plan) -> bytes:
             start=start,
             end=end,
             old=plan.text[start:end],
-            new=f"{' / '.join(site.substitutes)} [{site.number}{_DOUBT * site.doubtful}]",
+            new=f"{' / '.join(site.substitutes)} [{site.number}{', ' * bool(site.flag)}{site.flag}]",
         )
         for site in plan.sites
         if site.substitutes

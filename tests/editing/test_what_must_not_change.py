@@ -50,9 +50,10 @@ def by_marking(text, old, new):
 
 
 def by_a_plan(text, old, new):
-    candidates = Candidates(text, judge=None)
-    places = [place for place, word in enumerate(candidates.words.tokens) if word == old]
-    return bool(candidates.proposed({place: [new] for place in places}))
+    candidates = Candidates(text, models=None)
+    with patch("paralsw.editing.changes.shipped_swaps", lambda: by_source([Swap(old, new, 3)])):
+        changes = [change for sentence in candidates.sentences for change in candidates.swaps_in(sentence)]
+    return any(change.edits[-1]["new"].lower() == new for change in changes)
 
 
 def by_search(text, old, new):

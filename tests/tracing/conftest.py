@@ -1,5 +1,6 @@
 import random
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
@@ -47,6 +48,7 @@ def planned():
     """The planner, with a gate that allows whatever the rules do unless one is given."""
 
     def run(text, judge=lambda questions: [1.0] * len(questions), protect=None, **options):
-        return make_plan(Candidates(text, judge, protect), **options)
+        models = SimpleNamespace(gate=judge, editor=options.pop("editor", None), search=options.pop("search", None))
+        return make_plan(Candidates(text, models, protect, seams=options.pop("seams", ())), **options)
 
     return run

@@ -1,7 +1,9 @@
+import base64
 import hashlib
 import hmac
 import json
 import re
+import zlib
 from pathlib import Path
 
 import pytest
@@ -53,6 +55,43 @@ def test_the_vectors_follow_the_specification():
         for (number, old, substitutes), wording in zip(sites, expected, strict=True):
             wordings, stream = [old, *substitutes.split(", ")], hashlib.shake_256(seed).digest(8 * int(number))
             assert wordings[int.from_bytes(stream[-8:], "big") % len(wordings)] == wording
+
+
+def test_a_plan_of_format_1_takes_new_recipients_and_stays_in_its_format(key, tmp_path):
+    path, before = tmp_path / "plan", (VECTORS / "plan-1.txt").read_text(encoding="utf-8")
+    path.write_text(before, encoding="utf-8")
+    plan = Plan.load(path)
+    copy = plan.copy_for("Sales", key)
+    plan.save(path)
+    assert path.read_text(encoding="utf-8").splitlines()[:-2] == before.splitlines()[:-1]
+    assert Plan.load(path).trace(copy, key).matches[0].recipient == "Sales"
+
+
+def test_format_2_is_frozen(key):
+    plan, expected = Plan.load(VECTORS / "plan-2.txt"), json.loads((VECTORS / "plan-2.json").read_bytes())
+    assert plan.recipients == list(expected) and [spare.number for spare in plan.spares] == [15, 14]
+    assert {site.number: site.flag for site in plan.sites if site.flag} == {
+        3: "reworded",
+        8: "less sure",
+        11: "reworded",
+    }
+    for name, copy in expected.items():
+        assert plan.copy_for(name, key).split() == copy.split()
+        assert [(match.recipient, len(match.sites)) for match in plan.trace(copy, key).matches] == [(name, 12)]
+
+
+def test_the_vectors_of_format_2_follow_the_specification():
+    text = (VECTORS / "plan-2.txt").read_text(encoding="utf-8")
+    plan_id, sites = re.search(r" id (\w+)", text)[1], re.findall(r" used (\d+)\. .*: (.*) -> (.*)", text)
+    original = zlib.decompress(base64.b64decode("".join(re.findall(r"(?m)^\w{8} text (.*)", text)))).decode()
+    for name, expected in json.loads((VECTORS / "plan-2.json").read_bytes()).items():
+        seed, copy = hmac.digest(bytes(range(32)), f"paralsw-plan-1 {plan_id} {name}".encode(), "sha256"), original
+        for number, old, new in sites:
+            wordings = json.loads(f"[{old}, {new}]") if old[0] == '"' else [old, *new.split(", ")]
+            at = int.from_bytes(hashlib.shake_256(seed).digest(8 * int(number))[-8:], "big") % len(wordings)
+            copy = " ".join(copy.split()).replace(f" {wordings[0]} ", f" {wordings[at]} ")
+            copy = copy.replace(f" {wordings[0]}.", f" {wordings[at]}.")
+        assert copy.replace(" a enormous", " an enormous") == expected
 
 
 def test_the_file_shows_each_sentence_and_is_private(saved, used, key):
@@ -126,8 +165,8 @@ def test_a_mistake_is_reported_with_its_line(saved, pattern, replacement, messag
         ("recipient Legal", "recipient legal", "this line was changed"),
         (r"^\w+ recipient Legal\n", "", "one before it removed"),
         (r"^\w+ recipient Zoë\n.*\n", "", "cut short"),
-        ("plan 1", "plan 2", "format 2.*upgrade"),
-        ("paralsw plan 1", "Dear Sir", "not a paralsw plan"),
+        ("plan 2", "plan 3", "format 3.*upgrade"),
+        ("paralsw plan 2", "Dear Sir", "not a paralsw plan"),
     ],
 )
 def test_a_change_after_copies_were_made_is_reported(used, pattern, replacement, message):

@@ -278,13 +278,13 @@ def test_several_plans_are_all_tried(run):
         for plans, count in [
             ("report.plan --plan draft.plan", 2),
             ("draft.plan report.plan ./draft.plan", 2),
-            (".", 3),
+            (".", 2),
         ]:
             found = json.loads(run(f"trace {leak} --plan {plans} --key owner.key --json").out)
             assert found["matches"] == [{**alone, "p_value": alone["p_value"] * count}] and found["plan"] == plan
     result = run("trace out/Sales.txt --plan . --key owner.key --report r.html")
     assert result.out.startswith("report.plan: The leak") and "plan.txt was not tried" in result.err
-    assert "<td>Sales</td><td>report.plan</td>" in Path("r.html").read_text()
+    assert "<td>Sales</td><td>Named</td><td>report.plan</td>" in Path("r.html").read_text()
     assert run("trace report.txt --plan . --key owner.key").status == 1
     assert "None of the 3 plans can be tried" in run("trace report.txt --plan . --key other.key").err
 

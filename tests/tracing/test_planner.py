@@ -9,13 +9,14 @@ from transformers import pipeline
 
 from paralsw import Plan, TextWatermarkingPipeline
 from paralsw.cli import main
+from paralsw.editing.swaps import Swap, by_source
 from paralsw.errors import TooShortError
 from paralsw.text.edits import apply_edits, undo
 from paralsw.tracing.candidates import Candidates
-from paralsw.tracing.coverage import Coverage, excerpt_bits
-from paralsw.tracing.proposals import propose
-from paralsw.tracing.selection import Demand, Selection
+from paralsw.tracing.coverage import Excerpts, excerpt_bits
+from paralsw.tracing.selection import Request, Selection
 from paralsw.tracing.sites import PlanSite
+from paralsw.tracing.words import Words
 
 
 def every_copy(plan, key):
@@ -41,41 +42,50 @@ def test_every_excerpt_is_traced(planned, prose, key):
 
 
 def test_the_safest_options_are_taken_and_no_unsafe_one(planned, prose):
-    safety = {"huge": 0.4, "nearly": 0.86}  # below every strength, and just above the usual one
-    asked = set()
+    safety = {"huge": 0.4, "nearly": 0.92}  # below every strength, and just above the usual one
+    text = re.sub(r"\w+(?= \w+ \w+, )", lambda found: list(safety)[found.start() % 2], prose(400))
+    plan = planned(text, lambda questions: [safety[question.old] for question in questions])
+    assert {site.old for site in [*plan.sites, *plan.spares]} == {"nearly"}
+    options = [PlanSite(0, (n,), "a", (), offered=(("b", 0.92 + n % 7 / 100),)).with_safest(1) for n in range(2000)]
+    chosen = Selection(Words("a " * 2000), Request(40, None, 1, 1e-6)).fill(options).sites
+    assert {site.safety for site in chosen} == {0.92 + 6 / 100}
 
-    def judge(questions):
-        asked.update(question.old for question in questions)
-        return [safety.get(question.old, 0.9) for question in questions]
 
-    def olds(text):
-        return {site.old for site in planned(text, judge).sites}
-
-    def only(*words):
-        return re.sub(r"\w+(?= \w+ \w+, )", lambda found: words[found.start() % len(words)], prose(400))
-
-    assert olds(only("nearly", "huge")) == {"nearly"} and asked == {"nearly", "huge"}
-    options = Candidates(only("huge"), judge).vetted()
-    for number, option in enumerate(options):
-        option.safety, option.sure = 0.8 + number % 7 / 40, True
-    chosen = Selection(4000, [Demand(4000, 20, 20)], options).sites
-    assert {option.safety for own in chosen.values() for option in own} == {0.8 + 6 / 40}
+def test_each_paragraph_carries_its_share():
+    words = Words("\n\n".join(["a " * 50] * 20))
+    options = [
+        PlanSite(0, (n,), "a", (), offered=(("b", 0.99 if n // 50 % 2 else 0.92),)).with_safest(1) for n in range(1000)
+    ]
+    chosen = Selection(words, Request(40, None, 1, 1e-6)).fill(options).sites
+    assert len({site.places[0] // 50 for site in chosen}) == 20 and len(chosen) <= 48
 
 
 def test_the_gate_sees_only_a_part_of_a_long_document(planned, prose):
     asked = []
-    planned(prose(1500), lambda questions: asked.extend(questions) or [1.0] * len(questions))
-    assert len(asked) < 400
+    planned(prose(1000), lambda questions: asked.extend(questions) or [1.0] * len(questions))
+    assert len({question.left for question in asked}) < 300
 
 
 def test_options_are_judged_with_their_neighbours_in_place(planned, prose):
-    text = re.sub(r", (\w+) (\w+) ", r", \1 quickly \2 ", prose(60))
+    text = re.sub(r", (\w+) (\w+) ", r", \1 quickly \2 ", prose(30)) + prose(60, 1)
 
     def judge(questions):  # each change is fine alone, and none is beside another
         return [float(f"{q.left} {q.old}{q.right}" in text) for q in questions]
 
-    sentences = [site.places[0] // 11 for site in planned(text, judge, excerpt=100).sites]
+    plan = planned(text, judge, excerpt=100)
+    sentences = [text.count(".", 0, plan.spans(site)[0][0]) for site in [*plan.sites, *plan.spares]]
     assert len(sentences) == len(set(sentences))
+
+
+def test_every_pair_of_wordings_is_judged_together(planned, prose, monkeypatch):
+    swaps = by_source([Swap("nearly", "almost", 3), Swap("quickly", "rapidly", 3), Swap("quickly", "swiftly", 3)])
+    monkeypatch.setattr("paralsw.editing.changes.shipped_swaps", lambda: swaps)
+    text = re.sub(r"\w+ (\w+ \w+, \w+) \w+", r"nearly \1 quickly", prose(60))
+
+    def judge(questions):
+        return [0.0 if "swiftly" in q.right else 0.95 if q.new == "swiftly" else 0.99 for q in questions]
+
+    assert {site.substitutes for site in planned(text, judge).sites} == {("rapidly", "swiftly")}
 
 
 def test_an_excerpt_out_of_reach_is_reported_and_the_plan_still_made(planned, prose):
@@ -90,7 +100,7 @@ def test_merging_takes_more_sites(planned, prose):
 
 def test_less_sure_words_only_make_up_for_a_lack_and_are_marked(planned, prose, tmp_path):
     def judge(questions):
-        return [0.9 if question.old == "nearly" else 0.8 for question in questions]
+        return [0.95 if question.old == "nearly" else 0.87 for question in questions]
 
     plan = planned(prose(100), judge)
     assert all(site.doubtful == (site.old != "nearly") for site in plan.sites)
@@ -101,26 +111,10 @@ def test_less_sure_words_only_make_up_for_a_lack_and_are_marked(planned, prose, 
         planned(prose(100), judge, strength="normal")
 
 
-def test_the_substituter_runs_only_where_sites_are_lacking(planned, prose):
-    asked = []
-
-    def substituter(item):
-        asked.append(item["text"][item["start"] : item["end"]])
-        edits = [{"start": item["start"], "end": item["end"]}]
-        return [{"substitute": word, "lemma": word, "score": 0.6, "edits": edits} for word in ("costly", "table")]
-
-    rich = prose(100).replace(", ", ", pricey ")
-    planned(rich, substituter=substituter, excerpt=500)
-    assert not asked
-    poor = re.sub(r"\w+ (\w+ \w+), ", r"\1, pricey ", prose(100, 1))
-    plan = planned(rich + poor, substituter=substituter, excerpt=950)
-    added = [site for site in plan.sites if site.old == "pricey"]
-    assert {(site.substitutes, site.doubtful) for site in added} == {(("costly",), True)}
-    assert added[0].places[0] > 700 and not plan.shortfalls()
-
-
 def test_the_command_and_the_pipeline_plan_alike(tiny, prose, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(TextWatermarkingPipeline, "gate", staticmethod(lambda questions: [1.0] * len(questions)))
+    monkeypatch.setattr(TextWatermarkingPipeline, "editor", None)
+    monkeypatch.setattr(TextWatermarkingPipeline, "search", None)
     source, output = tmp_path / "report.txt", tmp_path / "report.plan"
     source.write_text(prose(100))
     options = ["--copies", "50", "--excerpt", "600", "--protect", "huge", "--model", tiny("t5"), "--json"]
@@ -134,18 +128,29 @@ def test_the_command_and_the_pipeline_plan_alike(tiny, prose, tmp_path, monkeypa
 
 
 @pytest.mark.real_models
-def test_the_real_substituter_proposes_what_the_gate_passes(real):
-    mark = real("text-watermarking")
-    candidates = Candidates("She rode her bicycle to the station every morning.", mark.gate)
-    options = candidates.proposed(propose(candidates, [3], mark.substituter))
-    assert options[0].new == "bike" and next(candidates.safeties([(options[0], [])])) > 0.6
+def test_the_real_editor_and_search_find_sites(real):
+    text = "We will utilize the new form prior to the audit. If it rains tomorrow, we will stay at home."
+    candidates = Candidates(text, real("text-watermarking"))
+    first, second = candidates.sentences
+    assert "use" in dict(candidates.edited([first], 0.85, False)[first][0].offered)
+    (site,) = candidates.reworded([second], 0.85, False)[second]
+    assert "We will stay at home if it rains tomorrow" in dict(site.offered)
 
 
 @pytest.mark.parametrize("text", ["It is 4 or 5.", "", "The road was nearly empty that night. " * 200])
 def test_a_text_that_could_name_nobody_is_refused(planned, text):
-    with pytest.raises(TooShortError, match=r"too short.*about \d+ words of") as error:
+    with pytest.raises(TooShortError, match=r"too short.*about [\d,]+ words of") as error:
         planned(text)
-    assert error.value.words == len(text.split()) and f"about {error.value.words_needed} words" in str(error.value)
+    assert error.value.words == len(text.split()) and f"about {error.value.words_needed:,} words" in str(error.value)
+
+
+def test_a_refusal_offers_plans_that_work(planned, prose, key):
+    with pytest.raises(TooShortError, match="You can ask for a plan for up to") as error:
+        planned(re.sub(r"\w+(?= \w+ \w+, )", "nearly", prose(26)) + "Zu ba. " * 90)
+    fewer, laxer = error.value.offers
+    assert (fewer.options, laxer.options) == ({"copies": 63}, {"alpha": 1e-4})
+    for offer in (fewer, laxer):
+        assert offer.plan.trace(offer.plan.copy_for("Legal", key), key).detected and offer.label in str(error.value)
 
 
 @pytest.mark.parametrize(
@@ -189,7 +194,7 @@ def test_only_prose_changes(planned, prose, key, line, protect, kept):
 
 @given(st.integers(1, 60), st.lists(st.sets(st.integers(0, 39), min_size=1, max_size=4), max_size=8))
 def test_coverage_counts_each_site_once_in_each_excerpt(length, places):
-    sites, coverage = [(sorted(own), 1.0) for own in places], Coverage(40, length)
+    sites, coverage = [([(at, at + 1) for at in sorted(own)], 1.0) for own in places], Excerpts(40, length)
     for site in sites:
         coverage.add(*site)
     windows = [range(start, start + coverage.length) for start in range(len(coverage.bits))]

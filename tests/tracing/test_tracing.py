@@ -10,7 +10,8 @@ import pytest
 from evaluation.watermark.damage import edit_words, misread, shuffle_sentences
 from paralsw import Key, Plan
 from paralsw.tracing.accusation import chances, p_values
-from paralsw.tracing.alignment import read_sites
+from paralsw.tracing.alignment import Alignment
+from paralsw.tracing.plan_sets import trace_among
 from paralsw.tracing.sites import PlanSite
 from paralsw.tracing.words import Words
 
@@ -31,7 +32,7 @@ DAMAGE = {
 
 @pytest.fixture(scope="module")
 def plan(by_hand, key):
-    made = by_hand(80)
+    made = by_hand(80, id="0" * 32)
     made.record(NAMES, key)
     return made
 
@@ -58,16 +59,75 @@ def test_the_original_is_called_so(plan, key, damage):
     assert (found.detected, found.verdict) == (False, "original") and "unmarked original" in found.summary()[0]
 
 
-def test_a_short_or_unrelated_leak_is_too_short_to_tell(plan, key, prose):
+def test_a_short_leak_is_too_short_to_tell(plan, key):
     sentence = plan.copy_for("r7", key).split(".")[0] + ". "
     for leak, sites in [
         (sentence * 200, 1),
         (" ".join(plan.copy_for("r7", key).split()[:100]), 10),
-        (prose(80, 1), 0),
+        (sentence[:12], 0),
         ("", 0),
     ]:
         found = plan.trace(leak, key)
         assert (found.verdict, len(found.readings)) == ("too_short", sites) and "Too short" in found.summary()[0]
+
+
+def test_another_document_is_called_so(plan, key, prose):
+    found = plan.trace(prose(80, 1) + plan.text[:20], key)
+    assert (found.verdict, found.leads, found.contradicted) == ("other_document", [], [])
+    assert "another document" in found.summary()[0]
+
+
+def excerpt(plan, key, sites):
+    return " ".join(plan.copy_for("r7", key).split()[: 10 * sites])
+
+
+def test_a_lead_is_never_a_match(plan, key):
+    found = plan.trace(excerpt(plan, key, 16), key)
+    (lead,) = found.leads
+    assert (lead.recipient, lead.p_value) == ("r7", pytest.approx(100 / 0.95 / 2**16))
+    assert (found.detected, found.matches, found.verdict) == (False, [], "too_short")
+    assert "A lead, not proof: r7. 16 of the 16" in found.summary()[1] and "1 of 620 cases" in found.summary()[1]
+    assert not plan.trace(excerpt(plan, key, 13), key).leads and not plan.trace(excerpt(plan, key, 80), key).leads
+
+
+def test_copies_that_differ_in_two_places_are_contradicted(plan, key):
+    leak = excerpt(plan, key, 6)
+    found = plan.trace(leak, key)
+    differences = {name: sum(map(str.__ne__, plan.copy_for(name, key).split(), leak.split())) for name in NAMES}
+    assert found.contradicted == [name for name in NAMES if differences[name] > 1]
+    assert found.possible == [name for name in NAMES if differences[name] <= 1]
+    assert f"contradicts the copy for {len(found.contradicted)} recipients" in found.summary()[-1]
+
+
+def test_quoted_fragments_count_and_bracketed_words_do_not(plan, key):
+    words = plan.copy_for("r7", key).split()
+    fragments = [" ".join(words[at : at + 7]) for at in range(1, 800, 20)]
+    found = plan.trace('It says: "' + " ... ".join(fragments[:20]) + " […] ".join(["", *fragments[20:]]), key)
+    assert [(match.recipient, len(match.sites)) for match in found.matches] == [("r7", 40)]
+    words[4], words[13], words[25] = "[somewhat]", "[the firm]", words[25] + " [sic]"
+    assert [reading.site for reading in plan.trace(" ".join(words[:30]), key).readings] == [2, 3]
+
+
+def test_a_cut_is_not_read_as_a_dropped_word():
+    text = "The chair of the whole committee then said {}the minister had been wrong about it."
+    original, sites = Words(text.format("that ")), [PlanSite(1, (7,), "said that", ("said",))]
+    for leak, wordings in [(text.format(""), ["said"]), (text.partition("{")[0] + "... and so it goes on.", [])]:
+        assert [own.wording for own in Alignment(original, sites, Words(leak)).sightings] == wordings
+
+
+def test_only_plans_that_fit_the_leak_share_the_false_alarm_rate(plan, by_hand, key, prose):
+    twin, others = by_hand(80, id="twin"), [Plan.of(prose(5, seed), []) for seed in range(1, 30)]
+    twin.record(NAMES, key)
+    plans, leak = (
+        {"twin": twin, "own": plan, **{str(at): own for at, own in enumerate(others)}},
+        excerpt(plan, key, 20),
+    )
+    found = trace_among(plans, leak, key, ["r1"])
+    assert (found.plans, found.tested, found.warnings, list(found.by_plan)[:2]) == (31, 2, [], ["own", "twin"])
+    assert [(name, lead.p_value) for name, lead in found.leads] == [
+        ("own", 2 * plan.trace(leak, key).leads[0].p_value)
+    ]
+    assert "another document" in trace_among(plans, prose(9, 99), key).summary()[0]
 
 
 def test_a_copy_from_another_plan_names_nobody(plan, key):
@@ -104,17 +164,17 @@ def test_a_similar_passage_is_not_read_as_the_site():
     first, second = template.format("flat seven"), template.format("the garden house")
     original, sites = Words(first + second), [PlanSite(1, (6,), "quickly", ("promptly",))]
     marked = first.replace("quickly", "promptly")
-    assert not read_sites(original, sites, Words(second))
-    assert [reading.wording for reading in read_sites(original, sites, Words(second + marked))] == ["promptly"]
+    assert not Alignment(original, sites, Words(second)).sightings
+    assert [own.wording for own in Alignment(original, sites, Words(second + marked)).sightings] == ["promptly"]
 
 
 def test_wordings_of_different_lengths_are_told_apart():
     text = "The whole committee came early {} hear what the minister had to say about it."
     original = Words(text.format("in order to"))
     for wording in ("in order to", "to", "so as to"):
-        (reading,) = read_sites(
+        (reading,) = Alignment(
             original, [PlanSite(1, (5,), "in order to", ("to", "so as to"))], Words(text.format(wording))
-        )
+        ).sightings
         assert reading.wording == wording
 
 

@@ -10,7 +10,7 @@ from evaluation.watermark.damage import edit_words, shuffle_sentences
 from paralsw import Key
 from paralsw.text.edits import apply_edits
 from paralsw.tracing.accusation import bits_needed
-from paralsw.tracing.alignment import read_sites
+from paralsw.tracing.alignment import Alignment
 from paralsw.tracing.versions import versions_to_test
 from paralsw.tracing.words import Words
 
@@ -119,7 +119,7 @@ def test_every_version_is_paid_for(by_hand, key):
     """Twelve copies of people who are not on the list give each innocent recipient twelve chances or more."""
     plan, innocents, alpha = by_hand(20, id="0" * 32), NAMES[:4], 0.1
     leak = "".join(apply_edits(plan.text, edits) for edits in plan.edits_for(NAMES[-12:], key))
-    sightings = read_sites(Words(plan.text), plan.sites, Words(leak))
+    sightings = Alignment(Words(plan.text), plan.sites, Words(leak)).sightings
     assert len(versions_to_test(sightings, bits_needed(len(innocents), alpha))) >= 12
     chooser = random.Random(0)
     alarms = [plan.trace(leak, Key(chooser.randbytes(32)), innocents, alpha).detected for _ in range(100)]
