@@ -12,30 +12,46 @@ from nltk.stem import PorterStemmer
 from transformers import pipeline
 from wordfreq import top_n_list
 
+from paralsw.batching import batches
 from paralsw.text.edits import Edit
 
 from .entailment import entailment
 
 _CANDIDATES, _LEAST_ENTAILMENT, _WORDS_BEFORE = 32, 0.95, 10
 _STOP_WORDS = frozenset(top_n_list("en", 100))
+_RIVALS_AT_ONCE = 4
 _stem = cache(PorterStemmer().stem)
+
+
+def _scored(before: str, word: str, after: str, proposals: Sequence[str]) -> list[tuple[float, str]]:
+    pairs = [(f"{before} {word} {after}", f"{before} {new} {after}") for new in proposals]
+    return list(zip(entailment(pairs), proposals, strict=True))
 
 
 class BertNlw:
     def __init__(self) -> None:
         self.fill = pipeline("fill-mask", model="google-bert/bert-base-cased", top_k=_CANDIDATES)
-        self.final_pair = cache(self._final_pair)
+        self.proposals, self.final_pair = cache(self._proposals), cache(self._final_pair)
+
+    def _proposals(self, before: str, word: str, after: str) -> list[str]:
+        """What BERT proposes while it sees the original."""
+        proposed = [found["token_str"] for found in self.fill(f"{before} {word} {after} [SEP] {before} [MASK] {after}")]
+        return [new for new in proposed if new.isalpha() and (new == word or _stem(new) != _stem(word))]
 
     def _final_pair(self, before: str, word: str, after: str) -> frozenset[str]:
-        """The two words that best keep the meaning, of those that BERT proposes while it sees the original."""
-        original = f"{before} {word} {after}"
-        proposed = [found["token_str"] for found in self.fill(f"{original} [SEP] {before} [MASK] {after}")]
-        kept = [new for new in proposed if new.isalpha() and (new == word or _stem(new) != _stem(word))]
-        if word not in kept:
+        """The two proposals that best keep the meaning."""
+        if word not in (kept := self.proposals(before, word, after)):
             return frozenset()
-        scores = entailment([(original, f"{before} {new} {after}") for new in kept])
-        ranked = sorted(zip(scores, kept, strict=True), reverse=True)
+        ranked = sorted(_scored(before, word, after, kept), reverse=True)
         return frozenset(new for score, new in ranked[:2] if score > _LEAST_ENTAILMENT)
+
+    def gives(self, pair: frozenset[str], before: str, word: str, after: str) -> bool:
+        """Whether `final_pair` would be `pair`. It stops at the first proposal that does better, as most tests fail."""
+        if not pair <= set(kept := self.proposals(before, word, after)):
+            return False
+        worst = min(_scored(before, word, after, sorted(pair)))
+        rivals = batches((new for new in kept if new not in pair), _RIVALS_AT_ONCE)
+        return worst[0] > _LEAST_ENTAILMENT and all(max(_scored(before, word, after, own)) < worst for own in rivals)
 
     def synchronous(self, words: Sequence[str], at: int) -> list[str]:
         """The word's pair, if each of the two gives that same pair."""
@@ -44,8 +60,8 @@ class BertNlw:
             return []
         before, after = " ".join(words[max(0, at - _WORDS_BEFORE) : at]), words[at + 1]
         pair = self.final_pair(before, word, after)
-        holds = len(pair) == 2 and word in pair and all(self.final_pair(before, new, after) == pair for new in pair)
-        return sorted(pair) if holds and _STOP_WORDS.isdisjoint(pair) else []
+        is_usable = len(pair) == 2 and word in pair and _STOP_WORDS.isdisjoint(pair)
+        return sorted(pair) if is_usable and self.gives(pair, before, min(pair - {word}), after) else []
 
     def sites(self, sentence: str) -> Iterator[Edit]:
         """The edit that each site of the sentence would get, were its bit the wrong one."""

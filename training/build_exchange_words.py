@@ -1,0 +1,109 @@
+"""List the words that the exchange scheme's format 2 may replace or write. The list names no substitutes.
+
+The format pins the list by its digest. If a newer lexicon or library gives another, that can only serve a new format.
+"""
+
+import argparse
+import hashlib
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from transformers import AutoTokenizer
+
+from paralsw.defaults import PARAPHRASER_BASE
+from paralsw.editing.facts import is_fact
+from paralsw.text.inflection import BASE_TAG, INFLECTED_TAGS, all_lemmas, frequency, inflect, lemmas_of
+from paralsw.text.lexicon import PARTS_OF_SPEECH, sense_counts, sense_shares, synset, uses
+from paralsw.text.spelling import respell
+from paralsw.text.surface import indefinite_article
+
+from .tables import write_table
+
+_LEAST_FREQUENCY, _LEAST_SHARE_OF_USES = 3.0, 0.05
+# WordNet's files of animals, body parts, foods, plants, quantities, substances and times. The nearest word to one of
+# these is another thing, and not another name for it.
+_THINGS = (5, 8, 13, 20, 23, 27, 28)
+_CONNECTIVES = {
+    "IN": "although though until till toward towards among amongst while whilst beneath underneath",
+    "PRP": "someone somebody anyone anybody everyone everybody",
+}
+_NEVER = frozenset(
+    """
+    about above across after again against ago all along also and any are around away back been before behind being
+    below between both but can did does doing done down each either else even ever every few fewer for forth had has
+    have having her here him his how its just least less like more most much near next now off once one only onto other
+    others our out over own past per same she since some still such than that the their them then there these they this
+    those through too under unless upon very via was well were what when where whether which who whom why with within
+    yes yet you your
+    always never sometimes today tomorrow tonight yesterday daily weekly monthly yearly annual annually last double
+    north south east west northern southern eastern western left right top bottom upper lower front rear inside outside
+    black white red green blue yellow brown gray pink purple orange gold golden silver
+    man men woman women boy boys girl girls lady ladies gentleman gentlemen male males female females mother mothers
+    father fathers mom dad parent parents son sons daughter daughters brother brothers sister sisters husband wife wives
+    uncle aunt cousin nephew niece grandmother grandfather king queen prince princess sir lord actor actors actress
+    going got gotten let lets
+    """.split()
+)
+
+
+def tags_of(form: str) -> list[str]:
+    """The Penn tags that the form has in more than a few of its uses."""
+    counts: Counter[str] = Counter()
+    for pos in PARTS_OF_SPEECH:
+        for lemma in lemmas_of(form, pos)[:1]:
+            tags = [tag for tag in (BASE_TAG[pos], *INFLECTED_TAGS[pos]) if inflect(lemma, pos, tag) == form]
+            things = sum(share for sense, share in sense_shares(lemma, pos).items() if synset(sense).topic in _THINGS)
+            if all(synset(sense).offensive for sense in list(sense_counts(lemma, pos))[:1]):
+                return []
+            counts.update({"THING" if things > 0.6 else tag: uses(lemma, pos) for tag in tags})
+    if not counts or counts.most_common(1)[0][0] == "THING":
+        return []
+    return sorted(tag for tag in counts if tag != "THING" and counts[tag] >= _LEAST_SHARE_OF_USES * counts.total())
+
+
+def opposites_of(form: str) -> set[str]:
+    """The lemmas opposed to any sense of the form. An adjective also has those of the senses that are like it."""
+    senses = {sense for pos in PARTS_OF_SPEECH for lemma in lemmas_of(form, pos) for sense in sense_counts(lemma, pos)}
+    opposed = {far for sense in senses for near in (sense, *synset(sense).similar) for far in synset(near).opposite}
+    return {lemma for sense in opposed for near in (sense, *synset(sense).similar) for lemma in synset(near).lemmas}
+
+
+def is_usable(form: str) -> bool:
+    is_plain = len(form) > 2 and form.isascii() and form.isalpha() and form.islower()
+    if not is_plain or frequency(form) < _LEAST_FREQUENCY or is_fact(form) or form in _NEVER:
+        return False
+    return respell(form, "British") == form == respell(form, "American")
+
+
+def word_lines() -> list[str]:
+    tokenizer = AutoTokenizer.from_pretrained(PARAPHRASER_BASE[0], revision=PARAPHRASER_BASE[1])
+    forms = filter(is_usable, (token[1:] for token in tokenizer.get_vocab() if token.startswith("▁")))
+    tags = {form: own for form in forms if (own := tags_of(form))}
+    tags |= {form: [tag] for tag, own in _CONNECTIVES.items() for form in own.split()}
+    forms_of, barred = defaultdict(set), defaultdict(set)
+    for form in tags:
+        for lemma in all_lemmas(form):
+            forms_of[lemma].add(form)
+    for form in tags:
+        for other in (other for lemma in all_lemmas(form) | opposites_of(form) for other in forms_of[lemma]):
+            if form < other and set(tags[form]) & set(tags[other]):
+                barred[form].add(other)
+            elif other < form and set(tags[form]) & set(tags[other]):
+                barred[other].add(form)
+    return [
+        "\t".join([form, indefinite_article(form), " ".join(tags[form]), " ".join(sorted(barred[form]))])
+        for form in sorted(tags)
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("output", type=Path, help="a .tsv.gz file")
+    output, lines = parser.parse_args().output, word_lines()
+    write_table(output, lines)
+    digest = hashlib.sha256("\n".join(lines).encode("utf-8")).hexdigest()
+    print(f"{len(lines)} forms, SHA-256 {digest}")
+
+
+if __name__ == "__main__":
+    main()
