@@ -1,16 +1,16 @@
 import os
-from functools import cache
+import re
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from transformers import pipeline
+from transformers import AutoTokenizer, pipeline
 
 from paralsw import Key
-from paralsw.pipelines import watermarking
 from paralsw.substitution.presets import load_preset
-from paralsw.watermark.exchange import exchangeability
-from paralsw.watermark.exchange.exchangeability import Thresholds
+from paralsw.watermark.exchange.format_1 import exchangeability
+from paralsw.watermark.exchange.format_2 import substitutes, words
 from tests.tiny_models import PASSAGE, build_checkpoint
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
@@ -69,6 +69,18 @@ def real():
 
 @pytest.fixture
 def open_thresholds(tiny, monkeypatch):
-    """The exchange scheme on a tiny masked model. Random models would pass almost no word at the real thresholds."""
-    monkeypatch.setattr(watermarking, "CONTEXT_MODEL", (tiny("roberta"), None))
-    monkeypatch.setattr(exchangeability, "Thresholds", lambda: Thresholds(top_k=1000, least_fit=-20, widest_gap=6))
+    """The exchange scheme for random models, which would pass almost no word at the real thresholds.
+
+    The passage's longer words are listed in twos that alone may replace each other, so most of them are exchangeable.
+    """
+    monkeypatch.setattr(exchangeability, "CONTEXT_MODEL", (tiny("roberta"), None))
+    monkeypatch.setattr(exchangeability, "Thresholds", partial(exchangeability.Thresholds, 1000, -20, 6))
+    monkeypatch.setattr(substitutes, "Thresholds", partial(substitutes.Thresholds, -99, 1, -99, -99))
+    tokenizer = AutoTokenizer.from_pretrained(tiny("t5"))
+    whole = [word for word in sorted(set(re.findall("[a-z]{4,}", PASSAGE))) if len(tokenizer.tokenize(word)) == 1]
+    listed = [word for word in whole if word in words.word_list()]
+    lines = [f"{word}\ta\t{number % (len(listed) // 2)}\t\t" for number, word in enumerate(listed)]
+    monkeypatch.setattr(words, "pinned_lines", lambda *_: lines)
+    words.word_list.cache_clear()
+    yield
+    words.word_list.cache_clear()

@@ -1,4 +1,4 @@
-"""Inflect the pairs in exchange_pairs.txt into the exchange scheme's word table.
+"""Inflect the pairs in exchange_pairs.txt into the table of the exchange scheme's format 1.
 
 Format 1 pins the table by its digest. If a newer library inflects differently, the result can only serve a new format.
 """
@@ -13,8 +13,8 @@ from transformers import AutoTokenizer
 
 from paralsw.text.inflection import INFLECTED_TAGS, inflect
 from paralsw.text.surface import indefinite_article
-from paralsw.watermark.exchange.exchangeability import CONTEXT_MODEL
-from paralsw.watermark.exchange.words import TABLE_SHA256
+from paralsw.watermark.exchange.format_1.exchangeability import CONTEXT_MODEL
+from paralsw.watermark.exchange.format_1.words import TABLE_SHA256
 
 from .tables import write_table
 

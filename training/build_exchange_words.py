@@ -9,22 +9,27 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from transformers import AutoTokenizer
+from wordfreq import top_n_list
 
 from paralsw.defaults import PARAPHRASER_BASE
 from paralsw.editing.facts import is_fact
-from paralsw.text.inflection import BASE_TAG, INFLECTED_TAGS, all_lemmas, frequency, inflect, lemmas_of
+from paralsw.text.inflection import BASE_TAG, INFLECTED_TAGS, PLURAL_NOUNS, all_lemmas, inflect, lemmas_of
 from paralsw.text.lexicon import PARTS_OF_SPEECH, sense_counts, sense_shares, synset, uses
 from paralsw.text.spelling import respell
 from paralsw.text.surface import indefinite_article
+from paralsw.watermark.exchange.format_2.words import WORDS_SHA256
 
 from .tables import write_table
 
-_LEAST_FREQUENCY, _LEAST_SHARE_OF_USES = 3.0, 0.05
+_COMMONEST, _LEAST_SHARE_OF_USES = 40_000, 0.05
 # WordNet's files of animals, body parts, foods, plants, quantities, substances and times. The nearest word to one of
 # these is another thing, and not another name for it.
 _THINGS = (5, 8, 13, 20, 23, 27, 28)
-_CONNECTIVES = {
-    "IN": "although though until till toward towards among amongst while whilst beneath underneath",
+_FUNCTION_WORDS = {
+    "CC": "but yet",
+    "DT": "each every",
+    "IN": "although though because since until till while whilst beneath underneath",
+    "RB": "also just very",
     "PRP": "someone somebody anyone anybody everyone everybody",
 }
 _NEVER = frozenset(
@@ -34,16 +39,43 @@ _NEVER = frozenset(
     have having her here him his how its just least less like more most much near next now off once one only onto other
     others our out over own past per same she since some still such than that the their them then there these they this
     those through too under unless upon very via was well were what when where whether which who whom why with within
-    yes yet you your
-    always never sometimes today tomorrow tonight yesterday daily weekly monthly yearly annual annually last double
-    north south east west northern southern eastern western left right top bottom upper lower front rear inside outside
-    black white red green blue yellow brown gray pink purple orange gold golden silver
-    man men woman women boy boys girl girls lady ladies gentleman gentlemen male males female females mother mothers
-    father fathers mom dad parent parents son sons daughter daughters brother brothers sister sisters husband wife wives
-    uncle aunt cousin nephew niece grandmother grandfather king queen prince princess sir lord actor actors actress
-    going got gotten let lets
+    yes yet you your always never sometimes today tomorrow tonight yesterday daily weekly monthly yearly annual
+    annually last double north south east west northern southern eastern western left right top bottom upper lower
+    front rear inside outside black white red green blue yellow brown gray pink purple orange gold golden silver man
+    men woman women boy boys girl girls lady ladies gentleman gentlemen male males female females mother mothers father
+    fathers mom dad parent parents son sons daughter daughters brother brothers sister sisters husband wife wives uncle
+    aunt cousin nephew niece grandmother grandfather king queen prince princess sir lord actor actors actress going got
+    gotten let lets
     """.split()
 )
+_TAKE_INFINITIVE = frozenset(
+    """
+    afford agree aim appear attempt begin cease choose claim commence continue decide decline demand deserve desire
+    elect endeavor expect fail forget happen help hesitate hope intend learn long love manage mean need offer opt plan
+    pledge prefer prepare pretend proceed promise propose refuse remember seek seem start strive struggle swear tend
+    threaten try use vow want wish ability able chance capacity decision eager effort likely opportunity ready willing
+    """.split()
+)
+# Model-written. Words in one group stand in the same places and mean different things, which WordNet does not record.
+_CONTRASTS = """
+    live die kill, survive die kill, ask tell answer reply, go take, go come, give take get, give receive,
+    send receive, buy sell pay, purchase sell, teach learn, read write, hear see, listen watch, say think, eat drink,
+    sit stand lie, lend borrow, win lose beat, push pull, laugh cry smile scream, love hate, sing dance,
+    walk run drive, rise fall, raise lower, grow shrink, boost cut, gain loss, profit loss, open close, start stop,
+    begin finish, start finish, add remove delete, accept refuse reject, approve reject deny, allow require,
+    allow deny, import export, input output, upload download, attack defend, support oppose, enter leave exit,
+    arrive leave depart, arrival departure, find lose, want need, want require, know think believe, suggest require,
+    recommend require, like love, question answer, cause effect, problem solution, cost benefit, risk benefit,
+    buyer seller, employer employee, teacher student, doctor nurse patient, owner user, host guest, client server,
+    friend enemy, child adult, email mail, door gate window, floor ceiling wall roof, table chair desk, room bedroom,
+    book novel, word phrase, marriage wedding, car truck bus, ship plane, city village, city country state,
+    river lake sea, sun moon, rain snow, hardware software, page site, public private, local national international,
+    federal national, legal illegal, possible likely certain, possible impossible, early late, earlier later,
+    previous following, big small, large small, high low, long short, hot cold, warm cool, good bad, better worse,
+    best worst, old new young, rich poor, strong weak, fast slow, hard easy, major minor, maximum minimum,
+    positive negative, internal external, required optional, manual automatic, often rarely, usually rarely,
+    quickly slowly, partly fully, partially completely, war peace, life death, truth lie
+"""
 
 
 def tags_of(form: str) -> list[str]:
@@ -56,6 +88,8 @@ def tags_of(form: str) -> list[str]:
             if all(synset(sense).offensive for sense in list(sense_counts(lemma, pos))[:1]):
                 return []
             counts.update({"THING" if things > 0.6 else tag: uses(lemma, pos) for tag in tags})
+    if "NN" in counts and form not in PLURAL_NOUNS:
+        del counts["NNS"]  # a mass noun is listed as its own plural
     if not counts or counts.most_common(1)[0][0] == "THING":
         return []
     return sorted(tag for tag in counts if tag != "THING" and counts[tag] >= _LEAST_SHARE_OF_USES * counts.total())
@@ -65,33 +99,35 @@ def opposites_of(form: str) -> set[str]:
     """The lemmas opposed to any sense of the form. An adjective also has those of the senses that are like it."""
     senses = {sense for pos in PARTS_OF_SPEECH for lemma in lemmas_of(form, pos) for sense in sense_counts(lemma, pos)}
     opposed = {far for sense in senses for near in (sense, *synset(sense).similar) for far in synset(near).opposite}
-    return {lemma for sense in opposed for near in (sense, *synset(sense).similar) for lemma in synset(near).lemmas}
+    groups = (group for group in map(str.split, _CONTRASTS.split(",")) if not all_lemmas(form).isdisjoint(group))
+    listed = {lemma for sense in opposed for near in (sense, *synset(sense).similar) for lemma in synset(near).lemmas}
+    return listed.union(*groups)
 
 
 def is_usable(form: str) -> bool:
     is_plain = len(form) > 2 and form.isascii() and form.isalpha() and form.islower()
-    if not is_plain or frequency(form) < _LEAST_FREQUENCY or is_fact(form) or form in _NEVER:
+    if not is_plain or is_fact(form) or form in _NEVER:
         return False
     return respell(form, "British") == form == respell(form, "American")
 
 
 def word_lines() -> list[str]:
     tokenizer = AutoTokenizer.from_pretrained(PARAPHRASER_BASE[0], revision=PARAPHRASER_BASE[1])
-    forms = filter(is_usable, (token[1:] for token in tokenizer.get_vocab() if token.startswith("▁")))
+    forms = (form for form in top_n_list("en", _COMMONEST) if is_usable(form))
+    forms = (form for form in forms if len(tokenizer.tokenize(form)) == 1)
     tags = {form: own for form in forms if (own := tags_of(form))}
-    tags |= {form: [tag] for tag, own in _CONNECTIVES.items() for form in own.split()}
+    tags |= {form: [tag] for tag, own in _FUNCTION_WORDS.items() for form in own.split()}
     forms_of, barred = defaultdict(set), defaultdict(set)
     for form in tags:
         for lemma in all_lemmas(form):
             forms_of[lemma].add(form)
     for form in tags:
         for other in (other for lemma in all_lemmas(form) | opposites_of(form) for other in forms_of[lemma]):
-            if form < other and set(tags[form]) & set(tags[other]):
-                barred[form].add(other)
-            elif other < form and set(tags[form]) & set(tags[other]):
-                barred[other].add(form)
+            if other != form and set(tags[form]) & set(tags[other]):
+                barred[min(form, other)].add(max(form, other))
+    to = {form: "" if all_lemmas(form).isdisjoint(_TAKE_INFINITIVE) else "to" for form in tags}
     return [
-        "\t".join([form, indefinite_article(form), " ".join(tags[form]), " ".join(sorted(barred[form]))])
+        "\t".join([form, indefinite_article(form), " ".join(tags[form]), to[form], " ".join(sorted(barred[form]))])
         for form in sorted(tags)
     ]
 
@@ -102,7 +138,7 @@ def main() -> None:
     output, lines = parser.parse_args().output, word_lines()
     write_table(output, lines)
     digest = hashlib.sha256("\n".join(lines).encode("utf-8")).hexdigest()
-    print(f"{len(lines)} forms, SHA-256 {digest}")
+    print(f"{len(lines)} forms, SHA-256 {digest}: {'the' if digest == WORDS_SHA256 else 'NOT the'} list of format 2")
 
 
 if __name__ == "__main__":

@@ -1,61 +1,51 @@
-"""The exchange scheme as the paper's algorithm reads: one `generate()` for each word and test, with nothing shared.
+"""First substitutes as the paper's algorithm reads: one `generate()` of 50 branches for each, with nothing shared.
 
-It follows format 1, so it has to write the same text as the pipeline. That makes it quicker than the paper's own
-loop: it tests the table's words only, and stops each paraphrase at the substitute's first token.
+It follows format 2, so it has to find the same sites as the pipeline. That makes it quicker than the paper's own
+loop: it stops each paraphrase one token after the substitute.
 """
 
-from itertools import cycle
+from collections.abc import Sequence
 
 import torch
 from transformers import GenerationConfig
 from transformers.modeling_outputs import BaseModelOutput
 
 from paralsw import PrefixBranchingLogitsProcessor, restrict_cross_attention
-from paralsw.models.checkpoints import Checkpoint
-from paralsw.text.edits import Edit, apply_edits
-from paralsw.watermark.exchange.exchangeability import Thresholds, masked_row
-from paralsw.watermark.exchange.words import Place, find_places
+from paralsw.watermark.exchange.format_2.substitutes import PREFIX_TOKENS, RIGHT_TOKENS, FirstSubstitutes, Question
+
+_BRANCHES = 50
 
 
-class PlainLoop:
-    def __init__(self, paraphraser: Checkpoint, prompt: str, context: Checkpoint, thresholds: Thresholds):
-        self.paraphraser, self.prompt, self.context, self.thresholds = paraphraser, prompt, context, thresholds
-
+class PlainLoop(FirstSubstitutes):
     @torch.inference_mode()
-    def write(self, text: str, bits: str) -> str:
-        """The text with `bits`, repeated, in all of its sites."""
-        edits, stream = [], cycle(bits)
-        for place in find_places(text):
-            row, position = masked_row(self.context, place)
-            fits = self.context.model(torch.tensor([row])).logits[0, position].log_softmax(-1)
-            first = self.first_substitute(place, place.word, fits)
-            if first and self.first_substitute(place, first, fits) == place.word:
-                new = sorted([place.word, first])[int(next(stream))]
-                edits.append(Edit(start=place.start, end=place.start + len(place.word), old=place.word, new=new))
-        return apply_edits(text, edits)
+    def __call__(self, questions: Sequence[Question]) -> list[str | None]:
+        return [self._first_substitute(question) for question in questions]
 
-    def first_substitute(self, place: Place, word: str, fits: torch.Tensor) -> str | None:
-        model, source_codec, codec = self.paraphraser.model, self.paraphraser.codec, self.paraphraser.decoder_codec
-        head = source_codec.opening + source_codec.encode(f"{self.prompt}{place.prefix}".rstrip())
-        head += source_codec.word(word)
-        encoded = model.get_encoder()(torch.tensor([head + source_codec.closing])).last_hidden_state
-        prefix, branches = codec.opening + codec.left(place.prefix), self.thresholds.top_k
-        with restrict_cross_attention(model, [len(head)], [len(prefix)]):
-            paraphrases = model.generate(
-                encoder_outputs=BaseModelOutput(encoded.expand(branches, -1, -1)),
-                generation_config=GenerationConfig(max_new_tokens=len(prefix) + 1),
-                logits_processor=[PrefixBranchingLogitsProcessor([prefix], branches)],
+    def _first_substitute(self, question: Question) -> str | None:
+        (left, word, place), reader, bounds = question, self.reader, self.thresholds
+        head, prefix = self._opening + reader.encode(left)[-PREFIX_TOKENS:] + reader.word(word), self.prefix(left)
+        source = head + reader.right(place.right)[:RIGHT_TOKENS] + reader.closing
+        encoded = self.model.get_encoder()(torch.tensor([source])).last_hidden_state
+        admitted = {token: other for other, token in self.tokens.items() if place.admits(word, other)}
+        allowed = torch.zeros(self.model.config.vocab_size, dtype=torch.bool)
+        allowed[list(admitted)] = True
+        settings = GenerationConfig(max_new_tokens=len(prefix) + 2, return_dict_in_generate=True, output_logits=True)
+        with restrict_cross_attention(self.model, [len(head)], [len(prefix)]):
+            output = self.model.generate(
+                encoder_outputs=BaseModelOutput(encoded.expand(_BRANCHES, -1, -1)),
+                generation_config=settings,
+                logits_processor=[PrefixBranchingLogitsProcessor([prefix], _BRANCHES, allowed)],
             )
-            start, proposed = paraphrases[0, :-1].tolist(), paraphrases[:, -1].tolist()
-
-            def loss(rival: str) -> float:
-                ids = torch.tensor([start + codec.word(rival)])
-                logits = model(encoder_outputs=BaseModelOutput(encoded), decoder_input_ids=ids[:, :-1]).logits
-                return -float(logits.log_softmax(-1).gather(2, ids[:, 1:, None])[0, len(prefix) :].sum())
-
-            rivals = [r for r in place.rivals(word) if codec.word(r)[0] in proposed and self._fit(word, r, fits)]
-            return min(rivals, key=loss) if len(rivals) > 1 else next(iter(rivals), None)
-
-    def _fit(self, word: str, rival: str, fits: torch.Tensor) -> bool:
-        low, high = sorted(float(fits[self.context.codec.word(form)[0]]) for form in (word, rival))
-        return low >= self.thresholds.least_fit and high - low <= self.thresholds.widest_gap
+        at_word, after = (logits.log_softmax(-1) for logits in output.logits[-2:])
+        ranked = [
+            (
+                float(at_word[row, token]) + bounds.similarity_weight * self.similarity(word, admitted[token]),
+                row,
+                token,
+            )
+            for row, token in enumerate(output.sequences[:, -2].tolist())
+            if token in admitted and at_word[row, token] >= bounds.least_log_prob
+        ]
+        score, row, token = max(ranked, default=(-torch.inf, 0, 0))
+        rejoins = all(after[row, own] >= bounds.least_rejoining for own in self.writer.right(place.right)[:1])
+        return admitted[token] if score >= bounds.least_score and rejoins else None

@@ -12,7 +12,8 @@ from paralsw.defaults import GATE_MODEL
 from paralsw.models.tokens import similar_lengths
 from paralsw.substitution.presets import Preset
 from paralsw.text.edits import apply_edits
-from paralsw.watermark.exchange.coder import ExchangeCoder
+from paralsw.watermark.exchange.format_2.exchangeability import ExchangeabilityTest
+from paralsw.watermark.exchange.sites import edits_for
 
 from ..watermark.damage import split_sentences
 from .plain_loop import PlainLoop
@@ -47,24 +48,21 @@ def word_by_word(preset: Preset) -> Work:
     return _warmed(suggest)
 
 
+def _writing(test: ExchangeabilityTest, batch_size: int) -> Work:
+    """A bit in every site. A whole mark would keep the plain loop busy too long."""
+    return lambda text: apply_edits(text, edits_for(test.sites(text, [], batch_size), cycle(_BITS)))
+
+
 def exchange() -> Work:
-    """A bit in every site, read back as in any embedding. A whole mark would keep the plain loop busy too long."""
     pipe = pipeline("text-watermarking", scheme="exchange")
-
-    def write(text: str) -> str:
-        scheme = ExchangeCoder(pipe.test, batch_size=pipe.default_batch_size)
-        sites = list(scheme.sites(text))
-        bits = "".join(bit for bit, _ in zip(cycle(_BITS), sites))
-        return apply_edits(text, scheme.write(text, sites, bits))
-
-    return _warmed(write)
+    return _warmed(_writing(pipe.exchange.test_2, pipe.default_batch_size))
 
 
 def plain_loop() -> Work:
     pipe = pipeline("text-watermarking", scheme="exchange")
-    loop = PlainLoop(pipe.checkpoint, pipe.prompt, pipe.test.context, pipe.test.thresholds)
-    loop.write("It was big.", _BITS)
-    return lambda text: loop.write(text, _BITS)
+    write = _writing(ExchangeabilityTest(PlainLoop(pipe.checkpoint, pipe.prompt)), 1)
+    write("It was big.")
+    return write
 
 
 def keyed() -> Work:

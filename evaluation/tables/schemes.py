@@ -1,73 +1,105 @@
-"""The paper's measures for both of our schemes and for BERT-NLW, on the opening of each corpus's test part."""
+"""The paper's measures for the exchange scheme and BERT-NLW, and what paraphrasing does to a keyed mark."""
 
+import argparse
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
+import transformers
 
 import paralsw
-from paralsw.editing import threshold_for
-from paralsw.editing.readings import Question
-from paralsw.editing.swaps import Swap
-from paralsw.text.edits import Edit, apply_edits
-from paralsw.text.windows import context_window
-from paralsw.watermark.exchange.coder import ExchangeCoder
-from paralsw.watermark.exchange.exchangeability import ExchangeabilityTest, _Trial
-from paralsw.watermark.exchange.words import Place
+from paralsw.defaults import GATE_MODEL
+from paralsw.text.edits import Edit
+from paralsw.text.quotations import quoted_spans
 
 from ..arguments import data_arguments
-from ..corpora import CORPORA
-from ..reporting import mean, print_table
-from ..running import load_pipeline
-from ..watermark.bert_nlw import BertNlw
+from ..blind_reading import Line, add_reading_options, line_for, run_reading
+from ..corpora import CORPORA, load_corpus
+from ..reporting import mean, print_table, resamples
+from ..running import load_pipeline, parallel_map
 from ..watermark.damage import split_sentences
 from ..watermark.entailment import entailment
-from ..watermark.samples import cached_gate, draft_of, opening
+from ..watermark.exchange_samples import Sample, bit_errors, read_samples
+from ..watermark.samples import opening
 
-# A text, and for each of its sites the edits that would turn it.
-Sites = tuple[str, list[Sequence[Edit]]]
-_MOST_CHECKED = 25  # edits of each corpus
-
-
-class NoExchangeabilityTest(ExchangeabilityTest):
-    """A word's first substitute is its partner, whether or not it leads back."""
-
-    def _run(self, places: Sequence[Place]) -> list[tuple[str | None, float]]:
-        trials = [_Trial(place, fit) for place, fit in zip(places, self._fits(places), strict=True)]
-        return [(first, float("inf")) for first in self._first_substitutes(trials, [place.word for place in places])]
+SECTIONS = ("payload", "recovery", "errors", "reading", "paraphrasing")
+VERDICTS_FILE = Path(__file__).with_name("exchange_reading.tsv")
+_EDITS_READ, _UNTOUCHED_READ = 25, 5  # of each corpus and scheme, at most
 
 
-def exchange_sites(text: str, test: ExchangeabilityTest) -> list[tuple[Edit, str]]:
-    """Each site's edit and its present bit."""
-    sites = [(site, site.place.start, site.place.word) for site in ExchangeCoder(test).sites(text)]
-    return [(Edit(start=at, end=at + len(old), old=old, new=s.words[1 - int(s.bit)]), s.bit) for s, at, old in sites]
+def report_payload(samples: Sequence[Sample], data: Path) -> None:
+    rows, counts = [], []
+    for sample in samples:
+        whole, words = load_corpus(sample.corpus, "test", data), len(sample.text.split())
+        quoted = sum(len(whole[start:end].split()) for start, end in quoted_spans(whole)) / len(whole.split())
+        own = [(len(sample.text[start:end].split()), len(sites)) for (start, end), sites in sample.baseline.items()]
+        rows.append([sample.corpus, f"{100 * quoted:.0f}", words, len(sample.sites), *np.sum(own, 0)])
+        counts += own
+    rows.append(["All", "", *np.sum([row[2:] for row in rows], 0)])
+    header = ["Corpus", "Quoted, %", "Words", "Sites", "Bits per word", "BERT-NLW: words", "Sites", "Bits per word"]
+    cells = [[*row[:4], f"{row[3] / row[2]:.3f}", *row[4:], f"{row[5] / row[4]:.3f}"] for row in rows]
+    print_table("Payload", header, cells)
+    *_, words, sites, baseline_words, baseline_sites = rows[-1]
+    drawn = np.array(counts)[resamples(len(counts))].sum(1)
+    ratio, ratios = (
+        sites / words * own[..., 0] / own[..., 1] for own in (np.array([baseline_words, baseline_sites]), drawn)
+    )
+    low, high = np.percentile(ratios, [2.5, 97.5])
+    print(f"\nThat is {ratio:.1f} times BERT-NLW's payload ({low:.1f} to {high:.1f} over resamples of its sentences).")
 
 
-def bit_errors(text: str, sites: list[tuple[Edit, str]], test: ExchangeabilityTest) -> list[bool]:
-    bits = Random(0).choices("01", k=len(sites))
-    marked = apply_edits(text, [edit for (edit, own), bit in zip(sites, bits, strict=True) if own != bit])
-    read = [bit for _, bit in exchange_sites(marked, test)]
-    return [read[at : at + 1] != [bit] for at, bit in enumerate(bits)]
+def lines_to_read(samples: Sequence[Sample]) -> list[Line]:
+    """A seeded sample of each scheme's edits, each made alone, mixed with untouched words."""
+    lines = []
+    for sample in samples:
+        words = [
+            Edit(start=own.start(), end=own.end(), old=own[0], new=own[0])
+            for own in re.finditer(r"(?<= )[a-z]{4,}(?= )", sample.text)
+        ]
+        edits = {"exchange": [site.edit for site in sample.sites], "BERT-NLW": sum(sample.baseline.values(), [])}
+        for scheme, own in edits.items():
+            chooser = Random(scheme)
+            chosen = chooser.sample(own, min(len(own), _EDITS_READ)) + chooser.sample(words, _UNTOUCHED_READ)
+            lines += [line_for(f"{scheme}/{sample.corpus}", sample.text, edit, []) for edit in chosen]
+    return Random(0).sample(lines, len(lines))
 
 
-def measures(name: str, samples: list[Sites], cache_file: Path) -> list[object]:
-    questions = []
-    for text, sites in samples:
-        for edits in sites[:_MOST_CHECKED]:
-            start, end = edits[0]["start"], edits[-1]["end"]
-            left, right = context_window(text, start, end, 20)
-            new = " ".join(edit["new"] for edit in edits)
-            questions.append(Question(left, text[start:end], new, right, Swap("", "", 0), False, False))
-    readings = cached_gate(cache_file).reader.read(questions)
-    pairs = [(f"{q.left} {q.old}{q.right}", f"{q.left} {q.new}{q.right}") for q in questions]
-    both_ways = np.minimum(entailment(pairs), entailment([pair[::-1] for pair in pairs])) > 0.5
-    words, sentences = (sum(len(split(text)) for text, _ in samples) for split in (str.split, split_sentences))
-    count = sum(len(sites) for _, sites in samples)
-    rates = [f"{count / words:.3f}", f"{count / sentences:.2f}"]
-    return [name, words, count, *rates, mean(100.0 * (readings[:, 0] > readings[:, 1])), mean(100.0 * both_ways)]
+def scheme_of(line: Line) -> str:
+    return line.corpus.partition("/")[0]
+
+
+def report_recovery(lines: Sequence[Line]) -> None:
+    """Table 6: how often a masked model prefers the original word of a pair."""
+    fill, rows = transformers.pipeline("fill-mask", GATE_MODEL[0], revision=GATE_MODEL[1]), []
+
+    def is_recovered(line: Line) -> bool:
+        best = fill(f"{line.left} {fill.tokenizer.mask_token}{line.right}", targets=[f" {line.old}", f" {line.new}"])[
+            0
+        ]
+        return best["token"] == fill.tokenizer.encode(f" {line.old}", add_special_tokens=False)[0]
+
+    for scheme in ("exchange", "BERT-NLW"):
+        own = [line for line in lines if scheme_of(line) == scheme and line.old != line.new]
+        pairs = [(f"{line.left} {line.old}{line.right}", f"{line.left} {line.new}{line.right}") for line in own]
+        both_ways = np.minimum(entailment(pairs), entailment([pair[::-1] for pair in pairs])) > 0.5
+        rows.append([scheme, len(own), mean(100.0 * is_recovered(line) for line in own), mean(100.0 * both_ways)])
+    print_table("Recoverability", ["Scheme", "Edits", "Recoverable, %", "Entailed both ways, %"], rows)
+
+
+def report_errors(samples: Sequence[Sample], arguments: argparse.Namespace) -> None:
+    """Table 8: random bits are written into the first sentences of each sample, and read back."""
+    pattern = re.compile(rf"(?:\S+\s+){{{arguments.error_words}}}.*?[a-z]{{3}}\.(?=\s)", re.DOTALL)
+    texts, rows = [pattern.findall(sample.text)[0] for sample in samples], []
+    for name, tested in (("With the test", True), ("Without it", False)):
+        count = partial(bit_errors, tested=tested, cache_file=arguments.cache)
+        bits, lost, wrong = np.sum(list(parallel_map(count, texts, arguments.jobs, name)), 0)
+        rows.append([name, sum(len(text.split()) for text in texts), bits, lost, wrong])
+    print_table("Bit errors", ["", "Words", "Bits", "Pairs not found again", "Bits read wrongly"], rows)
 
 
 def report_paraphrasing(pipe: Any, data: Path, corpora: Sequence[str], words: int) -> None:
@@ -93,27 +125,25 @@ def report_paraphrasing(pipe: Any, data: Path, corpora: Sequence[str], words: in
 
 
 def main() -> None:
-    parser = data_arguments(__doc__, cache="gate")
-    parser.add_argument("--words", type=int, default=300, help="of each corpus")
-    parser.add_argument("--baseline-words", type=int, default=80, help="of each corpus for BERT-NLW, which is slow")
+    parser = data_arguments(__doc__, cache="exchange")
+    parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
+    parser.add_argument("--words", type=int, default=1000, help="of each corpus, at least")
+    parser.add_argument("--baseline-words", type=int, default=100, help="of each corpus for BERT-NLW, which is slow")
+    parser.add_argument("--error-words", type=int, default=60, help="of each corpus for the bit errors, at least")
+    parser.add_argument("--jobs", type=int, default=2, help="processes, with one thread each")
+    add_reading_options(parser)
     arguments = parser.parse_args()
-    # The scheme's own model, and not the default paraphraser, has to run both with and without the test.
-    pipe, gate = load_pipeline("text-watermarking", scheme="exchange", model=None), cached_gate(arguments.cache)
-    untested = NoExchangeabilityTest(pipe.checkpoint, pipe.prompt, pipe.test.context)
-    samples: dict[str, list[Sites]] = {"keyed": [], "exchange": [], "BERT-NLW": []}
-    errors, baseline = [], BertNlw()
-    for corpus in CORPORA:
-        draft = draft_of(corpus, arguments.words, arguments.data)
-        changes = draft.choose(range(len(draft.sites)), gate, threshold_for(None), together=False)
-        samples["keyed"].append((draft.text, [change.edits for change in changes]))
-        samples["exchange"].append((draft.text, [[edit] for edit, _ in exchange_sites(draft.text, pipe.test)]))
-        errors += bit_errors(draft.text, exchange_sites(draft.text, untested), untested)
-        for sentence in split_sentences(opening(corpus, arguments.baseline_words, arguments.data)):
-            samples["BERT-NLW"].append((sentence, [[edit] for edit in baseline.sites(sentence)]))
-    header = ["Scheme", "Words", "Sites", "Sites per word", "Per sentence", "Recoverable, %", "Entailed both ways, %"]
-    print_table("All six corpora", header, [measures(name, own, arguments.cache) for name, own in samples.items()])
-    print(f"\nWithout the exchangeability test, {100 * np.mean(errors):.0f}% of {len(errors)} bits are read wrongly.")
-    report_paraphrasing(load_pipeline("text-watermarking"), arguments.data, ["pride_and_prejudice"], 2500)
+    samples = read_samples(CORPORA if set(arguments.sections) - {"paraphrasing"} else [], arguments)
+    if "payload" in arguments.sections:
+        report_payload(samples, arguments.data)
+    if "recovery" in arguments.sections:
+        report_recovery(lines_to_read(samples))
+    if "errors" in arguments.sections:
+        report_errors(samples, arguments)
+    if "reading" in arguments.sections and (arguments.sheets or arguments.answers or VERDICTS_FILE.exists()):
+        run_reading(lines_to_read(samples), VERDICTS_FILE, arguments, scheme_of)
+    if "paraphrasing" in arguments.sections:
+        report_paraphrasing(load_pipeline("text-watermarking"), arguments.data, ["pride_and_prejudice"], 2500)
 
 
 if __name__ == "__main__":

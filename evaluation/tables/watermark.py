@@ -1,4 +1,4 @@
-"""Mark Pride and Prejudice with the paper's message, and read it back in another process."""
+"""Mark Pride and Prejudice with a message, by default the paper's, and read it back in another process."""
 
 import json
 import subprocess
@@ -23,15 +23,16 @@ def timed_command(*arguments: object) -> tuple[dict[str, Any], float]:
 
 def main() -> None:
     parser = data_arguments(__doc__)
+    parser.add_argument("--message", default=MESSAGE)
     parser.add_argument("--edits", type=Path, help="write the embedding's result to this JSON file")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         novel, marked = arguments.data / "novels" / "pride_and_prejudice.txt", Path(folder) / "marked.txt"
-        embedded, embedding_seconds = timed_command("embed", novel, "-o", marked, "--message", MESSAGE)
+        embedded, embedding_seconds = timed_command("embed", novel, "-o", marked, "--message", arguments.message)
         extracted, extraction_seconds = timed_command("extract", marked)
     if arguments.edits:
         arguments.edits.write_text(json.dumps(embedded), encoding="utf-8")
-    if (extracted["message"], extracted["bits"]) != (MESSAGE, embedded["bits"]):
+    if (extracted["message"], extracted["bits"]) != (arguments.message, embedded["bits"]):
         raise SystemExit(f"Extracted {extracted['message']!r}, not the message.")
     words, bits = embedded["words_used"], len(embedded["bits"])
     header = ["Bits", "Words used", "Bits per word", "Words changed", "Embedding, words/s", "Extraction, words/s"]

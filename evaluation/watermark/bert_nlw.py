@@ -35,7 +35,9 @@ class BertNlw:
 
     def _proposals(self, before: str, word: str, after: str) -> list[str]:
         """What BERT proposes while it sees the original."""
-        proposed = [found["token_str"] for found in self.fill(f"{before} {word} {after} [SEP] {before} [MASK] {after}")]
+        proposed = [
+            found["token_str"] for found in self.fill(f"{before} {word} {after} [SEP] {before} [MASK] {after}")
+        ]
         return [new for new in proposed if new.isalpha() and (new == word or _stem(new) != _stem(word))]
 
     def _final_pair(self, before: str, word: str, after: str) -> frozenset[str]:
@@ -46,7 +48,7 @@ class BertNlw:
         return frozenset(new for score, new in ranked[:2] if score > _LEAST_ENTAILMENT)
 
     def gives(self, pair: frozenset[str], before: str, word: str, after: str) -> bool:
-        """Whether `final_pair` would be `pair`. It stops at the first proposal that does better, as most tests fail."""
+        """Whether `final_pair` would be `pair`. Most tests fail, so it stops at the first better proposal."""
         if not pair <= set(kept := self.proposals(before, word, after)):
             return False
         worst = min(_scored(before, word, after, sorted(pair)))

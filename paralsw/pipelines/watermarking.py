@@ -5,28 +5,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import torch
-from transformers import AutoModelForMaskedLM, PreTrainedModel
+from transformers import PreTrainedModel
 
-from ..defaults import EXCHANGE_MODEL
-from ..models.checkpoints import Checkpoints
-from ..models.downloads import ACCESS_OPTIONS, select
 from ..models.loading import LazyCheckpoint
 from ..progress import Progress
 from ..tracing.marked_copies import sparing_sites
 from ..tracing.plan import Plan
-from ..watermark.exchange.exchangeability import CONTEXT_MODEL, T5_PROMPT, ExchangeabilityTest
+from ..watermark.exchange.format_1.exchangeability import T5_PROMPT
 from ..watermark.payload import Payload
 from ..watermark.schemes import DEFAULT_SCHEME, SCHEME_OPTIONS, SCHEMES, Request, Scheme, newest, read_mark
-from .base import SHIPPED_ADAPTER, ParaphraserPipeline, saved_settings
+from .base import ParaphraserPipeline, saved_settings
+from .exchange_models import ExchangeModels
 from .planning import PlanningPipeline
 
 
 class _WatermarkPipeline(ParaphraserPipeline):
     """Runs a scheme from `watermark.schemes`, and lends it models, each of which is loaded on first use."""
 
-    default_batch_size = 16  # words that the exchange scheme tests in one pass
-    default_model = EXCHANGE_MODEL
+    default_batch_size = 16  # sentences that the exchange scheme tests together
 
     def __init__(self, model: PreTrainedModel | LazyCheckpoint, scheme: str | None = None, **kwargs: Any):
         saved = saved_settings(model)
@@ -48,17 +44,8 @@ class _WatermarkPipeline(ParaphraserPipeline):
         return newest(name)
 
     @cached_property
-    def test(self) -> ExchangeabilityTest:
-        if saved_settings(self.checkpoint).get(SHIPPED_ADAPTER):  # format 1 is written and read with the untuned base
-            (name, revision), access = EXCHANGE_MODEL, select(self.checkpoint.options, *ACCESS_OPTIONS)
-            paraphraser = LazyCheckpoint.from_pretrained(name, revision=revision, dtype=torch.float32, **access)
-            paraphraser, prompt = paraphraser.to(self.checkpoint.device), T5_PROMPT
-        else:
-            paraphraser, prompt = self.checkpoint.in_float32(), self.prompt
-        if paraphraser.device.type == "mps":  # it has no float64, which close calls need
-            self.device = paraphraser.to("cpu").device
-        context = Checkpoints(paraphraser, prompt).load(AutoModelForMaskedLM, *CONTEXT_MODEL)
-        return ExchangeabilityTest(paraphraser.load(), prompt, context)
+    def exchange(self) -> ExchangeModels:
+        return ExchangeModels(self.checkpoint, self.prompt)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
         return self._split_options(options, ["scheme", *self._input_fields], ["progress"], [])
@@ -81,7 +68,8 @@ class _WatermarkPipeline(ParaphraserPipeline):
         return output
 
     def _save_settings(self, folder: Path) -> dict[str, Any]:
-        return {"prompt": self.prompt, "scheme": self.scheme, "scheme_format": self.scheme_named(self.scheme).format}
+        scheme = {"scheme": self.scheme, "scheme_format": self.scheme_named(self.scheme).format}
+        return {"prompt": self.prompt, **scheme, **self.exchange.settings()}
 
 
 class TextWatermarkingPipeline(_WatermarkPipeline, PlanningPipeline):
@@ -96,7 +84,7 @@ class TextWatermarkingPipeline(_WatermarkPipeline, PlanningPipeline):
             inputs: A text, a dict with `text` and its own options, or an iterable of these.
             id, message: The whole number or the short string to hide. With neither, the mark only shows presence.
             protect: Words, phrases and (start, end) spans that never change.
-            batch_size, progress: The number of words in a pass, and whether to show a progress bar.
+            batch_size, progress: The number of sentences in a pass, and whether to show a progress bar.
             scheme: "keyed" or "exchange". The options below are the keyed scheme's.
             key: A `paralsw.Key`.
             strength: "light", "normal" or "strong": more edits, of which more can be noticed.
@@ -144,7 +132,8 @@ class WatermarkExtractionPipeline(_WatermarkPipeline):
         The model and `protect` must be those that marking had. `batch_size` and `progress` are as in marking.
 
         Returns:
-            For each input, a dict with `detected`, the `message` or `id` (else None), and the `bits` that were read.
+            For each input, a dict with `detected`, the `message` or `id` (else None), the `bits` that were read and
+            their `format`. Every format is tried, the newest first.
 
         Example:
             >>> pipeline("watermark-extraction")(marked)["message"]

@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -9,21 +10,19 @@ from evaluation.bench import systems
 from evaluation.bench.__main__ import check_outputs, ratio_rows
 from evaluation.bench.meter import ArithmeticMeter, Measurement
 from evaluation.bench.plain_loop import PlainLoop
-from paralsw.text.edits import apply_edits
-from paralsw.watermark.exchange.coder import ExchangeCoder
+from paralsw.watermark.exchange.format_2.exchangeability import ExchangeabilityTest
 
 
 def measured(words, seconds, output=None):
     return Measurement(words, seconds, 0, 1.5, output, 0, 0)
 
 
-def test_the_plain_loop_writes_what_the_scheme_writes(tiny, open_thresholds, passage):
+def test_the_plain_loop_finds_the_sites_that_the_scheme_finds(tiny, open_thresholds, passage):
     pipe, text = pipeline("text-watermarking", tiny("t5"), scheme="exchange"), passage[:300]
-    scheme = ExchangeCoder(pipe.test)
-    sites = list(scheme.sites(text))
-    ours = apply_edits(text, scheme.write(text, sites, "1" * len(sites)))
-    assert PlainLoop(pipe.checkpoint, pipe.prompt, pipe.test.context, pipe.test.thresholds).write(text, "1") == ours
-    assert ours != text
+    plain = PlainLoop(pipe.checkpoint, pipe.prompt)
+    for own in (plain, pipe.exchange.test_2.first_substitutes):
+        own.thresholds = replace(own.thresholds, least_log_prob=-8.5, least_rejoining=-8.5)
+    assert list(ExchangeabilityTest(plain).sites(text, [], 1)) == list(pipe.exchange.test_2.sites(text, [], 16)) != []
 
 
 def test_different_outputs_are_not_compared():

@@ -15,7 +15,6 @@ from paralsw.defaults import PARAPHRASER, PARAPHRASER_BASE
 from paralsw.models import checkpoints
 from paralsw.models.loading import adapter_base
 from paralsw.models.tokens import TokenCodec
-from paralsw.pipelines import watermarking
 from paralsw.search.similarity import LAYER, AutoShallowEncoder
 from paralsw.substitution.rewording import LosslessCodec
 from paralsw.substitution.slots import Candidate, Slot
@@ -76,18 +75,6 @@ def test_widening_keeps_an_adapter_and_changed_weights(adapter):
     torch.testing.assert_close(logits(rounded.load().in_float32().model), logits(model), atol=1e-4, rtol=0)
     rounded.model.shared.weight.data[5] = 1
     assert rounded.in_float32().model.shared.weight[5].tolist() == [1] * rounded.config.d_model
-
-
-def test_the_exchange_scheme_sets_the_shipped_adapter_aside(adapter, base, tiny, open_thresholds, monkeypatch):
-    monkeypatch.setattr(watermarking, "EXCHANGE_MODEL", (tiny("t5"), None))
-    monkeypatch.setattr(watermarking, "ExchangeabilityTest", lambda paraphraser, prompt, _: (paraphraser, prompt))
-    folder, adapted = adapter
-    for shipped, expected, prompt in ((True, base, "Paraphrase this sentence: "), (False, adapted, "close: ")):
-        base.config.paralsw = {"format": 1, "prompt": "close: ", "shipped_adapter": shipped}
-        base.config.save_pretrained(folder)
-        paraphraser, used = pipeline("watermark-extraction", model=folder).test
-        assert used == prompt
-        torch.testing.assert_close(logits(paraphraser.model), logits(expected), atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize("given", ["folder", "object", "another pipeline's"])

@@ -1,47 +1,64 @@
-"""Format 1 of the exchange scheme: the paper's watermark. It has no key, and is read with a model."""
+"""Format 1 of the exchange scheme, which is only read, and what the later format shares with it."""
 
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
-from ..exchange import FORMAT, frame
-from ..exchange.coder import ExchangeCoder
+from ...progress import Progress
+from ..exchange.format_1.words import find_places
+from ..exchange.frame import FRAME_1, Frame
+from ..exchange.sites import Site
 from ..payload import Payload
-from .base import Evidence, ModelLoader, Request, Scheme
+from .base import Evidence, Format, ModelLoader, Request
 
 
-class Exchange1(Scheme):
-    name, format = "exchange", FORMAT
-    protects_spans, reads_with_model = False, True
+class ExchangeFormat(Format):
+    """The paper's watermark. It has no key, and is read with a model."""
 
-    def check_payload(self, payload: Payload) -> None:
-        frame.encode(payload)
+    name, reads_with_model = "exchange", True
+    frame: Frame
 
-    def capacity(self, request: Request, models: ModelLoader) -> dict[str, Any]:
-        return _coder(request, models).capacity(request["text"])
+    @abstractmethod
+    def sites(self, request: Request, models: ModelLoader, progress: Progress = False) -> Iterator[Site]:
+        """The text's sites in order. They cost model time, so they are found as they are asked for."""
 
-    def embed(self, request: Request, payload: Payload, models: ModelLoader) -> dict[str, Any]:
-        return _coder(request, models).embed(request["text"], payload)
+    def extract(self, request: Request, models: ModelLoader) -> dict[str, Any]:
+        """Look for a mark in this format alone."""
+        read: list[str] = []
 
-    def read(self, request: Request, models: ModelLoader) -> dict[str, Any]:
-        return _coder(request, models).extract(request["text"])
+        def bits() -> Iterator[str]:
+            for site in self.sites(request, models, request.get("progress", False)):
+                read.append(site.bit)
+                yield site.bit
+
+        payload = self.frame.decode(bits())
+        found = {"detected": payload is not None, **asdict(payload or Payload())}
+        return {**found, "bits": "".join(read), "format": self.format}
 
     def evidence(self, request: Request, found: Mapping[str, Any], models: ModelLoader) -> list[Evidence]:
-        sites = islice(_coder(request, models).sites(request["text"]), len(found["bits"]))
-        return [Evidence(site.place.start, site.end, note=f"bit {site.bit}") for site in sites]
-
-    def describe_capacity(self, capacity: Mapping[str, Any]) -> str:
-        return "{words:,} words hold {bits:,} bits: room for a {message_bytes}-byte message.".format(**capacity)
-
-    def describe_marking(self, marked: Mapping[str, Any]) -> str:
-        counts = f"{len(marked['bits'])} bits, {len(marked['edits'])} words changed"
-        return f"{counts} among the first {marked['words_used']:,}."
+        sites = islice(self.sites(request, models), len(found["bits"]))
+        return [Evidence(site.start, site.end, note=f"bit {site.bit}") for site in sites]
 
 
-def _coder(request: Request, models: ModelLoader) -> ExchangeCoder:
+class Exchange1(ExchangeFormat):
+    format, frame = 1, FRAME_1
+
+    def sites(self, request: Request, models: ModelLoader, progress: Progress = False) -> Iterator[Site]:
+        text, phrases = request["text"], protected_phrases(request)
+        # A text that is too short for any mark loads no model.
+        if any(islice(find_places(text, phrases), self.frame.fewest_bits - 1, None)):
+            yield from models.exchange.test_1.sites(text, phrases, batch_size(request, models), progress)
+
+
+def protected_phrases(request: Request) -> list[str]:
     protect = request.get("protect") or []
     phrases = [protect] if isinstance(protect, str) else list(protect)
     if not all(isinstance(phrase, str) for phrase in phrases):
         raise TypeError("The exchange scheme protects words and phrases, not spans: edits would shift those.")
-    settings = {name: request[name] for name in ("batch_size", "progress") if name in request}
-    return ExchangeCoder(models.test, phrases, **settings)
+    return phrases
+
+
+def batch_size(request: Request, models: ModelLoader) -> int:
+    return request.get("batch_size") or models.default_batch_size

@@ -1,15 +1,18 @@
 """The exchangeability test (section 4.1): two words are exchangeable where each is the other's first substitute."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
 
-from ...models.checkpoints import Checkpoint, prediction_head
-from ...models.decoder import PrefixDecoder
-from ...models.encoder import Segment, encode
-from .precision import DoublePrecision
-from .words import Place
+from ....batching import batches
+from ....models.checkpoints import Checkpoint, prediction_head
+from ....models.decoder import PrefixDecoder
+from ....models.encoder import Segment, encode
+from ....progress import Progress, track
+from ..precision import DoublePrecision
+from ..sites import Site
+from .words import Place, find_places
 
 T5_PROMPT = "Paraphrase this sentence: "
 CONTEXT_MODEL = ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
@@ -38,7 +41,7 @@ class _Trial:
         return value >= bound
 
 
-def masked_row(context: Checkpoint, place: Place) -> tuple[list[int], int]:
+def _masked_row(context: Checkpoint, place: Place) -> tuple[list[int], int]:
     """What the masked model reads, and where in it the place is."""
     row, position = list(context.codec.opening), 0
     for number, piece in enumerate(place.around):
@@ -55,6 +58,14 @@ class ExchangeabilityTest:
         self.decoder = PrefixDecoder(paraphraser, prompt, restrict="last")
         self.context, self.head = context, prediction_head(context)
         self.thresholds = Thresholds()
+
+    def sites(self, text: str, protect: Sequence[str], batch_size: int, progress: Progress = False) -> Iterator[Site]:
+        """The text's sites in order, found as they are asked for."""
+        places = find_places(text, protect)
+        for batch in batches(track(list(places), "Reading", progress) if progress else places, batch_size):
+            for place, partner in zip(batch, self.partners(batch), strict=True):
+                if partner is not None:
+                    yield Site(place.start, place.word, partner)
 
     @torch.inference_mode()
     def partners(self, places: Sequence[Place]) -> list[str | None]:
@@ -78,7 +89,7 @@ class ExchangeabilityTest:
 
     def _fits(self, places: Sequence[Place]) -> torch.Tensor:
         """The masked model's log-probabilities at each place, shape (places, vocabulary)."""
-        rows = [masked_row(self.context, place) for place in places]
+        rows = [_masked_row(self.context, place) for place in places]
         states = encode(self.context.model, [Segment(row, [position]) for row, position in rows])
         return self.head(torch.cat([own[-1] for own in states])).log_softmax(-1).cpu()
 

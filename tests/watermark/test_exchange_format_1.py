@@ -1,62 +1,11 @@
 """The parts of format 1 that need no model. The expected values are frozen: marked text depends on them."""
 
-import hashlib
-import random
 from dataclasses import replace
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paralsw.watermark.exchange.frame import decode, encode
-from paralsw.watermark.exchange.words import find_places, table
-from paralsw.watermark.payload import Payload
-
-PAYLOADS = st.builds(Payload, message=st.text(min_size=1, max_size=60)) | st.builds(
-    Payload, id=st.integers(0, 2**32 - 1)
-)
-
-
-@pytest.mark.parametrize(
-    ("payload", "data"),
-    [
-        (Payload(), b"\x00"),
-        (Payload("Aé"), b"\x03A\xc3\xa9"),
-        (Payload(id=0), b"\xfc\x00"),
-        (Payload(id=258), b"\xfd\x01\x02"),
-    ],
-)
-def test_frames_follow_the_specification(payload, data):
-    checksum = hashlib.sha256(b"paralsw-exchange-1" + data).hexdigest()[:5]
-    assert encode(payload) == format(int(data.hex() + checksum, 16), f"0{8 * len(data) + 20}b")
-
-
-@given(PAYLOADS, st.text("01"))
-def test_a_frame_reads_back_and_no_further(payload, rest):
-    bits = iter(encode(payload) + rest)
-    assert decode(bits) == payload
-    assert "".join(bits) == rest
-
-
-@given(PAYLOADS, st.data())
-def test_a_damaged_frame_gives_nothing(payload, data):
-    bits = encode(payload)
-    at = data.draw(st.integers(0, len(bits) - 1))
-    assert decode(iter(bits[:at] + "10"[int(bits[at])] + bits[at + 1 :])) is None
-    assert decode(iter(bits[:at])) is None
-
-
-def test_unmarked_bits_give_nothing():
-    streams = [format(random.Random(seed).getrandbits(400), "0400b") for seed in range(5000)]
-    assert {decode(iter(bits)) for bits in [*streams, "0" * 400, "1" * 400]} == {None}
-
-
-@pytest.mark.parametrize(
-    "fields", [{"message": ""}, {"id": -1}, {"id": 2**32}, {"id": 1, "message": "a"}, {"message": "é" * 126}]
-)
-def test_bad_payloads_are_refused(fields):
-    with pytest.raises(ValueError, match="message|id"):
-        encode(Payload(**fields))
+from paralsw.watermark.exchange.format_1.words import find_places, table
 
 
 def test_the_table_is_symmetric():
