@@ -6,6 +6,7 @@ The format pins the list by its digest. If a newer lexicon or library gives anot
 import argparse
 import hashlib
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 
 from transformers import AutoTokenizer
@@ -13,7 +14,7 @@ from wordfreq import top_n_list
 
 from paralsw.defaults import PARAPHRASER_BASE
 from paralsw.editing.facts import is_fact
-from paralsw.text.inflection import BASE_TAG, INFLECTED_TAGS, PLURAL_NOUNS, all_lemmas, inflect, lemmas_of
+from paralsw.text.inflection import BASE_TAG, INFLECTED_TAGS, PLURAL_NOUNS, all_lemmas, frequency, inflect, lemmas_of
 from paralsw.text.lexicon import PARTS_OF_SPEECH, sense_counts, sense_shares, synset, uses
 from paralsw.text.spelling import respell
 from paralsw.text.surface import indefinite_article
@@ -25,6 +26,8 @@ _COMMONEST, _LEAST_SHARE_OF_USES = 40_000, 0.05
 # WordNet's files of animals, body parts, foods, plants, quantities, substances and times. The nearest word to one of
 # these is another thing, and not another name for it.
 _THINGS = (5, 8, 13, 20, 23, 27, 28)
+# The same goes for the less common words for people: "landlord" and "tenant".
+_PEOPLE, _COMMON_PERSON = 18, 4.2
 _FUNCTION_WORDS = {
     "CC": "but yet",
     "DT": "each every",
@@ -46,6 +49,7 @@ _NEVER = frozenset(
     fathers mom dad parent parents son sons daughter daughters brother brothers sister sisters husband wife wives uncle
     aunt cousin nephew niece grandmother grandfather king queen prince princess sir lord actor actors actress going got
     gotten let lets
+    folks guy guys kid kids buddy buddies cop cops temps combo info stuff gonna super awesome idiot stupid
     """.split()
 )
 _TAKE_INFINITIVE = frozenset(
@@ -56,26 +60,7 @@ _TAKE_INFINITIVE = frozenset(
     threaten try use vow want wish ability able chance capacity decision eager effort likely opportunity ready willing
     """.split()
 )
-# Model-written. Words in one group stand in the same places and mean different things, which WordNet does not record.
-_CONTRASTS = """
-    live die kill, survive die kill, ask tell answer reply, go take, go come, give take get, give receive,
-    send receive, buy sell pay, purchase sell, teach learn, read write, hear see, listen watch, say think, eat drink,
-    sit stand lie, lend borrow, win lose beat, push pull, laugh cry smile scream, love hate, sing dance,
-    walk run drive, rise fall, raise lower, grow shrink, boost cut, gain loss, profit loss, open close, start stop,
-    begin finish, start finish, add remove delete, accept refuse reject, approve reject deny, allow require,
-    allow deny, import export, input output, upload download, attack defend, support oppose, enter leave exit,
-    arrive leave depart, arrival departure, find lose, want need, want require, know think believe, suggest require,
-    recommend require, like love, question answer, cause effect, problem solution, cost benefit, risk benefit,
-    buyer seller, employer employee, teacher student, doctor nurse patient, owner user, host guest, client server,
-    friend enemy, child adult, email mail, door gate window, floor ceiling wall roof, table chair desk, room bedroom,
-    book novel, word phrase, marriage wedding, car truck bus, ship plane, city village, city country state,
-    river lake sea, sun moon, rain snow, hardware software, page site, public private, local national international,
-    federal national, legal illegal, possible likely certain, possible impossible, early late, earlier later,
-    previous following, big small, large small, high low, long short, hot cold, warm cool, good bad, better worse,
-    best worst, old new young, rich poor, strong weak, fast slow, hard easy, major minor, maximum minimum,
-    positive negative, internal external, required optional, manual automatic, often rarely, usually rarely,
-    quickly slowly, partly fully, partially completely, war peace, life death, truth lie
-"""
+CONTRASTS_FILE = Path(__file__).with_name("exchange_contrasts.txt")
 
 
 def tags_of(form: str) -> list[str]:
@@ -84,7 +69,8 @@ def tags_of(form: str) -> list[str]:
     for pos in PARTS_OF_SPEECH:
         for lemma in lemmas_of(form, pos)[:1]:
             tags = [tag for tag in (BASE_TAG[pos], *INFLECTED_TAGS[pos]) if inflect(lemma, pos, tag) == form]
-            things = sum(share for sense, share in sense_shares(lemma, pos).items() if synset(sense).topic in _THINGS)
+            topics = (*_THINGS, *[_PEOPLE] * (frequency(lemma) < _COMMON_PERSON))
+            things = sum(share for sense, share in sense_shares(lemma, pos).items() if synset(sense).topic in topics)
             if all(synset(sense).offensive for sense in list(sense_counts(lemma, pos))[:1]):
                 return []
             counts.update({"THING" if things > 0.6 else tag: uses(lemma, pos) for tag in tags})
@@ -95,11 +81,16 @@ def tags_of(form: str) -> list[str]:
     return sorted(tag for tag in counts if tag != "THING" and counts[tag] >= _LEAST_SHARE_OF_USES * counts.total())
 
 
+@cache
+def _contrasts() -> list[list[str]]:
+    return [line.split() for line in CONTRASTS_FILE.read_text(encoding="utf-8").splitlines() if line[0] != "#"]
+
+
 def opposites_of(form: str) -> set[str]:
     """The lemmas opposed to any sense of the form. An adjective also has those of the senses that are like it."""
     senses = {sense for pos in PARTS_OF_SPEECH for lemma in lemmas_of(form, pos) for sense in sense_counts(lemma, pos)}
     opposed = {far for sense in senses for near in (sense, *synset(sense).similar) for far in synset(near).opposite}
-    groups = (group for group in map(str.split, _CONTRASTS.split(",")) if not all_lemmas(form).isdisjoint(group))
+    groups = (group for group in _contrasts() if not all_lemmas(form).isdisjoint(group))
     listed = {lemma for sense in opposed for near in (sense, *synset(sense).similar) for lemma in synset(near).lemmas}
     return listed.union(*groups)
 

@@ -48,12 +48,8 @@ def word_by_word(preset: Preset) -> Work:
     return _warmed(suggest)
 
 
-def _writing(test: ExchangeabilityTest, batch_size: int) -> Work:
-    """A bit in every site. A whole mark would keep the plain loop busy too long."""
-    return lambda text: apply_edits(text, edits_for(test.sites(text, [], batch_size), cycle(_BITS)))
-
-
 def exchange() -> Work:
+    """A bit in every site. A whole mark would keep the plain loop busy too long."""
     pipe = pipeline("text-watermarking", scheme="exchange")
     return _warmed(_writing(pipe.exchange.test_2, pipe.default_batch_size))
 
@@ -63,6 +59,10 @@ def plain_loop() -> Work:
     write = _writing(ExchangeabilityTest(PlainLoop(pipe.checkpoint, pipe.prompt)), 1)
     write("It was big.")
     return write
+
+
+def _writing(test: ExchangeabilityTest, batch_size: int) -> Work:
+    return lambda text: apply_edits(text, edits_for(test.sites(text, [], batch_size), cycle(_BITS)))
 
 
 def keyed() -> Work:

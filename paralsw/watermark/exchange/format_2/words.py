@@ -8,7 +8,7 @@ from ....resources import DATA
 from ..chunks import pinned_lines
 
 WORDS_FILE = DATA / "exchange-2-words.tsv.gz"
-WORDS_SHA256 = "a9965d7b41deda7ce904edc5ed0f0320d18b76d95ddb0332dbc4b986ad60b1a2"
+WORDS_SHA256 = "93b0eb4165a45f73d9a2e3e37b8ba24f417727642451bc764fd5d514d6acc27c"
 
 _STEM_LETTERS = 6
 _REVERSING_PREFIX = re.compile("un|in|im|il|ir|dis|non|mis|de|re")
