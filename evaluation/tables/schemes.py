@@ -33,7 +33,8 @@ _EDITS_READ, _UNTOUCHED_READ = 25, 5  # of each corpus and scheme, at most
 
 
 def report_payload(samples: Sequence[Sample], data: Path) -> None:
-    rows, counts = [], []
+    rows: list[list[Any]] = []
+    counts = []
     for sample in samples:
         whole, words = load_corpus(sample.corpus, "test", data), len(sample.text.split())
         quoted = sum(len(whole[start:end].split()) for start, end in quoted_spans(whole)) / len(whole.split())

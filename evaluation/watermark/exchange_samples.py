@@ -100,7 +100,7 @@ def read_samples(corpora: Sequence[str], arguments: argparse.Namespace) -> list[
     found = run(baseline_sites, [sample.text[start:end] for sample, start, end in drawn])
     for (sample, start, end), edits in zip(drawn, found, strict=True):
         sample.baseline[start, end] = [
-            {**own, "start": start + own["start"], "end": start + own["end"]} for own in edits
+            Edit(start=start + own["start"], end=start + own["end"], old=own["old"], new=own["new"]) for own in edits
         ]
     return samples
 
