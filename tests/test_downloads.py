@@ -113,9 +113,7 @@ def test_a_cached_commit_asks_the_hub_for_nothing(hub, tiny):
 
 
 def test_a_task_fetches_only_the_models_that_it_runs(hub, tiny, tmp_path):
-    """The Hub here has the default models in miniature, and of the paraphraser's base only the config."""
-    base = Path(tiny("t5")) / "config.json"
-    hub.commits[COMMIT] = {"config.json": base.read_bytes()}
+    """The Hub here has the default models in miniature, but not the paraphraser's base."""
     families = {"fluency": "gpt2", "entailment": "nli"}
     pinned = {defaults.SEARCH_MODELS[role]: family for role, family in families.items()}
     for (name, commit), family in {defaults.GATE_MODEL: "roberta", **pinned}.items():
@@ -127,7 +125,7 @@ from tests.tiny_models import PASSAGE
 
 fast, mark = pipeline("lexical-substitution", preset="fast"), pipeline("text-watermarking")
 search, key = pipeline("paraphrase-search", rules="substituter"), paralsw.Key(bytes(32))
-assert pickle.loads(pickle.dumps(fast))("A big dog.", target="big") and mark.substituter("A big dog.")
+assert pickle.loads(pickle.dumps(fast))("A big dog.", target="big")
 assert mark.capacity(PASSAGE)["words"] and "gate" in vars(mark) and not paralsw.detect(PASSAGE, key).detected
 search("The road is big.", evaluations=2)
 print(fast, mark, search, fast.dtype)
@@ -136,7 +134,7 @@ assert not any(pipe.checkpoint.is_loaded for pipe in (fast, mark, search)) and "
     environment = {**os.environ, **hub.environment(tmp_path)}
     done = subprocess.run([sys.executable, "-c", code], env=environment, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert [path.name for path in tmp_path.glob("hub/*flan-t5*/snapshots/*/*")] == ["config.json"]
+    assert not list(tmp_path.glob("hub/*flan-t5*"))
 
 
 @pytest.mark.real_models
