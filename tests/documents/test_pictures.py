@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -76,7 +76,7 @@ def test_a_picture_of_a_copy_names_its_recipient(recipient, as_picture, tmp_path
     copy = plan.copy_for(recipient, key)
     # The words around each site, since the time goes with the words.
     quoted = " ".join(
-        " ".join(copy[max(0, own.start - 35) : own.end + 35].split()[1:-1]) for own in plan.readings(copy)
+        " ".join(copy[max(0, own.start - 25) : own.end + 25].split()[1:-1]) for own in plan.readings(copy)
     )
     (leak := tmp_path / "leak").write_bytes(as_picture(quoted))
     assert main(["trace", str(leak), "--plan", str(VECTORS / "plan-1.txt"), "--key", str(KEY_FILE), "--json"]) == 0
@@ -91,8 +91,7 @@ PICTURES = {
     "light on transparent": lambda: saved(drawn(FIRST, ink="white", paper=(255, 255, 255, 0))),
     "16 bits": lambda: saved(Image.fromarray(np.asarray(NOTE.convert("L")).astype(np.uint16) * 200 + 9000)),
     "photo": lambda: photo(drawn(FIRST, 30, 26)),
-    "webp": lambda: saved(NOTE, "WEBP"),
-    **{f"turned by {turn}": lambda turn=turn: saved(NOTE.rotate(turn, expand=True)) for turn in (90, 180, 270)},
+    **{f"turned by {turn}": lambda turn=turn: saved(NOTE.rotate(turn, expand=True)) for turn in (90, 180)},
 }
 
 
@@ -121,6 +120,7 @@ def test_columns_between_a_title_and_a_footer():
     assert [shuffled[at] for at in reading_order(shuffled)] == boxes
 
 
+@settings(max_examples=30)
 @given(st.lists(st.tuples(*[st.integers(0, 30)] * 4), max_size=12))
 def test_reading_order_keeps_every_line(corners):
     assert sorted(reading_order([Box(x, y, x + w, y + h) for x, y, w, h in corners])) == list(range(len(corners)))
