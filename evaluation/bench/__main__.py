@@ -1,4 +1,4 @@
-"""Time each path beside its baseline. All read the same text, and the slower ones only its opening."""
+"""Time each path beside its baseline. The slower systems read only the opening of a text."""
 
 import argparse
 import re
@@ -9,44 +9,70 @@ import torch
 from tqdm import tqdm
 
 from ..arguments import data_arguments
-from ..corpora import NOVELS, load_corpus
+from ..corpora import NOVELS, intent_rows, load_corpus, workplace_documents
 from ..reporting import print_table
-from ..systems import named
+from ..running import sample
+from ..systems import named, request
 from . import systems
-from .meter import CLOCKS, Measurement, System, measure, multiply_rate
+from .meter import Measurement, Run, measure
 
-# A name, the system, its text, and whether it is ours.
-Run = tuple[str, System, str, bool]
-SECTIONS = ("substitution", "exchange", "keyed", "novel")
+SECTIONS = ("target", "page", "cold", "editing", "exchange", "keyed", "novel")
+# Each title, with the system whose time for a word is divided by the other's.
+RATIOS = (
+    ("One target with fast, in times fill-mask's time", "fast, one target", "fill-mask"),
+    ("One target with default, in times fill-mask's time", "default, one target", "fill-mask"),
+    ("A page with fast, in times ConCat's speed", "ConCat", "fast"),
+    ("A cold command with fast, in times a cold fill-mask script's time", "fast, cold", "fill-mask, cold"),
+    ("Suggesting edits, in plain passes", "editor", "plain pass, workplace"),
+    ("Exchange embedding, in times the plain loop's speed", "plain loop", "exchange"),
+    ("Keyed embedding, in times BERT-NLW's speed", "BERT-NLW", "keyed"),
+    ("Keyed embedding of a tenth of the novel, in plain passes", "keyed", "plain pass"),
+    ("Keyed embedding of the novel, in plain passes", "keyed, novel", "plain pass"),
+)
 
 
 def opening(text: str, words: int) -> str:
     return text[: [word.end() for word in re.finditer(r"\S+", text)][:words][-1]]
 
 
-def runs(arguments: argparse.Namespace) -> Iterator[Run]:
+def groups(arguments: argparse.Namespace) -> Iterator[dict[str, Run]]:
+    """The systems that take turns with each other."""
     # The half that nothing was fitted on comes first.
     whole = "\n\n".join(load_corpus(arguments.novel, part, arguments.data) for part in ("test", "fit"))
     whole = opening(whole, arguments.novel_words or len(whole))
     # Every tenth paragraph has the novel's own density of sites, which its first tenth need not have.
     tenth, sections = "\n\n".join(whole.split("\n\n")[::10]), arguments.sections
-    if "substitution" in sections:
-        page = opening(tenth, arguments.page_words)
-        yield "ConCat", partial(systems.word_by_word, named("ConCat")), page, False
-        yield "fast", partial(systems.all_words, named("fast")), page, True
-        if arguments.default_words:
-            text = opening(tenth, arguments.default_words)
-            yield "default", partial(systems.all_words, named("default")), text, True
+    if "target" in sections:
+        items = [request(item, gold_pos=False) for item in sample("ls07", "test", arguments.data, arguments.targets)]
+        presets = {f"{name}, one target": partial(systems.one_target, named(name)) for name in ("fast", "default")}
+        yield {name: Run(system, items) for name, system in {"fill-mask": systems.fill_mask, **presets}.items()}
+    if "page" in sections:
+        page = [opening(tenth, arguments.page_words)]
+        yield {
+            "ConCat": Run(partial(systems.word_by_word, named("ConCat")), page),
+            "fast": Run(partial(systems.all_words, named("fast")), page),
+            "default": Run(partial(systems.all_words, named("default")), [opening(tenth, arguments.default_words)]),
+        }
+    if "cold" in sections:
+        starts = [{"text": "She is a bright student.", "start": 9, "end": 15}] * arguments.starts
+        yield {"fill-mask, cold": Run(systems.cold_fill_mask, starts), "fast, cold": Run(systems.cold_command, starts)}
+    if "editing" in sections:
+        texts = [opening(text, 100) for text in workplace_documents("test", arguments.data)[: arguments.documents]]
+        rows = intent_rows("snips", "test", arguments.data)
+        yield {
+            "plain pass, workplace": Run(systems.plain_pass, texts),
+            "editor": Run(systems.editor, texts),
+            "augmentation": Run(systems.augmentation, [rows[:: len(rows) // arguments.rows][: arguments.rows]]),
+        }
     if "exchange" in sections:
-        yield "plain loop", systems.plain_loop, opening(tenth, arguments.exchange_words), False
-        yield "exchange", systems.exchange, opening(tenth, arguments.exchange_words), True
-    if "keyed" in sections:
-        yield "BERT-NLW", systems.bert_nlw, opening(tenth, arguments.bert_nlw_words), False
+        text = [opening(tenth, arguments.exchange_words)]
+        yield {"plain loop": Run(systems.plain_loop, text), "exchange": Run(systems.exchange, text)}
     if "keyed" in sections or "novel" in sections:
-        yield "plain pass", systems.plain_pass, opening(tenth, arguments.pass_words), False
-        yield "keyed", systems.keyed, tenth, True
-    if "novel" in sections:
-        yield "keyed, novel", systems.keyed, whole, True
+        yield {
+            "BERT-NLW": Run(systems.bert_nlw, [opening(tenth, arguments.bert_nlw_words)]),
+            "plain pass": Run(systems.plain_pass, [opening(tenth, arguments.pass_words)]),
+            "keyed": Run(systems.keyed, [tenth]),
+        } | ({"keyed, novel": Run(systems.keyed, [whole])} if "novel" in sections else {})
 
 
 def check_outputs(found: dict[str, Measurement]) -> None:
@@ -55,62 +81,47 @@ def check_outputs(found: dict[str, Measurement]) -> None:
             raise SystemExit(f"{ours} and {theirs} did not do the same work, so their times cannot be compared.")
 
 
-def system_rows(found: dict[str, Measurement], rate: float) -> Iterator[list[object]]:
+def system_rows(found: dict[str, Measurement]) -> Iterator[list[object]]:
     for name, own in found.items():
-        targets = f"{len(own.output) / own.seconds:.1f}" if isinstance(own.output, list) else ""
-        speed = [f"{own.words:,}", f"{own.seconds:.1f}", f"{own.words_per_second:.1f}", targets]
-        shares = [own.arithmetic_seconds / own.seconds, own.operations / rate / own.seconds]
-        cost = [f"{own.start_up:.0f}", f"{own.peak_gigabytes:.1f}"]
-        yield [name, *speed, *cost, *(f"{share:.0%}" if share else "" for share in shares)]
-    if plain := found.get("plain pass"):
-        seconds = plain.output / rate
-        yield ["limit of one pass", f"{plain.words:,}", f"{seconds:.1f}", f"{plain.words / seconds:.1f}", *[""] * 5]
+        times = (own.seconds, own.cpu_seconds, own.words / own.cpu_seconds, own.start_up, own.peak_gigabytes)
+        share = f"{own.arithmetic_seconds / own.cpu_seconds:.0%}" if own.arithmetic_seconds else ""
+        yield [name, f"{own.words:,}", *(f"{value:.1f}" for value in times), share]
 
 
 def ratio_rows(found: dict[str, Measurement]) -> Iterator[list[str]]:
-    for title, faster, slower in (
-        ("Exchange embedding, times the plain loop's speed", "exchange", "plain loop"),
-        ("Keyed embedding, times BERT-NLW's speed", "keyed", "BERT-NLW"),
-        ("Keyed embedding of a tenth, times a plain pass's time", "plain pass", "keyed"),
-        ("Keyed embedding of the novel, times a plain pass's time", "plain pass", "keyed, novel"),
-        ("All words of a page with fast, times ConCat's speed", "fast", "ConCat"),
-    ):
-        if faster in found and slower in found:
-            yield [title, f"{found[faster].words_per_second / found[slower].words_per_second:.1f}"]
-    if ours := [own for own in found.values() if own.operations]:
-        together = sum(own.arithmetic_seconds for own in ours) / sum(own.seconds for own in ours)
-        least = min(own.arithmetic_seconds / own.seconds for own in ours)
-        yield ["Time inside model arithmetic, all our paths", f"{together:.0%}"]
-        yield ["Time inside model arithmetic, the least of them", f"{least:.0%}"]
-    if novel := found.get("keyed, novel"):
-        growth = 10 * found["keyed"].words_per_second / novel.words_per_second
-        yield ["Peak GB to mark the novel and read it back", f"{novel.peak_gigabytes:.1f}"]
-        yield ["Ten times the text, times as long", f"{growth:.1f}"]
+    for title, *names in RATIOS:
+        if found.keys() >= set(names):
+            one, other = (found[name] for name in names)
+            ratios = (one.seconds / other.seconds, one.cpu_seconds / other.cpu_seconds)
+            yield [title, *(f"{ratio * other.words / one.words:.2f}" for ratio in ratios)]
 
 
 def main() -> None:
     parser = data_arguments(__doc__)
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
     parser.add_argument("--novel", choices=NOVELS, default="wuthering_heights")
-    parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu suits one thread on a busy machine")
-    for name, default, system in (
-        ("page", 300, "fast and ConCat"),
-        ("default", 50, "the default preset; 0 leaves it out"),
-        ("exchange", 120, "the exchange scheme and its plain loop"),
-        ("bert-nlw", 80, "BERT-NLW"),
-        ("pass", 4000, "the plain pass"),
-        ("novel", 0, "the novel; 0 is all of it"),
+    parser.add_argument("--arithmetic", action="store_true", help="count the time inside models, which slows them")
+    for name, default, meaning in (
+        ("targets", 40, "LS07 items, asked for one at a time"),
+        ("starts", 3, "cold starts of each command"),
+        ("documents", 3, "workplace texts, of which the editor reads 100 words each"),
+        ("rows", 8, "SNIPS requests to augment"),
+        ("page-words", 300, "for fast and ConCat"),
+        ("default-words", 50, "for the default preset"),
+        ("exchange-words", 120, "for the exchange scheme and its plain loop"),
+        ("bert-nlw-words", 80, "for BERT-NLW"),
+        ("pass-words", 4000, "for the plain pass"),
+        ("novel-words", 0, "of the novel; 0 is all of it"),
     ):
-        parser.add_argument(f"--{name}-words", type=int, default=default, help=f"for {system}")
+        parser.add_argument(f"--{name}", type=int, default=default, help=meaning)
     arguments = parser.parse_args()
-    rate, found = multiply_rate(arguments.clock), {}
-    for name, system, text, ours in tqdm(list(runs(arguments)), "Systems"):
-        found[name] = measure(system, text, arguments.clock, metered=ours)
+    found: dict[str, Measurement] = {}
+    for runs in tqdm(list(groups(arguments)), "Sections"):
+        found |= measure(runs, arguments.arithmetic)
     check_outputs(found)
-    setting = f"threads: {torch.get_num_threads()}, {arguments.clock} time, {rate / 1e9:.0f} GFLOPS at best"
-    header = ["System", "Words", "Seconds", "Words/s", "Targets/s", "Start-up, s", "Peak GB", "Arithmetic", "Of limit"]
-    print_table(f"{arguments.novel} ({setting})", header, system_rows(found, rate))
-    print_table("Side by side", ["Measure", "Measured"], ratio_rows(found))
+    header = ["System", "Words", "Wall s", "CPU s", "Words a CPU second", "Start-up, s", "Peak GB", "Arithmetic"]
+    print_table(f"Threads: {torch.get_num_threads()}", header, system_rows(found))
+    print_table("Side by side", ["Measure", "By wall time", "By CPU time"], ratio_rows(found))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,11 @@
-"""What is timed. Each function loads a system, warms it up on other text, and returns its work on a text."""
+"""What is timed. Each function loads a system, warms it up on other text, and returns its work on an input."""
 
+import compileall
+import subprocess
+import sys
 from collections.abc import Callable
 from itertools import cycle
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -18,15 +22,51 @@ from paralsw.watermark.exchange.sites import edits_for
 from ..watermark.damage import split_sentences
 from .plain_loop import PlainLoop
 
-Work = Callable[[str], Any]
+Work = Callable[[Any], Any]
 _WARM_UP = "The firm will begin a large project, although nearly everyone wants to buy something else."
+_WARM_UP_TARGET = {"text": _WARM_UP, "start": 14, "end": 19}
+_FILL_MASK_SCRIPT = """
+import sys
+from transformers import pipeline
+print(pipeline("fill-mask", sys.argv[1], revision=sys.argv[2], local_files_only=True, top_k=10)(sys.argv[3]))
+"""
 _BITS = "0110"
 _KEY, _ID = bytes(32), 42
 
 
-def _warmed(work: Work) -> Work:
-    work(_WARM_UP)
+def _warmed(work: Work, given: Any = _WARM_UP) -> Work:
+    work(given)
     return work
+
+
+def _masked(item: dict[str, Any]) -> str:
+    return item["text"][: item["start"]] + "<mask>" + item["text"][item["end"] :]
+
+
+def fill_mask() -> Work:
+    """Ten words for a gap, from transformers' own pipeline on roberta-base."""
+    pipe = pipeline("fill-mask", GATE_MODEL[0], revision=GATE_MODEL[1], top_k=10)
+    return _warmed(lambda item: pipe(_masked(item)), _WARM_UP_TARGET)
+
+
+def one_target(preset: Preset) -> Work:
+    return _warmed(pipeline("lexical-substitution", preset=preset), _WARM_UP_TARGET)
+
+
+def _python(*arguments: str) -> str:
+    return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True).stdout
+
+
+def cold_fill_mask() -> Work:
+    """The shortest script for one gap. Like our command, it does not wait for the Hub."""
+    pipeline("fill-mask", GATE_MODEL[0], revision=GATE_MODEL[1])  # a download is no part of a start
+    return lambda item: _python("-c", _FILL_MASK_SCRIPT, *GATE_MODEL, _masked(item))
+
+
+def cold_command() -> Work:
+    compileall.compile_dir(Path(paralsw.__file__).parent, quiet=1)  # as an installer does
+    command = ("-m", "paralsw", "substitute", "--preset", "fast")
+    return lambda item: _python(*command, item["text"], "--target", item["text"][item["start"] : item["end"]])
 
 
 def all_words(preset: Preset) -> Work:
@@ -36,8 +76,8 @@ def all_words(preset: Preset) -> Work:
 
 
 def word_by_word(preset: Preset) -> Work:
-    """The same, with a call for each word."""
-    pipe = pipeline("lexical-substitution", preset=preset)
+    """The same, with a call for each word and the model's own linear layers."""
+    pipe = pipeline("lexical-substitution", preset=preset, pack_weights=False)
 
     def suggest(text: str) -> list[int]:
         targets = [target for target, _ in pipe.preprocess(text).targets]
@@ -46,6 +86,15 @@ def word_by_word(preset: Preset) -> Work:
         return [target.start for target in targets]
 
     return _warmed(suggest)
+
+
+def editor() -> Work:
+    return _warmed(pipeline("edit-suggestion"))
+
+
+def augmentation() -> Work:
+    """Four variants of each of a list of rows."""
+    return _warmed(pipeline("text-augmentation"), "Please book a large table.")
 
 
 def exchange() -> Work:
@@ -89,17 +138,15 @@ def bert_nlw() -> Work:
 
 
 def plain_pass() -> Work:
-    """roberta-base without its head, over sentences in batches of like length. The output is their operations."""
+    """roberta-base without its head, over sentences in batches of like length."""
     name, revision = GATE_MODEL
     model = AutoModel.from_pretrained(name, revision=revision, add_pooling_layer=False)
     tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
-    weights = sum(layer.weight.numel() for layer in model.modules() if isinstance(layer, torch.nn.Linear))
 
     @torch.inference_mode()
-    def read(text: str) -> int:
+    def read(text: str) -> None:
         rows = tokenizer(split_sentences(text), truncation=True).input_ids
         for group in similar_lengths(list(map(len, rows)), max_padding=40):
             model(**tokenizer.pad({"input_ids": [rows[number] for number in group]}, return_tensors="pt"))
-        return 2 * weights * sum(map(len, rows))
 
     return _warmed(read)

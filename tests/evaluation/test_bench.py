@@ -1,20 +1,21 @@
-import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 import pytest
 import torch
 from transformers import pipeline
 
-from evaluation.bench import systems
+from evaluation.bench import meter, systems
 from evaluation.bench.__main__ import check_outputs, ratio_rows
-from evaluation.bench.meter import ArithmeticMeter, Measurement
+from evaluation.bench.meter import ArithmeticMeter, Measurement, Run
 from evaluation.bench.plain_loop import PlainLoop
 from paralsw.watermark.exchange.format_2.exchangeability import ExchangeabilityTest
 
 
-def measured(words, seconds, output=None):
-    return Measurement(words, seconds, 0, 1.5, output, 0, 0)
+def measured(words, seconds, output=None, cpu_seconds=None):
+    return Measurement(words, seconds, output=output, cpu_seconds=cpu_seconds or seconds)
 
 
 def test_the_plain_loop_finds_the_sites_that_the_scheme_finds(tiny, open_thresholds, passage):
@@ -31,14 +32,24 @@ def test_different_outputs_are_not_compared():
 
 
 def test_ratios_compare_rates():
-    found = {"BERT-NLW": measured(10, 5), "keyed": measured(1000, 10), "keyed, novel": measured(10_000, 125)}
-    assert [row[1] for row in ratio_rows(found)] == ["50.0", "1.5", "12.5"]
+    found = {"BERT-NLW": measured(10, 5), "keyed": measured(1000, 10, cpu_seconds=20), "fast": measured(1, 1)}
+    assert [row[1:] for row in ratio_rows(found)] == [["50.00", "25.00"]]
 
 
-def test_the_meter_counts_linear_layers():
-    with ArithmeticMeter(time.perf_counter) as meter:
-        torch.nn.Linear(3, 5)(torch.ones(7, 3))
-    assert meter.operations == 2 * 7 * 3 * 5
+def test_the_meter_counts_arithmetic_only():
+    with ArithmeticMeter(count().__next__) as counted:
+        torch.nn.Linear(3, 5)(torch.ones(7, 3)).sort()
+    assert counted.seconds == 1
+
+
+def test_systems_take_turns_and_their_words_add_up(monkeypatch):
+    monkeypatch.setattr(meter, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+    monkeypatch.setattr(meter, "_load", lambda system: None)
+    given = []
+    monkeypatch.setattr(meter, "_work", given.append, raising=False)
+    found = meter.measure({"one": Run(None, ["a b", {"text": "c"}]), "other": Run(None, [["d e", "f g"]])})
+    assert given == ["a b", ["d e", "f g"], {"text": "c"}]
+    assert (found["one"].words, found["other"].words) == (3, 4)
 
 
 def test_word_by_word_times_the_same_words_as_one_call(tiny, tiny_preset, monkeypatch):
