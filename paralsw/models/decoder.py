@@ -106,13 +106,16 @@ class PrefixDecoder:
     ) -> list[list[list[int]]]:
         """For each prefix, `top_k` greedy continuations of at most `steps` tokens with different first tokens."""
         ids = [prefix.ids for prefix in prefixes]
-        shared = min(map(len, ids))
-        starts = torch.tensor([row[:shared] for row in ids], device=self.model.device).repeat_interleave(top_k, 0)
+        # The prefix's own pass has ranked the first tokens, which saves a step.
+        ranked = (prefix.next_log_probs.masked_fill(~allowed, -torch.inf).topk(top_k).indices for prefix in prefixes)
+        forced = [[*own, token] for own, tokens in zip(ids, ranked, strict=True) for token in tokens.tolist()]
+        shared = min(map(len, forced))
+        starts = torch.tensor([row[:shared] for row in forced], device=self.model.device)
         # An end token forced at the length limit must not pass for the end of a word.
         spare = self.model.generation_config.forced_eos_token_id is not None
         settings = GenerationConfig(
             **_PLAIN_GREEDY,
-            max_length=max(map(len, ids)) + steps + spare,
+            max_length=max(map(len, ids)) + max(steps, 2) + spare,
             decoder_start_token_id=self.start_token,
             eos_token_id=self.end_token,
             pad_token_id=self.pad_token,
@@ -124,7 +127,7 @@ class PrefixDecoder:
                 # Without it, generate() takes all of `starts` for new tokens that follow the cached ones.
                 decoder_attention_mask=torch.ones_like(starts),
                 generation_config=settings,
-                logits_processor=[PrefixBranchingLogitsProcessor([row[1:] for row in ids], top_k, allowed)],
+                logits_processor=[PrefixBranchingLogitsProcessor([row[1:] for row in forced], top_k=1)],
                 stopping_criteria=[stop],
             )
         rows = sequences.view(len(ids), top_k, -1)
