@@ -1,6 +1,7 @@
 """Fit the rankers of the `default` and `fast` presets, and write them into the package.
 
-They are fitted on CoInCo's fitting split and on the LS07 trial items, then calibrated on SWORDS dev.
+They are fitted on CoInCo's fitting split and on the LS07 trial items, then calibrated on SWORDS dev. A stage
+with a margin gets an estimate of the last ranker, which is fitted on the sentences of SWORDS dev without their labels.
 """
 
 import argparse
@@ -16,14 +17,15 @@ from evaluation.reporting import COLUMNS, generation_cells, print_table
 from evaluation.running import parallel_map, sample, substitution_arguments
 from evaluation.systems import answers_of, suggest
 from paralsw.files.outputs import write_atomically
-from paralsw.substitution.presets import PRESET_FOLDER, load_preset
+from paralsw.substitution.presets import PRESET_FOLDER, load_preset, without_estimates
 from paralsw.substitution.rankers import FittedRanker
 
 from .make_pairs import teaches_paraphraser
 from .ranker_examples import Example, by_document, make_examples
-from .ranker_fitting import fit_ranker
+from .ranker_fitting import fit_estimate, fit_ranker
 
 FOLDS = 5
+_ESTIMATE_ITEMS = 80  # each has 14 finalists
 
 
 class Recipe(NamedTuple):
@@ -62,7 +64,7 @@ def report_cross_validation(name: str, examples: list[Example]) -> None:
 def calibrate(name: str, ranker: FittedRanker, arguments: argparse.Namespace) -> None:
     """Set the calibration of `ranker`, which has to be in the package already, uncalibrated."""
     items = sample("swords", "dev", arguments.data)
-    system = partial(suggest, load_preset(name), cache_file=arguments.cache)
+    system = partial(suggest, without_estimates(load_preset(name)), cache_file=arguments.cache)
     _, scores, accepted, votes = labelled_scores(
         answers_of({name: system}, items, arguments.jobs, "SWORDS")[name], items
     )
@@ -77,7 +79,7 @@ def fit_preset(name: str, arguments: argparse.Namespace) -> None:
         items = [item for item in items if not teaches_paraphraser(item)]
     coinco = by_document(items[: arguments.coinco_items or recipe.coinco_items])
     ranker = None
-    for stage in load_preset(name)["stages"]:
+    for stage in without_estimates(load_preset(name))["stages"]:
         work = partial(make_examples, preset_name=name, screen=ranker, data=arguments.data, cache_file=arguments.cache)
         batches = ls07 + (coinco if ranker else coinco[:: recipe.screen_step])
         examples = [one for batch in parallel_map(work, batches, arguments.jobs, stage["ranker"]) for one in batch]
@@ -89,13 +91,27 @@ def fit_preset(name: str, arguments: argparse.Namespace) -> None:
     write_atomically(PRESET_FOLDER / stage["ranker"], ranker.to_bytes())
 
 
+def fit_estimates(name: str, arguments: argparse.Namespace) -> None:
+    stages = load_preset(name)["stages"]
+    screen, last = (FittedRanker.load(PRESET_FOLDER / stage["ranker"]) for stage in (stages[0], stages[-1]))
+    for number, stage in enumerate(stages):
+        if "margin" in stage:
+            items = sample("swords", "dev", arguments.data, _ESTIMATE_ITEMS)
+            examples = make_examples(items, name, screen, arguments.data, arguments.cache)
+            costly = [part for later in stages[number + 1 :] for part in later["scorers"]]
+            write_atomically(PRESET_FOLDER / stage["ranker"], fit_estimate(last, examples, costly).to_bytes())
+
+
 def main() -> None:
     parser = substitution_arguments(__doc__)
     parser.add_argument("--presets", nargs="+", choices=RECIPES, default=list(RECIPES))
     parser.add_argument("--coinco-items", type=int, help="in place of the number that each preset ships with")
+    parser.add_argument("--estimates-only", action="store_true", help="keep the screens and the last rankers")
     arguments = parser.parse_args()
     for name in arguments.presets:
-        fit_preset(name, arguments)
+        if not arguments.estimates_only:
+            fit_preset(name, arguments)
+        fit_estimates(name, arguments)
 
 
 if __name__ == "__main__":

@@ -88,7 +88,7 @@ def make_examples(
                 keep = preset["stages"][0]["keep"]
                 extra = min(_SCREENED_OUT, len(order[keep:])) if in_table else 0
                 pool.keep(np.array(order[:keep] + random.Random(item["id"]).sample(order[keep:], extra)))
-    features = _features(substituter, preset["stages"][: 2 if screen else 1])
+    features = _features(substituter, preset["stages"][: None if screen else 1])
     substituter.compute_features(pools, features)
     return [
         Example(

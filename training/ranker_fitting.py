@@ -1,6 +1,7 @@
 """Fit a ranker's networks."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
@@ -14,6 +15,7 @@ _LEARNING_RATE, _WEIGHT_DECAY = 4e-3, 2.0
 _SHARPNESS = 1.5  # an answer's weight is its count to this power
 _POINTWISE_WEIGHT = 0.2
 _MEMBERS_WITHOUT_HABITS = 4
+_RIDGE = 50.0
 
 
 def fit_ranker(examples: Sequence[Example], epochs: int = 6) -> FittedRanker:
@@ -42,6 +44,31 @@ def fit_ranker(examples: Sequence[Example], epochs: int = 6) -> FittedRanker:
             optimiser.step()
             schedule.step()
     return ranker.eval()
+
+
+@torch.no_grad()
+def fit_estimate(ranker: FittedRanker, examples: Sequence[Example], costly: Sequence[str]) -> FittedRanker:
+    """`ranker` without the features of the `costly` parts. It needs no labels.
+
+    A ridge regression predicts those features from the others, and is folded into the networks' first layer.
+    """
+    rows = [torch.tensor(one.values[:, list(map(one.features.index, ranker.features))]) for one in examples]
+    values = ranker.standardised(torch.cat(rows)).double()
+    known = torch.tensor([feature.partition(".")[0] not in costly for feature in ranker.features])
+    centre = values.mean(0)
+    given = (values - centre)[:, known]
+    slopes = torch.linalg.solve(given.T @ given + _RIDGE * torch.eye(given.shape[1]), given.T @ values[:, ~known])
+    intercepts = centre[~known] - centre[known] @ slopes
+    first, state = ranker.weights[0] * ranker.visible.mT, ranker.state_dict()
+    estimate = FittedRanker(list(compress(ranker.features, known)), len(first), first.shape[2])
+    folded = {
+        "weights.0": first[:, known] + slopes.float() @ first[:, ~known],
+        "biases.0": state["biases.0"] + intercepts.float()[None] @ first[:, ~known],
+    }
+    estimate.load_state_dict(
+        {**state, **folded, "mean": ranker.mean[known], "scale": ranker.scale[known], "visible": estimate.visible}
+    )
+    return estimate.eval()
 
 
 def _loss(ranker: FittedRanker, rows: list[torch.Tensor], counts: list[torch.Tensor]) -> torch.Tensor:

@@ -52,7 +52,7 @@ class ArithmeticMeter(TorchFunctionMode):
     def __torch_function__(self, func: Callable, types: Any, args: tuple = (), kwargs: dict | None = None) -> Any:
         start = self.clock()
         result = func(*args, **kwargs or {})
-        self.seconds += (self.clock() - start) * (func.__name__ in _ARITHMETIC)
+        self.seconds += (self.clock() - start) * (func.__name__.partition(".")[0] in _ARITHMETIC)
         return result
 
 

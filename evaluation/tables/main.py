@@ -12,7 +12,6 @@ from ..running import Item, load_pipeline, peak_gigabytes, sample, substitution_
 from ..systems import answers_of, named, rank, request, suggest
 
 QUICK_SYSTEMS = ("default", "fast", "paraphraser", "ConCat")
-BASELINE = "fast"
 SLOW_SYSTEM = "paper"
 _WARM_UP = 4
 
@@ -52,11 +51,11 @@ def report_accuracy(benchmark: str, items: list[Item], arguments: argparse.Names
     inferred = answers(suggest, ["default"] if arguments.inferred_pos else [], len(items), gold_pos=False)
     rows = []
     for name, own in (guesses | {f"{name}, inferred POS": own for name, own in inferred.items()}).items():
-        scored, baseline = items[: len(own)], guesses.get(BASELINE, [])[: len(own)]
+        scored, baseline = items[: len(own)], guesses.get(arguments.baseline, [])[: len(own)]
         gap = gap_cell(rankings[name], items[: arguments.gap_items]) if name in rankings else ""
-        gain = p_at_1_gain(own, baseline, scored) if baseline and name != BASELINE else ""
+        gain = p_at_1_gain(own, baseline, scored) if baseline and name != arguments.baseline else ""
         rows.append([name, len(own), *generation_cells(own, scored), gap, gain])
-    header = ["System", "Items", *COLUMNS.values(), "GAP", f"P@1 over {BASELINE}"]
+    header = ["System", "Items", *COLUMNS.values(), "GAP", f"P@1 over {arguments.baseline}"]
     print_table(f"{benchmark} test (GAP on at most the first {arguments.gap_items} items)", header, rows)
 
 
@@ -66,6 +65,7 @@ def main() -> None:
     parser.add_argument("--ls07-items", type=int, help="all of them by default")
     parser.add_argument("--coinco-items", type=int, default=2000)
     parser.add_argument("--systems", nargs="+", default=[*QUICK_SYSTEMS, SLOW_SYSTEM])
+    parser.add_argument("--baseline", default="fast", help="the system that the others' P@1 is paired with")
     parser.add_argument("--ranked", nargs="*", default=["default"], help="the systems that get a GAP")
     parser.add_argument("--inferred-pos", action="store_true", help="also run default without the part of speech")
     parser.add_argument("--slow-items", type=int, default=500, help="items of each benchmark for paper")

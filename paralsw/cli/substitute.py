@@ -18,7 +18,7 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("--top-k", type=positive, default=10, metavar="N", help="default: 10")
     parser.add_argument("--threshold", type=float, metavar="SCORE", help="leave out substitutes that score less")
     parser.add_argument("--goal", choices=["any", "plain"], help="plain: short and common substitutes first")
-    parser.add_argument("--preset", choices=["default", "fast", "paper", "paraphraser"])
+    parser.add_argument("--preset", choices=["default", "fast", "paper", "paraphraser", "thorough"])
     parser.add_argument("--phrases", action="store_true", help="let the paraphraser propose phrases too (slower)")
     jobs.add_text_input(parser, {name: f"{name}_column" for name in ("target", "start", "end", "pos")})
 

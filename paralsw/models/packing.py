@@ -42,7 +42,8 @@ def _suits(rows: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None =
 
 
 def _linear(rows: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
-    state = (weight.data_ptr(), weight._version)  # training changes weights in place
+    # Training changes weights in place, and merging an adapter does so without a new version.
+    state = (weight.data_ptr(), weight._version, weight[0].sum().item())
     packed_state, packed = _PACKED.get(weight, (None, None))
     if packed_state != state:
         fits = max(map(abs, weight.aminmax())) <= torch.finfo(torch.float16).max
@@ -50,5 +51,5 @@ def _linear(rows: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None 
         _PACKED[weight] = state, packed
     if packed is None:
         return torch.nn.functional.linear(rows, weight, bias)
-    product = torch.ops.quantized.linear_dynamic_fp16(rows, packed)
+    product = torch.ops.quantized.linear_dynamic_fp16.default(rows, packed)
     return product if bias is None else product.add_(bias)

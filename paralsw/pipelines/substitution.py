@@ -75,7 +75,7 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
     """Suggests substitutes for a word or phrase in context, or for every content word.
 
     Args:
-        preset: "default", "fast", "paper", "paraphraser", or a dict in their form. A saved model brings its own.
+        preset: "default", "thorough", "fast", "paper", "paraphraser", or a dict like them. A saved model has its own.
         prompt: The text before the source sentence. T5 models get an instruction, others none.
         pack_weights: Whether to copy the weights into a layout that suits an x86 CPU. It slows the first call alone.
         branches, phrases, restrict, look_ahead, bartscore_model, similarity_model: Settings of the preset's parts.

@@ -23,7 +23,7 @@ from .way_back import WayBack
 Preset = dict[str, Any]
 
 PRESET_FOLDER = DATA / "presets"
-PRESET_NAMES = ("default", "fast", "paper", "paraphraser")
+PRESET_NAMES = ("default", "fast", "paper", "paraphraser", "thorough")
 PART_TYPES: dict[str, Callable[..., Any]] = {
     "paraphraser": Paraphraser,
     "prediction": Prediction,
@@ -61,7 +61,14 @@ def load_preset(preset: str | Mapping[str, Any]) -> Preset:
         return copy.deepcopy(dict(preset))
     if preset not in PRESET_NAMES:
         raise ValueError(f"Unknown preset {preset!r}; use one of {', '.join(PRESET_NAMES)}.")
+    if preset == "thorough":
+        return without_estimates(load_preset("default"))
     return json.loads((PRESET_FOLDER / f"{preset}.json").read_text(encoding="utf-8"))
+
+
+def without_estimates(preset: Preset) -> Preset:
+    """The preset with every finalist scored in full."""
+    return {**preset, "stages": [stage for stage in preset["stages"] if "margin" not in stage]}
 
 
 def set_option(preset: Preset, option: str, value: Any) -> None:
@@ -100,6 +107,7 @@ def build_substituter(preset: Preset, checkpoints: Checkpoints, find_file: Calla
         ranker: Ranker = (
             WeightedSum(stage["weights"]) if "weights" in stage else FittedRanker.load(find_file(stage["ranker"]))
         )
-        stages.append(Stage(ranker, stage.get("keep"), stage.get("keep_phrases", 0), stage.get("floors", {})))
+        limits = {name: stage[name] for name in ("keep", "keep_phrases", "floors", "margin") if name in stage}
+        stages.append(Stage(ranker, **limits))
     options = {name: preset[name] for name in ("context_words", "shared_windows", "targets_at_once") if name in preset}
     return Substituter(build_parts(preset, checkpoints), preset["proposers"], stages, **options)

@@ -43,10 +43,13 @@ class FittedRanker(torch.nn.Module):
         self.weights = torch.nn.ParameterList(torch.zeros(members, *size) for size in sizes)
         self.biases = torch.nn.ParameterList(torch.zeros(members, 1, size[1]) for size in sizes)
 
+    def standardised(self, values: torch.Tensor) -> torch.Tensor:
+        # Clamping keeps odd input, or another paraphraser's scale, near what the networks were fitted on.
+        return ((values - self.mean) / self.scale).clamp(-6, 6)
+
     def forward(self, values: torch.Tensor) -> torch.Tensor:
         """Each member's output, shape (members, rows)."""
-        # Clamping keeps odd input, or another paraphraser's scale, near what the networks were fitted on.
-        states = ((values - self.mean) / self.scale).clamp(-6, 6) * self.visible
+        states = self.standardised(values) * self.visible
         for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
             if layer:
                 states = torch.nn.functional.dropout(torch.nn.functional.silu(states), 0.15, self.training)

@@ -35,12 +35,16 @@ class Stage:
     """Rank the candidates, and pass on the best `keep` and the next best `keep_phrases` phrases.
 
     A proposal is dropped if any feature in `floors` is below its value there, whatever the ranker thinks of it.
+
+    With a `margin`, the ranker is an estimate of the last stage's. Only the candidates whose scores lie within the
+    margin of the best go on, and only if there are several. The others keep their estimates.
     """
 
     ranker: Ranker
     keep: int | None = None
     keep_phrases: int = 0
     floors: Mapping[str, float] = field(default_factory=dict)
+    margin: float | None = None
 
 
 @dataclass
@@ -53,6 +57,7 @@ class Pool:
     proposed: bool  # else the candidates are the caller's
     candidates: list[Candidate] = field(default_factory=list)
     features: dict[str, np.ndarray] = field(default_factory=dict)
+    settled: Ranking = field(default_factory=list)  # former candidates, with their last scores
 
     def variants(self) -> list[Slot]:
         return [self.slot, self.other_article] if self.other_article else [self.slot]
@@ -65,6 +70,11 @@ class Pool:
     def keep(self, rows: np.ndarray) -> None:
         self.candidates = [self.candidates[row] for row in rows]
         self.features = {name: column[rows] for name, column in self.features.items()}
+
+    def settle(self, scores: np.ndarray, first: int = 0) -> None:
+        """Give the candidates from `first` on these scores for good."""
+        self.settled += zip(self.candidates[first:], scores[first:].tolist(), strict=True)
+        self.keep(np.arange(first))
 
     def matrix(self, names: Sequence[str]) -> np.ndarray:
         return np.column_stack([self.features[name] for name in names])
@@ -98,10 +108,15 @@ class Substituter:
     def __call__(self, targets: Sequence[Target]) -> list[Ranking]:
         """Each target's candidates with their scores, best first. A caller's own candidates are all kept."""
         pools = self.collect_candidates(targets)
+        proposed = [pool for pool in pools if pool.proposed]
         for stage in self.stages[:-1]:
-            self.apply_stage([pool for pool in pools if pool.proposed], stage)
-        scores = self.apply_stage(pools, self.stages[-1])
-        return [list(zip(pool.candidates, row.tolist(), strict=True)) for pool, row in zip(pools, scores, strict=True)]
+            for pool, scores in zip(proposed, self.apply_stage(proposed, stage), strict=True):
+                if stage.margin is not None and pool.candidates:
+                    rivals = int((scores >= scores[0] - stage.margin).sum())
+                    pool.settle(scores, rivals if rivals > 1 else 0)
+        for pool, scores in zip(pools, self.apply_stage(pools, self.stages[-1]), strict=True):
+            pool.settle(scores)
+        return [sorted(pool.settled, key=lambda entry: -entry[1]) for pool in pools]
 
     def collect_candidates(self, targets: Sequence[Target]) -> list[Pool]:
         """A pool for each target, with its candidates but no features yet."""

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -16,12 +17,16 @@ from paralsw.models.encoder import Segment, encode
 from paralsw.models.packing import PackedWeights
 from paralsw.models.tokens import TokenCodec
 from paralsw.substitution import sentence_pass
+from paralsw.substitution.rankers import FittedRanker, WeightedSum
 from paralsw.substitution.sentence_pass import read_in_place, read_sentences
-from paralsw.substitution.slots import Slot
+from paralsw.substitution.slots import Slot, SlotScorer
+from paralsw.substitution.substituter import Stage, Substituter, Target
 from paralsw.text import inflection
 from paralsw.text.inflection import INFLECTED_TAGS, frequency
 from paralsw.text.windows import shared_window
 from paralsw.text.words import prose_words
+from training.ranker_examples import Example
+from training.ranker_fitting import fit_estimate
 
 
 @pytest.fixture(scope="module", params=["roberta", "bert"])
@@ -157,8 +162,8 @@ def test_word_starts_are_those_of_single_decodings(tiny, family):
 def test_packed_weights_are_the_present_ones_in_half_precision():
     layer, rows = torch.nn.Linear(512, 512), torch.randn(2, 3, 512, generator=torch.Generator().manual_seed(0)) * 9
     with torch.no_grad():
-        for _ in range(2):
-            weight = layer.weight.mul_(3).clone()
+        for changed in (layer.weight, layer.weight, layer.weight.data):
+            weight = changed.mul_(2).clone()
             with PackedWeights():
                 packed = layer(rows)
             torch.testing.assert_close(packed, rows @ weight.half().float().T + layer.bias, atol=3e-4, rtol=0)
@@ -174,3 +179,46 @@ def test_packing_leaves_training_alone():
     with PackedWeights():
         layer(torch.ones(512)).sum().backward()
     assert torch.equal(layer.weight.grad, torch.ones(512, 512))
+
+
+class Marks(SlotScorer):
+    features = ("mark",)
+
+    def __init__(self, **marks):
+        self.marks, self.asked = marks, []
+
+    def propose(self, slots):
+        return [list(self.marks) for _ in slots]
+
+    def score_slot(self, slot, options):
+        self.asked += [option.form for option in options]
+        return np.array([[self.marks[option.form]] for option in options])
+
+
+@pytest.mark.parametrize(
+    ("margin", "candidates", "asked", "expected"),
+    [
+        (0.5, None, [], {"large": 9, "huge": 8, "great": 5}),
+        (1, None, ["large", "huge"], {"huge": 7, "great": 5, "large": 4}),
+        (0.5, ("great", "large"), ["great", "large"], {"great": 6, "large": 4}),
+    ],
+)
+def test_only_close_rivals_and_the_callers_own_words_are_scored_in_full(margin, candidates, asked, expected):
+    parts = {"quick": Marks(great=5, large=9, huge=8), "full": Marks(great=6, large=4, huge=7)}
+    stages = [Stage(WeightedSum({"quick.mark": 1}), margin=margin), Stage(WeightedSum({"full.mark": 1}))]
+    (ranking,) = Substituter(parts, ["quick"], stages, 9)([Target("The big dog.", 4, 7, "ADJ", candidates)])
+    assert [(candidate.form, score) for candidate, score in ranking] == list(expected.items())
+    assert parts["full"].asked == asked
+
+
+def test_an_estimate_matches_its_ranker_where_the_costly_feature_follows_from_the_others():
+    torch.manual_seed(0)
+    ranker = FittedRanker(["a.one", "costly.two", "a.three"], members=2, width=8).eval()
+    for values in (*ranker.parameters(), ranker.mean):
+        torch.nn.init.normal_(values, std=0.5)
+    ranker.visible[0, 0, 2] = 0
+    known = torch.rand(100_000, 2).numpy() * 2
+    values = np.insert(known, 1, known @ [1, -1] + 0.5, axis=1)
+    estimate = fit_estimate(ranker, [Example({}, [], list(ranker.features), values)], ["costly"])
+    assert estimate.features == ["a.one", "a.three"]
+    assert estimate.raw(known[:50]) == pytest.approx(ranker.raw(values[:50]), abs=0.01)
