@@ -1,6 +1,7 @@
 """What is timed. Each function loads a system, warms it up on other text, and returns its work on an input."""
 
 import compileall
+import os
 import subprocess
 import sys
 from collections.abc import Callable
@@ -28,7 +29,7 @@ _WARM_UP_TARGET = {"text": _WARM_UP, "start": 14, "end": 19}
 _FILL_MASK_SCRIPT = """
 import sys
 from transformers import pipeline
-print(pipeline("fill-mask", sys.argv[1], revision=sys.argv[2], local_files_only=True, top_k=10)(sys.argv[3]))
+print(pipeline("fill-mask", sys.argv[1], revision=sys.argv[2], top_k=10)(sys.argv[3]))
 """
 _BITS = "0110"
 _KEY, _ID = bytes(32), 42
@@ -54,12 +55,13 @@ def one_target(preset: Preset) -> Work:
 
 
 def _python(*arguments: str) -> str:
-    return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True).stdout
+    offline = os.environ | {"HF_HUB_OFFLINE": "1"}  # the Hub's delay is no part of a start
+    return subprocess.run([sys.executable, *arguments], env=offline, check=True, capture_output=True, text=True).stdout
 
 
 def cold_fill_mask() -> Work:
-    """The shortest script for one gap. Like our command, it does not wait for the Hub."""
-    pipeline("fill-mask", GATE_MODEL[0], revision=GATE_MODEL[1])  # a download is no part of a start
+    """The shortest script for one gap."""
+    pipeline("fill-mask", GATE_MODEL[0], revision=GATE_MODEL[1])  # downloads it
     return lambda item: _python("-c", _FILL_MASK_SCRIPT, *GATE_MODEL, _masked(item))
 
 

@@ -98,10 +98,11 @@ def test_a_pipeline_in_a_subfolder_finds_its_own_files(tiny, tiny_preset, tmp_pa
     assert again("A big dog.", target="big") == pipe("A big dog.", target="big") != []
 
 
-def test_a_model_that_is_split_over_devices_can_plan(base, tiny, tiny_preset, monkeypatch):
-    monkeypatch.setattr("paralsw.pipelines.saved_presets.load_preset", tiny_preset)
+def test_a_model_that_is_split_over_devices_can_plan(base, tiny, monkeypatch):
+    monkeypatch.setattr("paralsw.pipelines.planning.knows_both_manners", lambda _: True)
+    monkeypatch.setattr("paralsw.pipelines.planning.ParaphraseSearchPipeline", lambda *_, device: {"device": device})
     base.hf_device_map = {"encoder": "cpu", "decoder": "cpu"}
-    assert pipeline("text-watermarking", model=base, tokenizer=tiny("t5")).substituter("A big dog.", target="big")
+    assert pipeline("text-watermarking", model=base, tokenizer=tiny("t5")).search == {"device": None}
 
 
 def test_the_hook_restricts_umt5():
