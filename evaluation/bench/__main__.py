@@ -21,6 +21,7 @@ SECTIONS = ("target", "page", "cold", "editing", "exchange", "keyed", "novel")
 RATIOS = (
     ("One target with fast, in times fill-mask's time", "fast, one target", "fill-mask"),
     ("One target with default, in times fill-mask's time", "default, one target", "fill-mask"),
+    ("One target with thorough, in times fill-mask's time", "thorough, one target", "fill-mask"),
     ("A page with fast, in times ConCat's speed", "ConCat", "fast"),
     ("A cold command with fast, in times a cold fill-mask script's time", "fast, cold", "fill-mask, cold"),
     ("Suggesting edits, in plain passes", "editor", "plain pass, workplace"),
@@ -44,8 +45,9 @@ def groups(arguments: argparse.Namespace) -> Iterator[dict[str, Run]]:
     tenth, sections = "\n\n".join(whole.split("\n\n")[::10]), arguments.sections
     if "target" in sections:
         items = [request(item, gold_pos=False) for item in sample("ls07", "test", arguments.data, arguments.targets)]
-        presets = {f"{name}, one target": partial(systems.one_target, named(name)) for name in ("fast", "default")}
-        yield {name: Run(system, items) for name, system in {"fill-mask": systems.fill_mask, **presets}.items()}
+        yield {"fill-mask": Run(systems.fill_mask, items)} | {
+            f"{name}, one target": Run(partial(systems.one_target, named(name)), items) for name in arguments.presets
+        }
     if "page" in sections:
         page = [opening(tenth, arguments.page_words)]
         yield {
@@ -100,6 +102,7 @@ def main() -> None:
     parser = data_arguments(__doc__)
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
     parser.add_argument("--novel", choices=NOVELS, default="wuthering_heights")
+    parser.add_argument("--presets", nargs="+", default=["fast", "default", "thorough"], help="for one target")
     parser.add_argument("--arithmetic", action="store_true", help="count the time inside models, which slows them")
     for name, default, meaning in (
         ("targets", 40, "LS07 items, asked for one at a time"),
