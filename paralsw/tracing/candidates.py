@@ -68,6 +68,7 @@ class Candidates:
         self.rules = EditingRules(text, protect, edit_quotations)
         self.rules.warn_of_other_languages()
         self._protected = protected_offsets(text, self.rules.protect)
+        self._finders: dict[int, Span] = {}  # for each place of a repeat, the sentence in which it was found
         repeats = defaultdict[tuple[str, ...], list[Span]](list)
         for span in find_sentences(text):
             repeats[tuple(text[slice(*span)].split())].append(span)
@@ -140,8 +141,11 @@ class Candidates:
         edits = [[e for e in c.edits[:-1] if tokens_of(e["old"] + " " + e["new"]) != ["a", "a"]] for c in changes]
         edits = [[*own, change.edits[-1]] for own, change in zip(edits, changes, strict=True)]
         numbers = words.numbers(min(own[0]["start"] for own in edits), max(own[-1]["end"] for own in edits))
+        if self._finders.get(numbers.start, sentence) != sentence:
+            return None
         start, end = words.span(numbers.start, numbers.stop)
         site = PlanSite(0, self._repeats(sentence, numbers), " ".join(words.text[start:end].split()), ())
+        self._finders |= dict.fromkeys(site.places, sentence)
         for change, own in zip(changes, edits, strict=True):
             wording = " ".join(edited_span(words.text, start, end, own).split())
             if self._can_offer(site, wording) and all(

@@ -82,8 +82,7 @@ class Plan:
     @classmethod
     def load(cls, path: str | os.PathLike) -> "Plan":
         plan = cls(read_plan(path))
-        if not plan.recipients:
-            plan.replacements = plan._use_spares()
+        plan.replacements = plan.use_spares()
         return plan
 
     def save(self, path: str | os.PathLike) -> None:
@@ -160,7 +159,7 @@ class Plan:
         if rivals := [own for own in self._used if own.number != number and not covered.isdisjoint(own.covered())]:
             raise ValueError(f"Site {number} shares words with site {rivals[0].number}: strike that one out first.")
         self._put([changed], review=None)
-        return self._use_spares()
+        return self.use_spares()
 
     def _site(self, number: int) -> PlanSite:
         if site := next((own for own in (*self._content.sites, *self._content.spares) if own.number == number), None):
@@ -173,16 +172,17 @@ class Plan:
         spares = tuple(spare for spare in content.spares if spare.number not in new)
         self._content, self._edits = replace(content, sites=tuple(sites), spares=spares, review=review), None
 
-    def _use_spares(self) -> list[PlanSite]:
-        """Bring in those that the plan would have chosen if it had had only today's sites."""
+    def use_spares(self) -> list[PlanSite]:
+        """Bring in the spares that the plan needs, and return them. Loading it and changing a site do this."""
         content = self._content
-        if not content.spares:
+        if content.recipients or not content.spares:
             return []
         request = Request(content.copies, content.excerpt, content.merged, content.alpha)
         chosen = set(Selection(content.words, request, self._used).fill(content.spares).sites)
-        if new := [spare for spare in content.spares if spare in chosen]:
-            self._put(new, content.review and in_use(content.review, [site.number for site in new]))
-        return new
+        if not (new := [spare for spare in content.spares if spare in chosen]):
+            return []
+        self._put(new, content.review and in_use(content.review, [site.number for site in new]))
+        return new + self.use_spares()
 
     def limits(self) -> Limits:
         """What the plan withstands as it now is."""

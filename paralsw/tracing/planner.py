@@ -166,7 +166,9 @@ class _Planner:
         unused = (self._options(site)[0] for site in self._found() if (site.places, site.old) not in used)
         ordered = [*chosen, *sorted(unused, key=lambda site: site.places)][: len(self.candidates.words)]
         sites = [replace(site, number=number) for number, site in enumerate(ordered, 1)]
-        return Plan.of(self.candidates.words.text, sites[: len(chosen)], *request, spares=sites[len(chosen) :])
+        plan = Plan.of(self.candidates.words.text, sites[: len(chosen)], *request, spares=sites[len(chosen) :])
+        plan.use_spares()  # so that loading it brings in none
+        return plan
 
     def refusal(self, request: Request) -> NoPlanError:
         words, needed = len(self.candidates.words), bits_needed(request.copies, request.alpha)

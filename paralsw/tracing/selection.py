@@ -1,5 +1,6 @@
 """Choose the safest sites that meet a plan's demands, and no more. It needs no model, and chooses spares too."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
@@ -52,7 +53,7 @@ def _demands(words: Words, request: Request) -> list[_Demand]:
     density = max(aim / max(1, count), needed / excerpt if excerpt else 0)
     starts = [0, *(words.number_at(gap.end()) for gap in _BLANK_LINE.finditer(words.text))]
     demands = [
-        _Demand(Paragraphs(count, starts, _EVENNESS * density), (0, -float("inf"), -float("inf"))),
+        _Demand(Paragraphs(count, starts, _EVENNESS * density), (0, -math.inf, -math.inf)),
         _Demand(Excerpts(count, count // _PARTS), (_EVENNESS * aim / _PARTS, 0, 0)),
         _Demand(Excerpts(count, count), (aim, floor, needed + _SPARE_BITS)),
     ]
@@ -83,7 +84,7 @@ class Selection:
 
     def fill(self, options: Iterable[PlanSite]) -> "Selection":
         """Take what is needed of these. One that holds more bits than the sites in its way takes their place."""
-        ranked = sorted(options, key=lambda option: (self.level_of(option), -option.safety))
+        ranked = sorted(options, key=self._rank)
         displaced: dict[PlanSite, set[PlanSite]] = {}
         # Demands are met in turn, so that the choice for the whole document does not come on top of its parts'.
         for count in range(1, len(self._demands) + 1):
@@ -101,6 +102,11 @@ class Selection:
                 if self._lacks(option.cores, self.level_of(option)):
                     self._exchange(displaced[option], [option])
         return self
+
+    def _rank(self, option: PlanSite) -> tuple[int, float]:
+        """A flagged wording is weighed by its risk for each bit: a site's fourth adds less than a new site does."""
+        level, count = self.level_of(option), len(option.wordings)
+        return level, (1 - option.safety) / (1 if level == AIM else math.log2(count / (count - 1)))
 
     def _lacks(self, cores: Sequence[Span], level: int, demands: int | None = None) -> bool:
         return any(coverage.least(cores) < levels[level] - _ROUNDING for coverage, levels in self._demands[:demands])

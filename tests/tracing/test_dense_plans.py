@@ -167,6 +167,18 @@ def test_a_mark_leaves_reworded_sentences_alone(planned, poor, key):
     assert marked != copy and plan.trace(marked, key).matches == plan.trace(copy, key).matches != []
 
 
+def test_a_mark_that_would_hide_a_site_is_made_again_further_off():
+    text = "The chair of the whole committee then said the minister had been quite wrong about the new bridge."
+    plan = Plan.of(text, [PlanSite(1, (7,), "said", ("said that",))])
+
+    def mark(request):
+        swaps = [("the minister", "our envoy"), ("bridge", "span")]
+        old, new = next(own for own in swaps if all(text.index(own[0]) >= end for _, end in request["protect"]))
+        return {"text": text.replace(old, new)}
+
+    assert sparing_sites({"text": text, "plan": plan}, mark)["text"] == text.replace("bridge", "span")
+
+
 def test_a_struck_site_is_replaced_and_can_be_restored(planned, prose, tmp_path):
     plan = planned(prose(200))
     plan.save(tmp_path / "plan")
