@@ -6,6 +6,7 @@ from random import Random
 
 from paralsw import Plan
 from paralsw.errors import TooShortError
+from paralsw.text.surface import spoils_possessive
 from paralsw.tracing.candidates import Candidates
 from paralsw.tracing.planner import make_plan
 from paralsw.tracing.sites import PlanSite
@@ -18,6 +19,7 @@ from .models import CachedModels
 NAMES = [f"Recipient {number}" for number in range(1, 1001)]
 OFFICE = NAMES[:40]
 _WORDS = range(600, 1201)
+_MADE_UP = "zorbel"
 
 _models = cache(CachedModels)
 
@@ -49,7 +51,7 @@ def repeatable(plan: Plan) -> Plan:
 def evenly_planned(text: str, step: int, sites: int | None = None) -> Plan:
     """No model's plan: a site with one made-up substitute at every `step`th word, and the text cut after so many."""
     words = Words(text)
-    places = range(step // 2, len(words), step)[:sites]
-    made = [PlanSite(n, (at,), text[slice(*words.span(at, at + 1))], ("zorbel",)) for n, at in enumerate(places, 1)]
-    end = words.span(0, min(len(words), len(places) * step + step))[1]
-    return Plan.of(text[:end], made, id="0" * 32)
+    spans = ((at, words.span(at, at + 1)) for at in range(step // 2, len(words), step))
+    free = [(at, text[start:end]) for at, (start, end) in spans if not spoils_possessive(text, end, "s", _MADE_UP)]
+    made = [PlanSite(n, (at,), old, ()).with_substitutes([_MADE_UP]) for n, (at, old) in enumerate(free[:sites], 1)]
+    return Plan.of(text[: words.span(0, free[sites][0])[1]] if sites else text, made, id="0" * 32)

@@ -68,6 +68,8 @@ class PlanSite:
     @cached_property
     def margins(self) -> tuple[int, int]:
         """How many words at its start and at its end are the same in every wording. They leave each a word."""
+        if self.width == 1:
+            return 0, 0
         old, *others = split = list(map(tokens_of, self.wordings))
         room = min(map(len, split)) - 1
         head = min([room, *(shared_ends(old, other)[0] for other in others)])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -14,12 +14,11 @@ from ..watermark.keyed.sites import WORD, normalise
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 # What someone who quotes puts in, as in "[the firm] began". A Markdown link's words are the document's own.
 _BRACKETS = re.compile(r"\[[^\[\]]{1,100}\](?![(\[:])")
+_normalise = lru_cache(maxsize=65536)(normalise)
 
 
 def tokens_of(text: str) -> list[str]:
-    normal: dict[str, str] = {}
-    written = (match[0] for match in WORD.finditer(text))
-    return [normal.get(word) or normal.setdefault(word, normalise(word)) for word in written]
+    return list(map(_normalise, WORD.findall(text)))
 
 
 class Words:
