@@ -7,12 +7,12 @@ letters around it are those around the site.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein, Prefix
 
 from .sites import PlanSite
+from .versions import Sighting, Version, distinct_versions
 from .words import Words, tokens_of
 
 # Short runs survive damage but mislead if they recur. A longer one that recurs stands for its first occurrence.
@@ -29,25 +29,6 @@ _LEAST_EXACT = 16
 _NEAREST_LETTERS, _MOST_NEAREST_ERRORS = 6, 2
 # A long wording may have one letter in so many wrong. The next nearest must be further off by a margin.
 _LETTERS_PER_ERROR, _MARGIN = 6, 2
-
-
-class Sighting(NamedTuple):
-    """The leak's words from `first` to before `stop` are a `wording` of the site at the original's word `place`."""
-
-    first: int
-    stop: int
-    site: PlanSite
-    place: int
-    wording: str
-    matched_letters: int
-
-    @property
-    def is_changed(self) -> bool:
-        return self.wording != self.site.old
-
-    @property
-    def wording_number(self) -> int:
-        return self.site.wordings.index(self.wording)
 
 
 class Alignment:
@@ -99,6 +80,10 @@ class Alignment:
             near = {first for guess in guesses for first in range(max(0, guess - _DRIFT), guess + _DRIFT + 1)}
             by_site[self._spots[at][2]] += self._sightings_of(at, sorted(near))
         return sorted((one for own in by_site.values() for one in _best_of_each_spot(own)), key=lambda one: one.first)
+
+    @cached_property
+    def versions(self) -> list[Version]:
+        return distinct_versions(self.sightings)
 
     def _sightings_of(self, at: int, firsts: list[int]) -> Iterator[Sighting]:
         place, _, index = self._spots[at]

@@ -11,9 +11,9 @@ import numpy as np
 from ..watermark.key import Key
 from . import LEAD_ALPHA
 from .accusation import bits_needed, chances, p_values
-from .alignment import Alignment, Sighting
+from .alignment import Alignment
 from .codes import Code
-from .versions import Version, bits_of, most_changed, versions_to_test, without_the_original
+from .versions import Sighting, Version, bits_of, most_changed, versions_to_test, without_the_original
 from .words import Words
 
 Verdict = Literal["named", "original", "other_document", "too_short", "no_match"]
@@ -203,7 +203,7 @@ class _Copies:
 
     def accused(self, found: Alignment, alpha: float, plans: int) -> list[Match]:
         """Each recipient whom some version accuses at this rate, by the version that suits them best."""
-        versions, matches = versions_to_test(found.sightings, bits_needed(len(self._names), alpha / plans)), []
+        versions, matches = versions_to_test(found.versions, bits_needed(len(self._names), alpha / plans)), []
         for version in versions:
             numbers, tests = np.array([sighting.site.number for sighting in version]), len(versions) * plans
             columns, readings = [self._column_of[number] for number in numbers], readings_of(found.leak, version)

@@ -8,10 +8,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
-from .alignment import Sighting
-
-Version = list[Sighting]
+from .sites import PlanSite
 
 # The leak has jumped if two sites are this many words nearer or further apart than in the original.
 _JUMP_WORDS = 20
@@ -19,21 +18,47 @@ _JUMP_WORDS = 20
 _ORIGINAL_RUN_BITS = 11
 
 
+class Sighting(NamedTuple):
+    """The leak's words from `first` to before `stop` are a `wording` of the site at the original's word `place`."""
+
+    first: int
+    stop: int
+    site: PlanSite
+    place: int
+    wording: str
+    matched_letters: int
+
+    @property
+    def is_changed(self) -> bool:
+        return self.wording != self.site.old
+
+    @property
+    def wording_number(self) -> int:
+        return self.site.wordings.index(self.wording)
+
+
+Version = list[Sighting]
+
+
 def bits_of(version: Iterable[Sighting]) -> float:
     return sum(sighting.site.bits for sighting in version)
 
 
-def versions_to_test(sightings: Sequence[Sighting], bits_needed: float) -> list[Version]:
-    """As many as leave each of them enough bits to name someone. A leak of one copy has one version."""
+def distinct_versions(sightings: Sequence[Sighting]) -> list[Version]:
+    """Those that are likeliest to be one whole copy come first. A leak of one copy has one version."""
     distinct: dict[tuple, tuple[bool, Version]] = {}
     for version in _versions(sightings):
         if rest := without_the_original(version):
             distinct.setdefault(_wordings(version), (len(rest) < len(version), version))
             distinct.setdefault(_wordings(rest), (False, rest))
+    return [version for _, version in sorted(distinct.values(), key=lambda pair: (pair[0], -bits_of(pair[1])))]
+
+
+def versions_to_test(versions: Iterable[Version], bits_needed: float) -> list[Version]:
+    """As many as leave each of them enough bits to accuse someone."""
     chosen: list[Version] = []
     least = math.inf
-    # Where there are few bits to spare, they go to the versions that are likeliest to be one whole copy.
-    for _, version in sorted(distinct.values(), key=lambda pair: (pair[0], -bits_of(pair[1]))):
+    for version in versions:
         if (bits := min(least, bits_of(version))) >= bits_needed + math.log2(len(chosen) + 1):
             chosen.append(version)
             least = bits

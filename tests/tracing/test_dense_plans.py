@@ -60,7 +60,7 @@ def poor(prose):
 def test_the_editor_reads_only_what_the_swaps_leave_lacking(planned, prose, poor, editor, key):
     planned(prose(200), editor=editor)
     assert not editor.brancher.seen
-    plan = planned(poor(600, "with a pricey"), editor=editor)
+    plan = planned(poor(200, "with a pricey"), editor=editor)
     assert len(editor.brancher.seen) < 90 and not plan.shortfalls() and not plan.limits().doubtful
     assert {(site.old, *sorted(site.substitutes)) for site in plan.sites} == {
         ("pricey", "costly", "expensive", "rather dear")

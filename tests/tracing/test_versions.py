@@ -119,8 +119,8 @@ def test_every_version_is_paid_for(by_hand, key):
     """Twelve copies of people who are not on the list give each innocent recipient twelve chances or more."""
     plan, innocents, alpha = by_hand(20, id="0" * 32), NAMES[:4], 0.1
     leak = "".join(apply_edits(plan.text, edits) for edits in plan.edits_for(NAMES[-12:], key))
-    sightings = Alignment(Words(plan.text), plan.sites, Words(leak)).sightings
-    assert len(versions_to_test(sightings, bits_needed(len(innocents), alpha))) >= 12
+    versions = Alignment(Words(plan.text), plan.sites, Words(leak)).versions
+    assert len(versions_to_test(versions, bits_needed(len(innocents), alpha))) >= 12
     chooser = random.Random(0)
     alarms = [plan.trace(leak, Key(chooser.randbytes(32)), innocents, alpha).detected for _ in range(100)]
     assert 0 < np.mean(alarms) <= alpha
