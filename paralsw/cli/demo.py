@@ -26,19 +26,19 @@ def _port(text: str) -> int:
 
 def demo(arguments: argparse.Namespace) -> int:
     require("gradio", "demo")
-    from ..demo.app import build_page, serve
+    from ..demo.app import Page
     from ..demo.models import Models
 
-    page = build_page(Models(model=arguments.model, revision=arguments.revision, device=chosen_device(arguments)))
+    models = Models(model=arguments.model, revision=arguments.revision, device=chosen_device(arguments))
     try:
-        address = serve(page, port=arguments.port)
+        page = Page(models, port=arguments.port)
     except OSError as error:
         if arguments.port is None:
             raise
         raise OSError("The port is in use or not allowed; name another with --port.") from error
-    print(f"Open {address} in a browser. Ctrl+C stops the server.", flush=True)
+    print(f"Open {page.address} in a browser. Ctrl+C stops the server.", flush=True)
     try:
         threading.Event().wait()
     except KeyboardInterrupt:
-        page.close(verbose=False)
+        page.close()
     return 0

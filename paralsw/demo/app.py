@@ -1,57 +1,65 @@
-"""Put the tabs together, and serve them."""
+"""Serve the page, with Gradio in its server mode."""
 
+import json
+import os
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 import gradio as gr
+from fastapi import Request, Response
 
-from .keys import KeyBar
-from .marking import MarkingTab
 from .models import Models
-from .paraphrasing import ParaphrasingTab
-from .parts import MAX_UPLOAD_MEGABYTES, panel
-from .substituting import SubstitutingTab
-from .tracing import TracingTab
+from .visits import Message, Visits
 
 LOOPBACK = "127.0.0.1"
-_HEADER = "<header><h1>paralsw</h1><p>Change a text’s words without changing its meaning.</p></header>"
-_WAITING_JOBS = 64
-_REMEMBERED_VISITORS = 200
+_MAX_REQUEST_BYTES = 32_000_000  # an upload in base64, and every box full
+_FILES = {
+    "": ("page.html", "text/html"),
+    "page.css": ("page.css", "text/css"),
+    "page.js": ("page.js", "text/javascript"),
+}
+_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src data:", "Cache-Control": "no-store"}
 
 
-def build_page(models: Models) -> gr.Blocks:
-    # An upload is deleted when it is read. `delete_cache` is for those that never are.
-    with gr.Blocks(title="paralsw", analytics_enabled=False, fill_width=True, delete_cache=(600, 600)) as page:
-        panel("header", _HEADER)
-        keys = KeyBar(page)
-        with gr.Tab("Substitute"):
-            SubstitutingTab(models)
-        with gr.Tab("Mark"):
-            MarkingTab(models, keys)
-        with gr.Tab("Trace"):
-            TracingTab(models, keys)
-        with gr.Tab("Paraphrase"):
-            ParaphrasingTab(models)
-    return page.queue(max_size=_WAITING_JOBS, api_open=False, default_concurrency_limit=4)
+class Page:
+    """Serves in the background from when it is made. No GRADIO_* variable can widen what is set here."""
+
+    def __init__(self, models: Models, host: str = LOOPBACK, port: int | None = None):
+        self.visits = Visits(models)
+        os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # the server mode has no argument for it
+        self.server = gr.Server(openapi_url=None, docs_url=None, redoc_url=None)
+        self.server.middleware("http")(_refuse_large_requests)
+        self.server.post("/visit")(self._answer)
+        for path, (name, kind) in _FILES.items():
+            self.server.api_route(f"/{path}", methods=["GET", "HEAD"])(_sending(name, kind))
+        _, self.address, _ = self.server.launch(
+            server_name=host,
+            server_port=port,
+            share=False,
+            enable_monitoring=False,
+            run_history=False,
+            mcp_server=False,
+            ssr_mode=False,
+            pwa=False,
+            max_file_size=1,  # uploads come inside a message, so Gradio's own store of files stays empty
+            quiet=True,
+            prevent_thread_lock=True,
+        )
+
+    def _answer(self, message: Message) -> Response:
+        return Response(json.dumps(self.visits.answer(message)), headers=_HEADERS, media_type="application/json")
+
+    def close(self) -> None:
+        self.visits.close()
+        self.server.get_blocks().close(verbose=False)
 
 
-def serve(page: gr.Blocks, host: str = LOOPBACK, port: int | None = None) -> str:
-    """Start serving in the background, and give the address. No GRADIO_* variable can widen what is set here."""
-    system_fonts = {"font": ["system-ui", "sans-serif"], "font_mono": ["ui-monospace", "monospace"]}
-    _, address, _ = page.launch(
-        server_name=host,
-        server_port=port,
-        share=False,
-        enable_monitoring=False,
-        run_history=False,
-        mcp_server=False,
-        ssr_mode=False,
-        pwa=False,
-        footer_links=[],
-        max_file_size=f"{MAX_UPLOAD_MEGABYTES}mb",
-        state_session_capacity=_REMEMBERED_VISITORS,
-        theme=gr.themes.Base(primary_hue="indigo", neutral_hue="slate", **system_fonts),
-        css_paths=Path(__file__).with_name("page.css"),
-        quiet=True,
-        prevent_thread_lock=True,
-    )
-    return address
+def _sending(name: str, kind: str) -> Callable[[], Response]:
+    content = Path(__file__).with_name(name).read_bytes()
+    return lambda: Response(content, headers=_HEADERS, media_type=kind)
+
+
+async def _refuse_large_requests(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
+    if "transfer-encoding" in request.headers or int(request.headers.get("content-length", 0)) > _MAX_REQUEST_BYTES:
+        return Response(status_code=413)
+    return await proceed(request)

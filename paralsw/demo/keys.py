@@ -1,46 +1,48 @@
-"""Each visitor's own key, and the plan that the tabs share."""
+"""The strip above the tabs, in which a visitor downloads their key or uploads one."""
 
-import tempfile
-from pathlib import Path
-
-import gradio as gr
+from markupsafe import Markup
 
 from ..watermark.key import Key
-from . import markup
-from .parts import Changes, on, panel, uploaded
+from .desk import Desk, Part, Question, action
+from .markup import download, note, row, tag
+from .uploads import Upload
+
+_SHOWN_DIGITS = 12
 
 
-class KeyBar:
-    """The strip above the tabs in which a visitor downloads their key, or uploads one."""
+class Keys(Part):
+    def __init__(self, desk: Desk):
+        self.desk, self.origin = desk, "It is new, and lasts as long as this browser tab."
 
-    def __init__(self, page: gr.Blocks):
-        # Not `gr.State(Key.generate)`: that also makes one key at start-up, which visitors could come to share.
-        self.key = gr.State()
-        self.plan = gr.State()
-        with gr.Row(elem_id="key-bar"):
-            with gr.Column(scale=1):
-                self.view = panel("key")
-                self.notice = panel("key-notice")
-            button = gr.UploadButton("Use a key of mine", size="sm", scale=0, min_width=150, elem_id="key-upload")
-        on(page.load, self.generate, [], [self.notice, self.view, self.key])
-        on(button.upload, self.upload, [button], [self.notice, self.view, self.key])
+    @action("key-notice")
+    def upload(self, upload: Upload) -> None:
+        desk, key = self.desk, upload.load(Key.load)
+        if key != desk.key and desk.key.fingerprint in desk.used_keys:
+            detail = "The marks and copies that you made here can be read only with the key that you have now."
+            desk.ask(Question("Replace your key?", detail, "Replace my key", "Keep my key", row(key_link(desk))))
+        desk.set_key(key)
+        self.origin = f"It is from {upload.name}."
+        desk.saved.add(key.fingerprint)
 
-    def generate(self) -> Changes:
-        return self._use(Key.generate(), "It is new, and lasts until you leave this page.")
-
-    def upload(self, name: str) -> Changes:
-        with uploaded(name) as path:
-            return self._use(Key.load(path), f"It is from {path.name}.")
-
-    def _use(self, key: Key, origin: str) -> Changes:
-        with tempfile.TemporaryDirectory() as folder:
-            key.save(path := Path(folder) / "owner.key")
-            link = markup.download("Download my key", path.name, path.read_bytes())
-        about = markup.note(f"Your key has the fingerprint {key.fingerprint[:12]}. {origin}")
-        return {self.key: key, self.view: f'<div class="spread">{about}{link}</div>', self.notice: ""}
+    def panels(self) -> dict[str, Markup]:
+        key = self.desk.key
+        about = tag("p", f"Your key is {key.fingerprint[:_SHOWN_DIGITS]}. {self.origin}")
+        link = key_link(self.desk, "Download my key", id="my-key")
+        return {"key": about + link, "key-notice": Markup()}
 
 
-def own_key(key: Key | None) -> Key:
-    if key is None:
-        raise ValueError("The server no longer has your key. Upload it, or reload the page for a new one.")
-    return key
+def is_at_stake(desk: Desk) -> bool:
+    return desk.key.fingerprint in desk.used_keys - desk.saved
+
+
+def reminder(desk: Desk, purpose: str) -> Markup:
+    """Asks the user to save the key, until they have."""
+    if not is_at_stake(desk):
+        return Markup()
+    advice = f"Save your key too, and keep it secret. Without it, nobody can {purpose}."
+    return row(note(advice, "warning"), key_link(desk))
+
+
+def key_link(desk: Desk, label: str = "Save the key", **attributes: object) -> Markup:
+    saving = {"data_action": "saved", "data_value": desk.key.fingerprint, "data_unsaved": is_at_stake(desk)}
+    return download(label, "owner.key", desk.key_file, **saving, **attributes)

@@ -1,38 +1,83 @@
-"""The page's HTML fragments. Every string that they take is text, and is escaped here."""
+"""The page's HTML fragments. Whatever is not yet `Markup` is text, and is escaped here."""
 
 import base64
 from collections.abc import Iterable
-from html import escape
 from typing import Literal
 
-from ..workflows.report import Highlight, highlighted
+from markupsafe import Markup, escape
 
 Tone = Literal["hint", "good", "warning", "error"]
 
 
-def note(text: str, tone: Tone = "hint") -> str:
-    return f'<p class="note {tone}" role="{"alert" if tone == "error" else "status"}">{escape(text)}</p>'
+def join(pieces: Iterable[str]) -> Markup:
+    return Markup().join(pieces)
 
 
-def warnings(texts: Iterable[str]) -> str:
-    return "".join(note(text, "warning") for text in texts)
+def tag(name: str, /, *children: str, **attributes: object) -> Markup:
+    """`class_` and `aria_label` stand for class and aria-label. An attribute that is None or False is left out."""
+    listed = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{escape("" if value is True else value)}"'
+        for key, value in attributes.items()
+        if value is not None and value is not False
+    )
+    return Markup(f"<{name}{listed}>" if name == "input" else f"<{name}{listed}>{join(children)}</{name}>")
 
 
-def verdict(headline: str, detail: str, found: bool) -> str:
-    parts = f"<strong>{escape(headline)}</strong><span>{escape(detail)}</span>"
-    return f'<p class="verdict {"good" if found else "hint"}" role="status">{parts}</p>'
+def note(text: str, tone: Tone = "hint") -> Markup:
+    return tag("p", text, class_=f"note {tone}", role="alert" if tone == "error" else None)
 
 
-def prose(text: str, highlights: Iterable[Highlight] = ()) -> str:
-    return f'<div class="prose-view" tabindex="0">{highlighted(text, highlights)}</div>'
+def warnings(texts: Iterable[str]) -> Markup:
+    return join(note(text, "warning") for text in texts)
 
 
-def pickable(number: int, text: str, chosen: bool = False) -> str:
-    """A click on it reaches the server as `number`: see `parts.panel`."""
-    return f'<button data-pick="{number}" aria-pressed="{str(chosen).lower()}">{escape(text)}</button>'
+def legend(text: str) -> Markup:
+    return tag("p", text, class_="legend")
 
 
-def download(label: str, name: str, data: bytes) -> str:
+def verdict(headline: str, detail: str, tone: Tone) -> Markup:
+    return tag("p", tag("strong", headline), tag("span", detail), class_=f"verdict {tone}")
+
+
+def row(*children: str) -> Markup:
+    return tag("div", *children, class_="row") if any(children) else Markup()
+
+
+def button(label: str, action: str, value: object = "", primary: bool = False, **attributes: object) -> Markup:
+    kind = "primary" if primary else None
+    return tag("button", label, type="button", class_=kind, data_action=action, data_value=value, **attributes)
+
+
+def copy_button(label: str, source: str) -> Markup:
+    """Copies the text of the element that the selector `source` finds."""
+    return tag("button", label, type="button", data_copy=source)
+
+
+def download(label: str, name: str, data: bytes, **attributes: object) -> Markup:
     """The bytes travel inside the link, so the server has no file that someone else could ask for."""
-    address = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
-    return f'<a class="download" download="{escape(name)}" href="{address}">{escape(label)}</a>'
+    address = Markup("data:application/octet-stream;base64," + base64.b64encode(data).decode())
+    return tag("a", label, download=name, **{"class_": "button primary", **attributes}, href=address)
+
+
+def word(text: str, action: str, value: object, **attributes: object) -> Markup:
+    """Words in a text that can be clicked. Unlike a button, they wrap and are copied with the rest."""
+    return tag("span", text, tabindex=-1, data_action=action, data_value=value, **{"role": "button", **attributes})
+
+
+def spliced(text: str, pieces: Iterable[tuple[int, int, str]]) -> Markup:
+    """The text with a piece in place of each span. Of two that overlap, the earlier stays."""
+    parts, position = [], 0
+    for start, end, piece in sorted(pieces):
+        if start >= position:
+            parts += [text[position:start], piece]
+            position = end
+    return join([*parts, text[position:]])
+
+
+def prose(content: str, label: str, kind: str = "", has_words: bool = False) -> Markup:
+    """A text to read. If it has words to click, Tab stops at one of them, and the arrow keys reach the others.
+
+    Its text is exactly what a user would want to copy. Old words and alternatives are drawn by the style sheet.
+    """
+    classes = f"prose-view {kind}{' roving' * has_words}"
+    return tag("div", content, class_=classes, role="group", aria_label=label, tabindex=-1 if has_words else 0)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..defaults import PARAPHRASER
-from .parts import show_progress
+from ..progress import Progress
 
 
 class Models:
@@ -13,9 +13,10 @@ class Models:
         self.options = options
         self.loaded: dict[str, Any] = {}
 
-    def __call__(self, task: str) -> Any:
+    def __call__(self, task: str, progress: Progress = False) -> Any:
         if task not in self.loaded:
-            show_progress("Loading the models. The first run also downloads them")
+            if callable(progress):
+                progress("Loading the models. The first run also downloads them", 0, 0)
             import transformers
 
             options = self.options

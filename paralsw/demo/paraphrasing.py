@@ -1,73 +1,77 @@
-"""The tab that searches for paraphrases of a sentence."""
+"""The tab that searches for paraphrases of a sentence or two."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import gradio as gr
+from markupsafe import Markup
 
-from ..search.cloud import Point
+from ..progress import Progress
 from ..search.criteria import collapse
-from ..search.sentences import sentence_spans
-from . import front, markup
-from .models import Models
-from .parts import Changes, check_length, on, panel, show_progress
+from . import front
+from .desk import Desk, Part, action, check_length
+from .markup import button, copy_button, join, legend, note, row, spliced, tag
+from .work import Work
 
 MAX_CHARACTERS = 400
-_NUMBERED = 5
+_MOST_SHOWN = 12
 _EXAMPLE = "The firm closed several shops last year because sales fell sharply."
-_HINT = markup.note("Press “Search” to plot the rewordings of the sentence, then pick one.")
-_LEGEND = markup.note(
-    "Click a point of the front: each passed the checks of grammar and meaning, and no other beats it in meaning, "
-    "difference and fluency at once. Grey dots are the other candidates."
-)
+_HINT = "Press “Search” to see rewordings of the sentence, then pick one."
+_NOTHING = "No rewording passed the checks of grammar and meaning. Try a longer sentence, or protect fewer words."
+_LEGEND = "Each number is a rewording that passed the checks of grammar and meaning. Grey dots are other candidates."
 
 
 class Rewordings(NamedTuple):
-    source: Point
-    cloud: list[Point]
-    choices: list[Point]  # best first
+    text: str
+    results: list[dict[str, Any]]  # best first
+    others: list[front.Place]
 
 
-class ParaphrasingTab:
-    def __init__(self, models: Models):
-        self.models = models
-        self.found = gr.State()
-        with gr.Row():
-            with gr.Column():
-                box = gr.Textbox(_EXAMPLE, label="A sentence", lines=2, max_lines=4, elem_id="sentence")
-                button = gr.Button("Search", variant="primary")
-                self.chosen = gr.Textbox(label="Your pick", interactive=False, buttons=["copy"], elem_id="pick")
-                self.list = panel("paraphrases")
-            with gr.Column():
-                self.plot = panel("front", _HINT, shows_progress=True)
-        views = [self.plot, self.list, self.chosen]
-        on(button.click, self.search, [box], [*views, self.found], slow=True)
-        for view in (self.plot, self.list):
-            on(view.click, self.pick, [self.found], views)
+class Paraphrasing(Part):
+    def __init__(self, desk: Desk):
+        self.desk, self.chosen = desk, ""
+        fields = desk.fields
+        fields["sentence"] = _EXAMPLE
+        self.work: Work[Rewordings] = desk.work(
+            lambda: {"The sentence": fields["sentence"], "The protected words": fields["protect"]}
+        )
 
-    def search(self, text: str) -> Changes:
-        text = collapse(check_length(text, MAX_CHARACTERS))
-        if sentence_spans(text) != [(0, len(text))]:
-            raise ValueError("Enter one sentence. The command `paralsw paraphrase` takes a paragraph.")
-        exploration = self.models("paraphrase-search").explore(text, progress=show_progress)
-        results = exploration.paraphrases(top_k=None)
-        if not results:
-            nothing = markup.note("No rewording of this sentence passed the checks of grammar and meaning.")
-            return {self.plot: nothing, self.list: "", self.chosen: "", self.found: None}
-        [sentence] = exploration.sentences
-        by_text = {point.text: point for point in sentence.cloud}
-        found = Rewordings(sentence.source, sentence.cloud, [by_text[result["paraphrase"]] for result in results])
-        return {**self._show(found, 0), self.found: found}
+    @action("rewordings")
+    def search(self, _: str) -> None:
+        self.work.clear()
+        text = collapse(check_length(self.desk.fields["sentence"], MAX_CHARACTERS))
+        models, protect, self.chosen = self.desk.models, self.desk.protected(), ""
 
-    def pick(self, found: Rewordings | None, click: gr.EventData) -> Changes:
-        if found is None:
-            raise ValueError("Search again: the server no longer has these results.")
-        return self._show(found, click.pick)
+        def search(progress: Progress) -> Rewordings:
+            found = models("paraphrase-search", progress).explore(text, protect=protect, progress=progress)
+            # The candidates for a part of the text are measured on another scale.
+            cloud = [point.criteria for own in found.sentences if own.source.text == text for point in own.cloud]
+            others = [(own.distance, own.similarity) for own in cloud]
+            return Rewordings(text, found.paraphrases(top_k=_MOST_SHOWN), others)
 
-    def _show(self, found: Rewordings, chosen: int) -> Changes:
-        best = enumerate(found.choices[:_NUMBERED])
-        items = "".join(f"<li>{markup.pickable(n, point.text, n == chosen)}</li>" for n, point in best)
+        self.work.start(search)
+
+    @action("")
+    def pick(self, paraphrase: str) -> None:
+        self.chosen = paraphrase
+
+    def panels(self) -> dict[str, Markup]:
+        found = self.work.result
+        if not (found and found.results):
+            return {"rewordings": note(_NOTHING) if found else self.work.status(_HINT), "front": Markup()}
+        texts = [result["paraphrase"] for result in found.results]
+        chosen = self.chosen if self.chosen in texts else texts[0]
+        items = []
+        for text, result in zip(texts, found.results, strict=True):
+            state = {"aria_pressed": str(text == chosen).lower(), "aria_label": text}
+            items.append(tag("li", button(_changes(found.text, result), "paraphrase.pick", text, False, **state)))
+        pick = row(tag("p", chosen, id="pick", class_="note good"), copy_button("Copy", "#pick"))
+        places = {result["paraphrase"]: (result["distance"], result["similarity"]) for result in found.results}
         return {
-            self.plot: front.plot(*found, _NUMBERED, chosen) + _LEGEND,
-            self.list: f'<ol class="choices numbered">{items}</ol>',
-            self.chosen: found.choices[chosen].text,
+            "rewordings": pick + tag("ol", join(items), class_="choices numbered", id="paraphrases"),
+            "front": front.plot(places, found.others, chosen) + legend(_LEGEND),
         }
+
+
+def _changes(text: str, result: dict[str, Any]) -> Markup:
+    edits = result["edits"]
+    marks = (tag("mark", edit["new"], class_="edit", data_old=edit["old"].strip() or None) for edit in edits)
+    return spliced(text, ((edit["start"], edit["end"], mark) for edit, mark in zip(edits, marks, strict=True)))

@@ -1,81 +1,99 @@
 """The tab that suggests substitutes for a clicked word."""
 
-from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
-import gradio as gr
+from markupsafe import Markup
 
-from ..text.words import prose_words
-from . import markup
-from .models import Models
-from .parts import Changes, check_length, on, panel
+from ..text.words import Span, prose_words
+from .desk import Desk, Part, action, check_length
+from .markup import button, join, note, prose, spliced, tag, word
+from .refusals import refusal
+from .work import Work
 
 MAX_CHARACTERS = 5_000
-_SHOWN = 8
+_SHOWN, _UNDONE = 8, 100
 _EXAMPLE = (
     "She is a bright student, and it was a big error to doubt her. "
     "The committee rejected both proposals, but she quickly found a simple answer."
 )
-_HINT = markup.note("Click a word to see what could take its place.")
+_HINT = "Click a word to see what could take its place."
 
 
-class Offer(NamedTuple):
-    text: str
-    substitutes: list[dict[str, Any]]
+class Substituting(Part):
+    def __init__(self, desk: Desk):
+        self.desk = desk
+        desk.fields["substitute-text"] = _EXAMPLE
+        self.work: Work[list[dict[str, Any]]] = desk.work(lambda: {"The text": self.text})
+        self.span: Span = (-1, -1)
+        self.applied: list[tuple[str, str]] = []  # the text before and after
+
+    @property
+    def text(self) -> str:
+        return self.desk.fields["substitute-text"]
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.applied) and self.applied[-1][1] == self.text
+
+    @action("substitutes")
+    def look_up(self, clicked: str) -> None:
+        self.work.clear()
+        text, models = check_length(self.text, MAX_CHARACTERS), self.desk.models
+        if span := _words(text).get(clicked):  # or else it was typed over
+            start, end = self.span = span
+            self.work.start(
+                lambda progress: models("lexical-substitution", progress)(text, start=start, end=end, top_k=_SHOWN)
+            )
+
+    @action("words")
+    def apply(self, substitute: str) -> None:
+        for found in self.work.result or []:
+            if found["substitute"] == substitute:
+                self.applied = [*self.applied[-_UNDONE:], (self.text, found["sequence"])]
+                self._set_text(found["sequence"])
+
+    @action("words")
+    def undo(self, _: str) -> None:
+        if self.can_undo:
+            self._set_text(self.applied.pop()[0])
+
+    def _set_text(self, text: str) -> None:
+        self.desk.fields["substitute-text"] = text
+        self.work.clear()
+
+    def panels(self) -> dict[str, Markup]:
+        undo = button("Undo", "substitute.undo", aria_disabled=str(not self.can_undo).lower())
+        return {"words": self._clickable_words(), "undo": undo, "substitutes": self._substitutes()}
+
+    def _clickable_words(self) -> Markup:
+        try:
+            text = self.text.strip() and check_length(self.text, MAX_CHARACTERS)
+        except ValueError as error:
+            return refusal(error)
+        spans = _words(text)
+        # The keyboard goes on from the word that was last looked up, or from what took its place.
+        last = next((span for span in spans.values() if span[1] > self.span[0]), None)
+        pieces = []
+        for value, span in spans.items():
+            state = {"aria_pressed": str(span == last and self.work.is_current).lower(), "data_current": span == last}
+            pieces.append((*span, word(text[slice(*span)], "substitute.look_up", value, **state)))
+        return prose(spliced(text, pieces), "Words to look up", "words", has_words=True) if text else Markup()
+
+    def _substitutes(self) -> Markup:
+        found, old = self.work.result, self.text[slice(*self.span)]
+        if found is None:
+            return self.work.status(_HINT) if self.work.is_current else note(_HINT)
+        if not found:
+            return note(f"No substitute for “{old}”. Names and contractions never get one. Try another word.")
+        heading = note(f"Substitutes for “{old}”. Click one to apply it.")
+        return heading + tag("ol", join(map(_choice, found)), class_="choices")
 
 
-class SubstitutingTab:
-    def __init__(self, models: Models):
-        self.models = models
-        self.offer = gr.State()
-        with gr.Row():
-            with gr.Column(scale=3):
-                self.box = gr.Textbox(_EXAMPLE, label="Your text", lines=4, max_lines=8, elem_id="substitute-text")
-                self.words = panel("words", _clickable_words(_EXAMPLE))
-            with gr.Column(scale=2):
-                self.result = panel("substitutes", _HINT, shows_progress=True)
-        views = [self.result, self.words, self.offer]
-        on(self.box.change, self.show, [self.box, self.offer], views)
-        on(self.words.click, self.suggest, [self.box], views, slow=True)
-        on(self.result.click, self.apply, [self.box, self.offer], [*views, self.box])
-
-    def show(self, text: str, offer: Offer | None = None) -> Changes:
-        if offer is not None and offer.text == text:  # drawn already
-            return {self.offer: offer}
-        words = _clickable_words(check_length(text, MAX_CHARACTERS)) if text.strip() else ""
-        return {self.words: words, self.result: _HINT, self.offer: None}
-
-    def suggest(self, text: str, click: gr.EventData) -> Changes:
-        start = click.pick
-        end = dict(prose_words(check_length(text, MAX_CHARACTERS))).get(start)
-        if end is None:  # typed since the words were drawn
-            return self.show(text)
-        found = self.models("lexical-substitution")(text, start=start, end=end, top_k=_SHOWN)
-        if found:
-            heading = markup.note(f"Substitutes for “{text[start:end]}”. Click one to apply it.")
-            result = f'{heading}<ol class="choices">{"".join(map(_choice, range(len(found)), found))}</ol>'
-        else:
-            result = markup.note(f"No substitute for “{text[start:end]}”. Names and contractions never get one.")
-        return {self.result: result, self.words: _clickable_words(text, start), self.offer: Offer(text, found)}
-
-    def apply(self, text: str, offer: Offer | None, click: gr.EventData) -> Changes:
-        if offer is None or offer.text != text or not offer.substitutes:
-            return self.show(text)
-        chosen = offer.substitutes[click.pick]
-        done = markup.note(f"Applied “{chosen['substitute']}”. Click another word to go on.", "good")
-        text = chosen["sequence"]
-        return {self.box: text, self.words: _clickable_words(text), self.result: done, self.offer: Offer(text, [])}
+def _words(text: str) -> dict[str, Span]:
+    return {f"{start} {text[start:end]}": (start, end) for start, end in prose_words(text)}
 
 
-def _clickable_words(text: str, chosen: int | None = None) -> str:
-    pieces, position = [], 0
-    for start, end in prose_words(text):
-        pieces += [escape(text[position:start]), markup.pickable(start, text[start:end], start == chosen)]
-        position = end
-    return f'<div class="prose-view words">{"".join(pieces)}{escape(text[position:])}</div>'
-
-
-def _choice(number: int, result: dict[str, Any]) -> str:
-    score = f"{result['score']:.2f}"
-    bar = f'<meter value="{score}" aria-hidden="true"></meter>'
-    return f'<li>{markup.pickable(number, result["substitute"])}{bar}<span class="score">{score}</span></li>'
+def _choice(result: dict[str, Any]) -> Markup:
+    score, new = f"{result['score']:.2f}", result["substitute"]
+    bar = tag("meter", value=score, aria_hidden="true")
+    return tag("li", button(new, "substitute.apply", new), bar, tag("span", score, class_="score"))

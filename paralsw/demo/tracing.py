@@ -1,60 +1,82 @@
-"""The tab that says whose copy a leak came from."""
+"""Say whose copy a leak came from."""
 
-import gradio as gr
+from markupsafe import Markup
 
 from ..documents import Document
 from ..text.edits import apply_edits
 from ..tracing.plan import Plan
 from ..watermark.key import Key
+from ..workflows.report import highlighted
 from ..workflows.traces import trace_document
-from . import markup
-from .keys import KeyBar, own_key
-from .models import Models
-from .parts import Changes, TextInput, on, panel
-from .planning import PlanPanel
+from .desk import Desk, Part, action
+from .markup import Tone, button, legend, prose, row, verdict, warnings
+from .planning import Planning
+from .uploads import TextInput, Upload
+from .wording import plain
+from .work import Work
 
-_HINT = markup.note(
-    "Once there are copies, paste a leak to see whose it was. It takes the plan, your key and no model."
-)
 _SAMPLES = 5
+_CAUTION = "This shows whose copy leaked, not who leaked it."
 
 
-class TracingTab:
-    def __init__(self, models: Models, keys: KeyBar):
-        self.planner = PlanPanel(models, keys)
-        plan = self.planner.plan
-        with gr.Row(elem_classes="step"):
-            with gr.Column():
-                self.leak = TextInput("leak", "A leak: the verdict follows as you type", lines=9)
-                self.samples = panel("samples")
-            with gr.Column():
-                self.verdict = panel("traced", _HINT)
-        for change in self.planner.changes:
-            on(change, self.offer_samples, [plan], [self.samples])
-        on(self.samples.click, self.fill, [plan, keys.key], self.leak.outputs)
-        for change in (self.leak.box.change, keys.key.change, *self.planner.changes):
-            on(change, self.trace, [*self.leak.values, plan, keys.key], [self.verdict])
+class Tracing(Part):
+    def __init__(self, desk: Desk, planning: Planning):
+        self.desk, self.planning = desk, planning
+        self.leak = TextInput(desk, "leak")
+        self.work: Work[tuple[Markup, Markup]] = desk.work(
+            lambda: {"The leak": self.leak.state, "The plan": self.plan, "The key": desk.key}, uses_models=False
+        )
 
-    def offer_samples(self, plan: Plan | None) -> Changes:
-        names = plan.recipients[:_SAMPLES] if plan else []
-        buttons = "".join(markup.pickable(number, name) for number, name in enumerate(names))
-        return {self.samples: f'<div class="spread choices">Or try the copy for {buttons}</div>' if names else ""}
+    @property
+    def plan(self) -> Plan | None:
+        """The plan on show, if there are copies to trace."""
+        version = self.planning.shown
+        return version.plan if version and version.plan.recipients else None
 
-    def fill(self, plan: Plan | None, key: Key | None, click: gr.EventData) -> Changes:
-        plan = _with_copies(plan)
-        [edits] = plan.edits_for([plan.recipients[click.pick]], own_key(key))
-        return self.leak.fill(apply_edits(plan.text, edits))
+    @action("leak-notice")
+    def upload(self, upload: Upload) -> None:
+        self.leak.upload(upload)
 
-    def trace(self, text: str, file: Document | None, plan: Plan | None, key: Key | None) -> Changes:
-        if not (text or "").strip():
-            return {self.verdict: _HINT}
-        leak = trace_document(TextInput.document(text, file), {"The plan": _with_copies(plan)}, own_key(key))
-        verdict = markup.verdict(leak.headline, "\n".join(leak.found.summary()), bool(leak.found.named))
-        evidence = markup.prose(leak.text, leak.highlights())
-        return {self.verdict: verdict + markup.warnings(leak.found.warnings) + evidence}
+    @action("trace-result")
+    def try_copy(self, name: str) -> None:
+        if self.plan and name in self.plan.recipients:
+            [edits] = self.plan.edits_for([name], self.desk.key)
+            self.leak.fill(apply_edits(self.plan.text, edits))
+
+    def settle(self) -> None:
+        plan, key = self.plan, self.desk.key
+        if not (plan and self.leak.text.strip()) or self.leak.failure:
+            self.work.clear()
+        elif not self.work.is_current:
+            document = self.leak.document()
+            self.work.start(lambda _: _trace(document(), plan, key))
+
+    def panels(self) -> dict[str, Markup]:
+        plan = self.plan
+        hint = (
+            "The verdict follows as you type." if plan else "Make the copies first, or upload the plan that made them."
+        )
+        result, evidence = self.work.result or (self.work.status(hint), Markup())
+        samples = [button(name, "trace.try_copy", name) for name in plan.recipients[:_SAMPLES]] if plan else []
+        return {
+            **self.leak.panels(),
+            "samples": row(legend("Or try the copy for"), *samples) if samples else Markup(),
+            "trace-result": result,
+            "trace-evidence": evidence,
+        }
 
 
-def _with_copies(plan: Plan | None) -> Plan:
-    if plan is None or not plan.recipients:
-        raise ValueError("Make the copies first, or upload the plan that made them.")
-    return plan
+def _trace(document: Document, plan: Plan, key: Key) -> tuple[Markup, Markup]:
+    leak = trace_document(document, {"The plan": plan}, key)
+    found, highlights = leak.found, leak.highlights()
+    tone: Tone = "good" if found.named else "warning" if found.leads else "hint"
+    lines = [*found.summary(), *[_CAUTION] * bool(found.named)]
+    key_to_colours = (
+        "Green words are as in that copy, and red ones are not."
+        if tone != "hint"
+        else "The plan’s sites are highlighted."
+    )
+    evidence = legend(key_to_colours) + prose(Markup(highlighted(leak.text, highlights)), "The evidence", "evidence")
+    return verdict(leak.headline, plain("\n".join(lines)), tone) + warnings(
+        found.warnings
+    ), evidence if highlights else Markup()

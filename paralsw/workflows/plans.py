@@ -14,9 +14,7 @@ def plan_document(pipe: Any, document: Document, protect: Protect = None, **opti
     """Choose the words by which the document's copies will differ, outside what is locked in it."""
     document.check_writable()
     protected = [*protect_list(protect), *document.locked]
-    plan = pipe.plan(document.text, protect=protected, seams=seams_of(document), **options)
-    plan._content.spares = ()  # until the page can show the spare that replaces a struck site
-    return plan
+    return pipe.plan(document.text, protect=protected, seams=seams_of(document), **options)
 
 
 def sites_page(title: str, plan: Plan) -> bytes:
