@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 # The least probability, as the gate estimates it, that an edit keeps meaning, grammar and register.
-STRENGTHS = {"light": 0.92, "normal": 0.85, "strong": 0.74}
-# A mark or a plan has only the vetted swaps and fails without enough of them. The editor can afford to be stricter.
-SUGGESTION_STRENGTHS = {"light": 0.95, "normal": 0.91, "strong": 0.85}
+STRENGTHS = {"light": 0.95, "normal": 0.91, "strong": 0.85}
+SUGGESTION_STRENGTHS = STRENGTHS
 DEFAULT_STRENGTH = "normal"
 # Suggestions for this much text take about an hour on one core.
 MAX_SUGGESTION_CHARACTERS = 500_000

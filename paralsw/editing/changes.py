@@ -11,6 +11,7 @@ from ..text.edits import Edit, edited_span, shared_ends
 from ..text.words import Span, plain_words
 from .rules import EditingRules
 from .swaps import ONLY_IF_USED, ONLY_MODERN, ONLY_OLD, Swap, shipped_swaps
+from .word_index import is_noticed, stem
 
 # Expressions such as "big bang", inside which no word is swapped.
 SET_PHRASES_FILE = DATA / "set-phrases.txt.gz"
@@ -54,6 +55,30 @@ class Change:
         return self.edits[0]["start"], self.edits[-1]["end"]
 
 
+def bring_the_same_word(one: Change, other: Change) -> bool:
+    """A reader hears "quickly" and "quicker" as one word."""
+    first, second = (
+        {stem(word.removesuffix("ly")) for word in change.swap.difference[1].split() if is_noticed(word)}
+        for change in (one, other)
+    )
+    return bool(first & second)
+
+
+def clash(rules: EditingRules, one: Change, other: Change) -> bool:
+    """Whether two changes may not both be made.
+
+    Side by side they could make a phrase, and neither may alter the unchanged words that the other was vetted with.
+    """
+    (_, end), (start, _) = sorted((one.span, other.span))
+    if start <= end or not rules.numbers(end, start):
+        return True
+    if any(a.start < b.span[1] and b.span[0] < a.end for a, b in ((one, other), (other, one))):
+        return True
+    return rules.numbers(*other.span).start in rules.sentence_around(rules.numbers(*one.span)) and bring_the_same_word(
+        one, other
+    )
+
+
 def vetted_wordings(rules: EditingRules, start: int, end: int) -> Iterator[tuple[int, int, str]]:
     """Every (start, end, new wording) that is graded as usually safe, in a stretch of the text."""
     numbers = rules.numbers(start, end)
@@ -80,10 +105,10 @@ def graded_change(rules: EditingRules, edits: Sequence[Edit]) -> Change | None:
                 grades = (swap.grade or change.swap.grade, swap.workplace_grade or change.swap.workplace_grade)
                 swap = swap._replace(grade=grades[0], workplace_grade=grades[1])
                 change = Change(swap, rules.starts[low], rules.ends[high - 1], change.edits)
-    return change if _meets_condition(rules, change.swap) else None
+    return change if meets_condition(rules, change.swap) else None
 
 
-def _meets_condition(rules: EditingRules, swap: Swap) -> bool:
+def meets_condition(rules: EditingRules, swap: Swap) -> bool:
     if swap.condition == ONLY_IF_USED:
         return rules.uses(swap.target)
     return {ONLY_OLD: rules.is_old, ONLY_MODERN: rules.is_modern}.get(swap.condition, True)
@@ -96,7 +121,7 @@ def change_for(rules: EditingRules, start: int, end: int, swap: Swap) -> Change 
     """
     old = rules.text[start:end]
     # Whoever quotes or retypes a text expands and makes contractions freely, so they can carry nothing.
-    if not _meets_condition(rules, swap) or "'" in swap.source + swap.target:
+    if not meets_condition(rules, swap) or "'" in swap.source + swap.target:
         return None
     if ["a" if word == "an" else word for word in old.lower().split()] != swap.source.split():
         return None  # "it's" is not "its", and a phrase does not run across punctuation

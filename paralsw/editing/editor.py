@@ -8,13 +8,12 @@ from ..progress import Progress, track
 from ..text.edits import edited_span
 from ..text.words import Span
 from .branches import Brancher
-from .changes import Change
+from .changes import Change, bring_the_same_word
 from .gate import Gate, screen
 from .goals import Goal, any_edit
 from .proposals import Passage, passages, propose
 from .review import question, safeties
 from .rules import EditingRules
-from .word_index import is_noticed, stem
 
 # With the original, a place has up to four wordings.
 MOST_ALTERNATIVES = 3
@@ -104,7 +103,7 @@ def group_into_places(rules: EditingRules, changes: Iterable[Change]) -> list[Pl
     for change in changes:
         start, end = change.span
         near = [place for place in places if _words_apart(rules, place.span, change.span) == 0]
-        if any(_bring_the_same_word(change, other) for p in places if p not in near for other in p.changes):
+        if any(bring_the_same_word(change, other) for p in places if p not in near for other in p.changes):
             continue
         if not near:
             places.append(Place([change]))
@@ -131,12 +130,3 @@ def _read_alike(rules: EditingRules, one: Change, other: Change) -> bool:
     """Whether both give the same text, as when a dropped word takes one neighbour along or the other."""
     start, end = min(one.span[0], other.span[0]), max(one.span[1], other.span[1])
     return edited_span(rules.text, start, end, one.edits) == edited_span(rules.text, start, end, other.edits)
-
-
-def _bring_the_same_word(one: Change, other: Change) -> bool:
-    """A reader hears "quickly" and "quicker" as one word."""
-    first, second = (
-        {stem(word.removesuffix("ly")) for word in change.swap.difference[1].split() if is_noticed(word)}
-        for change in (one, other)
-    )
-    return bool(first & second)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 _NUMBERS = frozenset(
     """
@@ -38,6 +39,7 @@ def is_fact(word: str) -> bool:
     return word in _NEGATIONS or word in _MODALS or is_number(word)
 
 
+@lru_cache(maxsize=65536)
 def keeps_facts(old: str, new: str) -> bool:
     """Whether two lower-case wordings have the same numbers, negations and modal verbs, however each is written."""
     return any(_facts(old.replace("'d", verb)) == _facts(new.replace("'d", verb)) for verb in (" would", " had"))

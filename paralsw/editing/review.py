@@ -9,7 +9,7 @@ from ..progress import Progress, track
 from ..text.edits import edited_span
 from ..text.windows import context_window
 from ..text.words import plain_words
-from .changes import Change, breaks_a_phrase
+from .changes import Change, breaks_a_phrase, clash
 from .readings import Question
 from .rules import EditingRules
 
@@ -95,8 +95,7 @@ def _choose_in(rules: EditingRules, judge: Judge, sentences: Sequence[list[Seque
     made: list[list[C]] = [[] for _ in sentences]
     for turn in range(max(map(len, sentences))):
         due = ((at, change) for at, places in enumerate(sentences) if turn < len(places) for change in places[turn])
-        # Two changes side by side could make a phrase, or double a word, where neither does alone.
-        asked = [(at, change) for at, change in due if not made[at] or _words_between(rules, made[at][-1], change)]
+        asked = [(at, new) for at, new in due if not any(clash(rules, new, old) for old in made[at][-CONTEXT_WORDS:])]
         verdicts = safeties(rules, judge, ((change, made[at][-CONTEXT_WORDS:]) for at, change in asked))
         best: dict[int, C] = {}
         for (at, change), safety in zip(asked, verdicts, strict=True):

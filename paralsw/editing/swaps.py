@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from ..resources import DATA, read_lines
@@ -40,7 +41,11 @@ def by_source(swaps: Iterable[Swap]) -> dict[str, list[Swap]]:
     return dict(grouped)
 
 
+def read_swaps(path: Path) -> dict[str, list[Swap]]:
+    rows = (line.split("\t") for line in read_lines(path))
+    return by_source(Swap(old, new, int(grade), when, int(workplace)) for old, new, grade, when, workplace in rows)
+
+
 @cache
 def shipped_swaps() -> dict[str, list[Swap]]:
-    rows = (line.split("\t") for line in read_lines(SWAPS_FILE))
-    return by_source(Swap(old, new, int(grade), when, int(workplace)) for old, new, grade, when, workplace in rows)
+    return read_swaps(SWAPS_FILE)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from ..text.inflection import all_lemmas, frequency, lemmas_of
@@ -91,9 +91,14 @@ class WordIndex:
 
     def sentence_around(self, own: range) -> range:
         """The numbers of these words and of those near them in their sentence."""
-        first, stop = own.start, own.stop
-        while first > own.start - _SENTENCE_REACH and not _SENTENCE_BREAK.search(self.gap_before(first)):
-            first -= 1
-        while stop < own.stop + _SENTENCE_REACH and not _SENTENCE_BREAK.search(self.gap_before(stop)):
-            stop += 1
-        return range(first, stop)
+        before, after = (
+            bisect_right(self._breaks, own.start) - 1,
+            bisect_left(self._breaks, own.stop, hi=len(self._breaks) - 1),
+        )
+        first, stop = self._breaks[before], self._breaks[after]
+        return range(max(first, own.start - _SENTENCE_REACH), min(stop, own.stop + _SENTENCE_REACH))
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        """The numbers of the words that start a sentence, and the number of words."""
+        return [number for number in range(len(self.words) + 1) if _SENTENCE_BREAK.search(self.gap_before(number))]

@@ -43,10 +43,10 @@ def _touches_article(swap: Swap) -> bool:
     return "a" in new[1:] if old[0] == new[0] == "a" else "a" in new
 
 
-def read_swaps(paths: Iterable[Path]) -> tuple[dict[tuple[str, str], Swap], set[str]]:
+def graded_swaps(lines: Iterable[str]) -> tuple[dict[tuple[str, str], Swap], set[str]]:
     """The swaps, with the most cautious grade and condition that any line gives them; and the set phrases."""
     entries: dict[str, list[Swap]] = defaultdict(list)
-    for line in (line for path in sorted(paths) for line in path.read_text(encoding="utf-8").splitlines()):
+    for line in lines:
         if line and not line.startswith("#"):
             written, _, targets = line.partition("\t")
             source = " ".join(plain_words(written))
@@ -59,10 +59,14 @@ def read_swaps(paths: Iterable[Path]) -> tuple[dict[tuple[str, str], Swap], set[
     return {pair: swap for pair, swap in merged.items() if not _touches_article(swap)}, fixed
 
 
+def lines_of(paths: Iterable[Path]) -> list[str]:
+    return [line for path in sorted(paths) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
 def main() -> None:
-    swaps, phrases = read_swaps(FOLDER.glob("general/*.tsv"))
+    swaps, phrases = graded_swaps(lines_of(FOLDER.glob("general/*.tsv")))
     phrases |= {form for pair in swaps for form in pair if " " in form}
-    workplace, fixed = read_swaps([FOLDER / "workplace.tsv"])
+    workplace, fixed = graded_swaps(lines_of([FOLDER / "workplace.tsv"]))
     for pair, swap in workplace.items():
         swaps[pair] = swaps.get(pair, swap._replace(grade=0))._replace(workplace_grade=swap.grade)
     write_table(SWAPS_FILE, ("\t".join(map(str, swap)) for swap in sorted(swaps.values())))
