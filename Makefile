@@ -1,7 +1,8 @@
 TABLES := $(addprefix table-,main ablations swords rewordings editing watermark recovery false-alarms reading schemes tracing)
 .PHONY: demo bench test acceptance space style quality lexicon habits paraphraser paraphraser-curve rankers score exchange-table gate \
+	marking-gate keyed-table \
 	faithfulness \
-	$(TABLES) table-documents table-training-memory table-paraphrase-augmentation table-few-shot
+	$(TABLES) table-documents table-pictures table-training-memory table-paraphrase-augmentation table-few-shot
 
 PYTHON ?= python3
 VENV ?= .venv
@@ -98,6 +99,14 @@ gate: $(INSTALLED)
 	$(BIN)/python -m training.editing.vetted
 	$(BIN)/python -m training.editing.fit_gate --data $(DATA) --plot docs/strengths.png
 
+marking-gate: $(INSTALLED)
+	$(BIN)/python -m training.keyed.merge_swaps
+	$(BIN)/python -m training.keyed.fit_gate --data $(DATA)
+
+keyed-table: $(INSTALLED)
+	mkdir -p .cache
+	$(BIN)/python -m training.keyed.build_table .cache/keyed.tsv.gz --data $(DATA)
+
 faithfulness: $(INSTALLED)
 	$(BIN)/python -m training.faithfulness.fit --data $(DATA) --dtype bfloat16 $(TABLE_ARGS)
 
@@ -112,8 +121,8 @@ $(TABLES): table-%: $(INSTALLED)
 table-paraphrase-%: $(INSTALLED)
 	$(BIN)/python -m evaluation.paraphrasing.$(subst -,_,$*) --data $(DATA) $(TABLE_ARGS)
 
-table-documents: $(INSTALLED)
-	$(BIN)/python -m evaluation.tables.documents --data $(DATA)
+table-documents table-pictures: table-%: $(INSTALLED)
+	$(BIN)/python -m evaluation.tables.$* --data $(DATA) $(TABLE_ARGS)
 
 # These two tables train models.
 table-paraphrase-augmentation: $(INSTALLED)

@@ -10,9 +10,8 @@ import numpy as np
 
 import paralsw
 from paralsw.watermark.keyed import DEFAULT_ALPHA
-from paralsw.watermark.keyed.detection import detect_in_sites
-from paralsw.watermark.keyed.sites import find_sites
-from paralsw.watermark.keyed.table import frozen_table
+from paralsw.watermark.keyed.detection import detect_in
+from paralsw.watermark.keyed.sites import Words
 
 from ..arguments import data_arguments
 from ..corpora import CORPORA, load_corpus
@@ -20,7 +19,7 @@ from ..reporting import print_table
 
 LEVELS = (0.5, 0.1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
 _PRINT_TIME = "import time; print(time.process_time())"
-_VECTOR = Path(__file__).parents[2] / "tests" / "vectors" / "keyed-1-marked.txt"
+_VECTORS = Path(__file__).parents[2] / "tests" / "vectors"
 
 
 def texts_by_kind(data: Path) -> dict[str, tuple[list[str], float]]:
@@ -35,17 +34,20 @@ def texts_by_kind(data: Path) -> dict[str, tuple[list[str], float]]:
         "1,000 words": (pieces(1000, 50), 0.09),
         "5,000 words": (pieces(5000, 10), 0.005),
         "100 words, 8 times over": ([f"{text} " * 8 for text in pieces(100, 100)], 0.35),
-        "Marked with another key": ([_VECTOR.read_text(encoding="utf-8")], 0.005),
+        "Marked with another key": (
+            [path.read_text(encoding="utf-8") for path in sorted(_VECTORS.glob("keyed-*.txt"))],
+            0.005,
+        ),
     }
 
 
 def report_p_values(data: Path, trials: int) -> None:
     chooser, rows = Random(0), []
     for kind, (texts, share) in texts_by_kind(data).items():
-        prepared = cycle([find_sites(text, frozen_table()) for text in texts])
+        prepared = cycle(list(map(Words, texts)))
         verdicts = [
-            detect_in_sites(sites, len(words), paralsw.Key(chooser.randbytes(32)), DEFAULT_ALPHA)
-            for _, (words, sites) in zip(range(round(trials * share)), prepared, strict=False)
+            detect_in(words, paralsw.Key(chooser.randbytes(32)), DEFAULT_ALPHA)
+            for _, words in zip(range(round(trials * share)), prepared, strict=False)
         ]
         p_values = np.array([verdict.p_value for verdict in verdicts])
         rows.append([kind, len(p_values), *(int((p_values <= level).sum()) for level in LEVELS)])

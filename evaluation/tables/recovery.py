@@ -1,8 +1,11 @@
 """How much text a keyed mark needs, whole and after damage. Reading is `paralsw.detect`."""
 
+import argparse
+import re
 import statistics
-from collections.abc import Callable
-from functools import partial
+import textwrap
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 
@@ -10,132 +13,148 @@ import numpy as np
 
 import paralsw
 from paralsw.editing import threshold_for
+from paralsw.watermark.damage import edit_words
+from paralsw.watermark.keyed import OTHER_WORDS
+from paralsw.watermark.keyed.embedding import Marker
+from paralsw.watermark.keyed.formats import FORMAT_2
 from paralsw.watermark.payload import Payload
 
 from ..arguments import data_arguments
-from ..charts import chart
-from ..corpora import CORPORA
+from ..cache import Store
+from ..corpora import CORPORA, workplace_documents
 from ..reporting import print_table
-from ..watermark.damage import EDITS, edit_words, misread, shuffle_sentences
-from ..watermark.marking import Sample
-from ..watermark.samples import cached_gate, opening
+from ..running import parallel_map
+from ..watermark.damage import misread, shuffle_sentences
+from ..watermark.samples import WORKPLACE, Run, Sample, load_sample
 
-LENGTHS = (500, 750, 1000, 1250, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000, 10000)
-_FIRST_SHOWN = LENGTHS.index(2000)  # in the table of damage
-# What reaches the detector of a text of some length, which was marked with a key and a payload.
-Fate = Callable[[Sample, int, paralsw.Key, Payload, Random], str]
-
-
-def whole(sample: Sample, length: int, key: paralsw.Key, payload: Payload, chooser: Random) -> str:
-    return sample.piece(length, chooser).mark(key, payload)
+LENGTHS = (600, 800, 1000, 1200, 1400, 1700, 2000, 2500, 3000, 4000, 5000, 6000, 8000, 10000)
+PAYLOADS = {"Presence": 0, "11-bit id": 11, "32-bit id": 32}
+READ, EDITED, ENOUGH = "As marked", "5% of words changed", 0.9
+Outcome = dict[str, float]
+_store = cache(Store)
 
 
-def damaged(damage: Callable[[str, Random], str]) -> Fate:
-    return lambda sample, length, key, payload, chooser: damage(whole(sample, length, key, payload, chooser), chooser)
+def forwarded(text: str, chooser: Random, data: Path) -> str:
+    """In capitals, without punctuation, wrapped, and amid other prose."""
+    other = " ".join(chooser.sample(workplace_documents("fit", data), 12)).split()[:OTHER_WORDS]
+    cut = chooser.randrange(len(other))
+    whole = f"{' '.join(other[:cut])}\n\n{text}\n\n{' '.join(other[cut:])}"
+    return textwrap.fill(re.sub(r"[^\w\s]", "", whole.upper()), 70)
 
 
-def excerpt(sample: Sample, length: int, key: paralsw.Key, payload: Payload, chooser: Random) -> str:
-    words = sample.whole.mark(key, payload).split()
-    first = chooser.randrange(max(1, len(words) - length))
-    return " ".join(words[first : first + length])
+def half(text: str, chooser: Random) -> str:
+    words = text.split()
+    return " ".join(words[chooser.randrange(len(words) // 2) :][: len(words) // 2])
 
 
-def marked_again(sample: Sample, length: int, key: paralsw.Key, payload: Payload, chooser: Random) -> str:
-    return sample.piece(length, chooser).mark(key, payload, paralsw.Key(chooser.randbytes(32)))
+def fates(data: Path) -> dict[str, Callable[[str, Random], str]]:
+    return {
+        READ: lambda text, chooser: text,
+        "Reformatted, in a thread": partial(forwarded, data=data),
+        EDITED: partial(edit_words, share=0.05),
+        "Sentences shuffled": shuffle_sentences,
+        "1% of letters misread": misread,
+        "Half of it": half,
+    }
 
 
-def rates(sample: Sample, id_bits: int, fate: Fate, trials: int) -> list[float]:
-    """The share of trials that read the payload, at each length."""
-    chooser, shares = Random(id_bits), list[float]()
-    for length in LENGTHS:
-        if shares[-2:] == [1, 1]:  # longer texts are not tried
+def trial(arguments: argparse.Namespace, id_bits: int, tried: Sequence[str], run: Run) -> Outcome:
+    """Mark the run with a key of its own, and say after which fates the payload is read."""
+    name = [FORMAT_2, id_bits, tried, run.text, [(own.edits, round(own.safety, 3)) for own in run.safe]]
+    if (outcome := _store(arguments.cache).get(name)) is None:
+        chooser, (draft, judge) = Random(f"{id_bits} {run.text}"), run.prepared()
+        key = paralsw.Key(chooser.randbytes(32))
+        payload = Payload(id=chooser.randrange(2 ** (id_bits - 1), 2**id_bits)) if id_bits else Payload()
+        result = Marker(key, judge).mark(draft, payload, threshold_for(arguments.strength))
+        outcome = dict.fromkeys(tried, 0.0)
+        if result:
+            outcome |= {"edits": len(result["edits"]), "voting": result["coding"] == "voting"}
+            for fate in tried:
+                found = paralsw.detect(fates(arguments.data)[fate](result["text"], chooser), key)
+                if found.payloads - {payload, Payload()}:
+                    raise ValueError("An id was read that had not been embedded.")
+                outcome[fate] = payload in found.payloads
+        _store(arguments.cache).put(name, outcome)
+    return outcome
+
+
+def trials(arguments: argparse.Namespace, id_bits: int, tried: Sequence[str], runs: Sequence[Run]) -> Outcome:
+    """The means. Those of `edits` and `voting` are over the runs that took a mark."""
+    outcomes = list(parallel_map(partial(trial, arguments, id_bits, list(tried)), runs, arguments.jobs, "Marking"))
+    names = {name for outcome in outcomes for name in outcome}
+    return {name: float(np.mean([own[name] for own in outcomes if name in own])) for name in names}
+
+
+def by_length(
+    arguments: argparse.Namespace, sample: Sample, id_bits: int, tried: Sequence[str], count: int
+) -> dict[int, Outcome]:
+    """From a length that is hopeless, up to the first at which enough of the marks survive editing."""
+    found: dict[int, Outcome] = {}
+    for length in (own for own in LENGTHS if 35 * id_bits <= own <= len(sample.words)):
+        found[length] = trials(arguments, id_bits, tried, sample.runs(length, count))
+        if found[length][EDITED] >= ENOUGH:
             break
-        read = 0
-        for _ in range(trials):
-            key = paralsw.Key(chooser.randbytes(32))
-            payload = Payload(id=chooser.randrange(2 ** (id_bits - 1), 2**id_bits)) if id_bits else Payload()
-            found = paralsw.detect(fate(sample, length, key, payload, chooser), key)
-            if found.id not in (None, payload.id):
-                raise SystemExit("An id was read that had not been embedded.")
-            read += found.detected and found.id == payload.id
-        shares.append(read / trials)
-    return shares + [1.0] * (len(LENGTHS) - len(shares))
+    return found
 
 
-def needed(shares: list[float]) -> float:
-    """The shortest length from which on 95% of the trials succeed."""
-    return next((length for at, length in enumerate(LENGTHS) if min(shares[at:]) >= 0.95), float("inf"))
+def report_workplace(arguments: argparse.Namespace, sample: Sample) -> None:
+    tried, rows = list(fates(arguments.data)), []
+    for name in ("Presence", "32-bit id"):
+        for length, own in by_length(arguments, sample, PAYLOADS[name], tried, arguments.runs).items():
+            shares = (f"{100 * own.get(column, 0):.0f}" for column in (*tried, "voting"))
+            rows.append([name, f"{length:,}", *shares, f"{own.get('edits', 0):.0f}"])
+    header = ["Payload", "Words", *tried, "Voting, of those marked", "Edits"]
+    print_table(f"Marks read, % of {arguments.runs} runs of joined workplace documents", header, rows)
 
 
-def shown(words: float) -> str:
-    return f"{words:,.0f}" if words <= LENGTHS[-1] else f"over {LENGTHS[-1]:,}"
+def report_documents(arguments: argparse.Namespace, sample: Sample) -> None:
+    shares = [f"{trials(arguments, bits, [READ], sample.documents)[READ]:.0%}" for bits in PAYLOADS.values()]
+    median = statistics.median(len(own.text.split()) for own in sample.documents)
+    row = [len(sample.documents), f"{median:,.0f}", f"{_usable(sample):.1f}", *shares]
+    print_table("Documents that take a mark", ["Documents", "Median words", "Places in 100 words", *PAYLOADS], [row])
 
 
-def report_lengths(samples: list[Sample], trials: int) -> dict[str, np.ndarray]:
-    conditions: dict[str, tuple[int, Fate]] = {
-        "Presence": (0, whole),
-        "11-bit id": (11, whole),
-        "32-bit id": (32, whole),
-        "32-bit id, 5% of words changed": (32, damaged(partial(edit_words, share=0.05))),
-        "Presence in an excerpt": (0, excerpt),
-        "32-bit id in an excerpt": (32, excerpt),
-    }
-    shares = {name: [rates(sample, *how, trials) for sample in samples] for name, how in conditions.items()}
-    rows = [
-        [
-            sample.corpus,
-            f"{100 * len(sample.whole.safe) / len(sample.whole.draft.words):.1f}",
-            *(shown(needed(s[at])) for s in shares.values()),
+def _usable(sample: Sample) -> float:
+    return 100 * len({change.span[0] for change in sample.safe}) / len(sample.words)
+
+
+def report_corpora(arguments: argparse.Namespace, samples: Sequence[Sample]) -> None:
+    rows = []
+    for sample in samples:
+        curves = [by_length(arguments, sample, bits, [READ, EDITED], arguments.corpus_runs) for bits in (0, 32)]
+        needed = [
+            next((f"{length:,}" for length, own in curve.items() if own[fate] >= ENOUGH), f"over {max(curve):,}")
+            for fate in (READ, EDITED)
+            for curve in curves
         ]
-        for at, sample in enumerate(samples)
-    ]
-    rows.append(["Median", "", *(shown(statistics.median(map(needed, s))) for s in shares.values())])
-    print_table(f"Words for 95% of {trials} trials", ["Corpus", "Usable sites per 100 words", *conditions], rows)
-    return {name: np.mean(values, 0) for name, values in shares.items()}
-
-
-def report_damage(samples: list[Sample], trials: int) -> dict[str, np.ndarray]:
-    conditions = {
-        f"{share:.1%} {kind}": damaged(partial(edit_words, share=share, kinds=(kind,)))
-        for kind in EDITS
-        for share in (0.025, 0.05, 0.1)
-    }
-    conditions |= {
-        "Sentences shuffled": damaged(shuffle_sentences),
-        "1% of letters misread": damaged(misread),
-        "Marked again": marked_again,
-    }
-    shares = {
-        name: np.array([rates(s, 32, fate, trials) for s in samples]).mean(0) for name, fate in conditions.items()
-    }
-    rows = [[name, *(f"{100 * share:.0f}" for share in values[_FIRST_SHOWN:])] for name, values in shares.items()]
-    title = f"32-bit ids read, % of {trials * len(samples)} trials over all corpora, by words"
-    print_table(title, ["Damage", *(f"{length:,}" for length in LENGTHS[_FIRST_SHOWN:])], rows)
-    return shares
+        rows.append([sample.corpus, f"{_usable(sample):.1f}", *needed])
+    header = ["Corpus", "Places in 100 words", "Presence", "32-bit id", "Presence, edited", "32-bit id, edited"]
+    print_table(f"Words for {ENOUGH:.0%} of {arguments.corpus_runs} runs", header, rows)
 
 
 def main() -> None:
     parser = data_arguments(__doc__, cache="gate")
-    parser.add_argument("--words", type=int, default=10_000, help="of each corpus")
+    parser.add_argument("--parts", nargs="+", choices=["runs", "documents", "corpora"])
+    parser.add_argument("--split", choices=["fit", "test"], default="test", help="of the workplace documents")
     parser.add_argument("--strength")
-    parser.add_argument("--trials", type=int, default=40, help="for each corpus and length")
-    parser.add_argument("--pieces", type=int, default=8, help="different texts among those trials")
-    parser.add_argument("--damage-trials", type=int, default=3)
-    parser.add_argument("--plot", type=Path)
+    parser.add_argument("--runs", type=int, default=100, help="of each length, of workplace prose")
+    parser.add_argument("--corpus-runs", type=int, default=10, help="of each length, for each other corpus")
+    parser.add_argument("--words", type=int, default=10_000, help="of each other corpus")
+    parser.add_argument("--jobs", type=int, default=2, help="processes")
     arguments = parser.parse_args()
-    gate, threshold = cached_gate(arguments.cache), threshold_for(arguments.strength)
-    texts = {corpus: opening(corpus, arguments.words, arguments.data) for corpus in CORPORA}
-    samples = [Sample(corpus, text, gate, threshold, arguments.pieces) for corpus, text in texts.items()]
-    panels = [report_lengths(samples, arguments.trials)]
-    if arguments.damage_trials:
-        curves = report_damage(samples, arguments.damage_trials)
-        panels += [{name: curves[name] for name in curves if name.endswith(EDITS) == edits} for edits in (True, False)]
-    if arguments.plot:
-        with chart(arguments.plot, "Words", "Read, %", panels=3) as axes:
-            for panel, curves in zip(axes, panels, strict=False):
-                for name, shares in curves.items():
-                    panel.plot(LENGTHS, 100 * shares, label=name)
-                panel.legend(fontsize=8)
+    parts, threshold = arguments.parts or ["runs", "documents", "corpora"], threshold_for(arguments.strength)
+
+    @cache
+    def sample(corpus: str) -> Sample:
+        settings = (arguments.words, arguments.data, arguments.cache, threshold, arguments.jobs)
+        return load_sample(corpus, arguments.split, *settings)
+
+    if "runs" in parts:
+        report_workplace(arguments, sample(WORKPLACE))
+    if "documents" in parts:
+        report_documents(arguments, sample(WORKPLACE))
+    if "corpora" in parts:
+        report_corpora(arguments, list(map(sample, CORPORA)))
 
 
 if __name__ == "__main__":

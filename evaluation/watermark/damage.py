@@ -3,18 +3,9 @@
 import re
 from random import Random
 
+from paralsw.watermark.damage import edit_words as edit_words
+
 _MISREADINGS = {"m": "rn", "l": "1", "e": "c", "o": "0", "i": "l", "h": "b", "d": "cl", "u": "ii", "t": "f", "a": "o"}
-EDITS = ("inserted", "deleted", "replaced")
-
-
-def edit_words(text: str, chooser: Random, share: float, kinds: tuple[str, ...] = EDITS) -> str:
-    """New words are drawn from the text itself."""
-    words, edited = text.split(), []
-    for word in words:
-        kind = chooser.choice(kinds) if chooser.random() < share else None
-        edited += [] if kind in ("deleted", "replaced") else [word]
-        edited += [chooser.choice(words)] if kind in ("inserted", "replaced") else []
-    return " ".join(edited)
 
 
 def shuffle_sentences(text: str, chooser: Random) -> str:

@@ -38,6 +38,7 @@ def extract(arguments: argparse.Namespace) -> int:
     first, *others = ({**own.found, **({"part": own.part.name} if own.origin else {})} for own in verdicts)
     if others:
         first["others"] = [*first["others"], *others]
+    first["by_ocr"] = document.by_ocr
     show(arguments, first, [line for verdict in verdicts for line in (*verdict.origin, *verdict.lines())])
     return 0 if first["detected"] else NO_MARK
 

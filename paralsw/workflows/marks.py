@@ -42,8 +42,9 @@ class MarkedDocument:
         return (self.options.get("id"), self.options.get("message")) in payloads
 
     def evidence_in(self, text: str, key: Key) -> list[Evidence]:
-        """Compare the words of another text, such as an edited excerpt, with this mark."""
+        """Compare the words of another text, such as an edited excerpt, with this mark. An exact one has no votes."""
         mark: dict[str, Any] = {"id": self.options.get("id"), "message": self.options.get("message"), "others": []}
+        mark |= {name: self.result[name] for name in ("format", "coding")}
         return self.scheme.evidence({"text": text, "key": key, "marked_text": self.result["text"]}, mark, None)
 
     def page(self) -> bytes:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..documents import Document
 from ..documents.plain import PlainText
+from ..watermark.keyed.detection import EXACT
 from ..watermark.schemes import SCHEMES
 from ..watermark.schemes.base import Evidence, ModelLoader, Request
 from .report import Highlight, report_page
@@ -46,8 +47,9 @@ class MarkVerdict:
         found = self.found
         if not found["detected"]:
             return [], []
-        if "p_value" in found and not has_payload(found):
-            return ["The passage that holds the evidence is highlighted."], [Highlight(found["start"], found["end"])]
+        if "p_value" in found and (not has_payload(found) or all(own["coding"] == EXACT for own in self.marks)):
+            passages = [Highlight(own["start"], own["end"]) for own in self.marks]
+            return ["The passage that holds the evidence is highlighted."], passages
         scheme = SCHEMES[self.scheme, found.get("format", 1)]  # the first exchange format does not name itself
         evidence = scheme.evidence(self.request, found, self.models)
         if "p_value" in found:

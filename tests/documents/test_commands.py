@@ -13,10 +13,8 @@ import paralsw
 from evaluation.sample_files import pdf
 from paralsw.cli import main
 from paralsw.documents import open_document
-from paralsw.editing.swaps import shipped_swaps
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
-from paralsw.watermark.keyed.table import frozen_table
 from paralsw.watermark.payload import Payload
 from paralsw.watermark.schemes import newest
 
@@ -56,7 +54,7 @@ def open_gate(monkeypatch):
     """The keyed scheme with a gate that allows whatever the rules do, and so with no model."""
 
     def pipe(item, key, message, id, edit_quotations=False, **_):
-        draft = Draft(item["text"], frozen_table(), shipped_swaps(), item["protect"], edit_quotations)
+        draft = Draft(item["text"], item["protect"], edit_quotations)
         return embed(draft, key, Payload(message, id), lambda questions: [1.0] * len(questions), 0.5)
 
     pipe.scheme, pipe.scheme_named = "keyed", newest

@@ -19,7 +19,6 @@ from paralsw.search.sentences import read_sentences
 from paralsw.text.edits import apply_edits
 from paralsw.tracing.candidates import Candidates
 from paralsw.watermark.keyed.draft import Draft
-from paralsw.watermark.keyed.table import Form, Table
 
 
 def spans(text, old):
@@ -44,9 +43,7 @@ def by_the_editor(text, old, new):
 
 
 def by_marking(text, old, new):
-    table = Table(Form(form, old, side, (4, 4)) for side, form in enumerate((old, new)))
-    draft = Draft(text, table, by_source([Swap(old, new, 3)]))
-    return any(map(draft.options, range(len(draft.sites))))
+    return bool(Draft(text, swaps=by_source([Swap(old, new, 3)])).changes)
 
 
 def by_a_plan(text, old, new):

@@ -6,11 +6,14 @@ from transformers import pipeline
 
 from paralsw import detect, undo
 from paralsw.editing import STRENGTHS, threshold_for
+from paralsw.editing.marking import marking_judge
 from paralsw.editing.review import question
-from paralsw.editing.swaps import Swap, by_source, shipped_swaps
+from paralsw.editing.swaps import Swap, by_source
 from paralsw.text.edits import apply_edits
 from paralsw.text.quotations import quoted_spans
 from paralsw.watermark.keyed.draft import Draft
+from paralsw.watermark.keyed.formats import FORMAT_2
+from paralsw.watermark.keyed.sites import Words
 from paralsw.watermark.keyed.table import Form, Table, frozen_table
 from tests.tiny_models import STORY
 
@@ -24,7 +27,7 @@ SWAPS = by_source(Swap(*pair, 3) for pair in PAIRS)
 
 
 def all_swapped(text, swaps=SWAPS, **options):
-    draft = Draft(text, TABLE, swaps, **options)
+    draft = Draft(text, swaps=swaps, table=TABLE, **options)
     changes = draft.choose(range(len(draft.sites)), lambda questions: [1.0] * len(questions), 0.5)
     return apply_edits(text, [edit for change in changes for edit in change.edits])
 
@@ -36,7 +39,7 @@ def all_swapped(text, swaps=SWAPS, **options):
         ("It rained. A number of men sat.", "It rained. Several men sat."),
         ("It was a big black dog.", "It was an enormous black dog."),
         ("It was a\r\n  big error.", "It was an\r\n  enormous error."),
-        ("Go. Perhaps not,  as\r\nif he knew.", "Go. Maybe not,  as\r\nthough he knew."),
+        (f"Go. Perhaps not, {'so ' * 9} as\r\nif he knew.", f"Go. Maybe not, {'so ' * 9} as\r\nthough he knew."),
         ('He said "a big one" of the big dog.', 'He said "a big one" of the enormous dog.'),
         ("The boys' big dog isn't 'so big' now.", "The boys' enormous dog isn't 'so big' now."),
         (
@@ -75,8 +78,8 @@ def test_what_never_changes(text):
 
 
 def swapped_by_the_shipped_table(text):
-    draft = Draft(text, frozen_table(), shipped_swaps())
-    return {apply_edits(text, change.edits) for number in range(len(draft.sites)) for change in draft.options(number)}
+    draft = Draft(text)
+    return {apply_edits(text, change.edits) for change in draft.changes}
 
 
 @pytest.mark.parametrize(
@@ -116,7 +119,7 @@ def test_a_swap_keeps_to_the_period_and_the_spelling():
 
 
 def test_the_gate_sees_the_other_edits_of_the_sentence():
-    draft, seen = Draft("So perhaps it was a big error. It is black now.", TABLE, SWAPS), []
+    draft, seen = Draft("So perhaps it was a big error. It is black now.", swaps=SWAPS, table=TABLE), []
     draft.choose(range(3), lambda questions: seen.extend(questions) or [1.0] * len(questions), 0.5)
     assert sorted((q.left, q.old, q.new, q.right) for q in seen) == [
         ("It is", "black", "dark", " now."),
@@ -150,29 +153,34 @@ def test_an_apostrophe_does_not_hide_the_rest_of_a_paragraph(text, quoted):
     assert [text[a:b] for a, b in quoted_spans(text)] == quoted
 
 
-def test_other_languages_are_left_alone_with_a_warning():
+def test_other_languages_are_left_alone_with_a_warning(tiny_marker):
     french = "Il est dans la big maison avec le chien et les enfants."
+    assert all_swapped(f"It is a big error.\n\n{french}", SWAPS) == f"It is an enormous error.\n\n{french}"
     with pytest.warns(UserWarning, match="not English"):
-        assert all_swapped(f"It is a big error.\n\n{french}", SWAPS) == f"It is an enormous error.\n\n{french}"
+        tiny_marker.capacity(french)
 
 
 def test_every_swap_on_offer_turns_its_site(passage):
-    forms, draft = frozen_table().forms, Draft(passage, frozen_table(), shipped_swaps())
-    swaps = [change.swap for number in range(len(draft.sites)) for change in draft.options(number)]
-    assert len(swaps) > 100
-    assert all(forms[s.source].group == forms[s.target].group for s in swaps)
-    assert all(forms[s.source].side != forms[s.target].side for s in swaps)
+    draft = Draft(passage)
+    assert len(draft.options) > 100
+    for number, (change, *_) in list(draft.options.items())[::20]:
+        texts = (passage, apply_edits(passage, change.edits))
+        old, new = (Words(text).sites_by(frozen_table(FORMAT_2), weightless=True) for text in texts)
+        assert [site.context for site in old] == [site.context for site in new]
+        assert [one for one, other in zip(old, new, strict=True) if one.form.side != other.form.side] == [
+            draft.sites[number]
+        ]
 
 
 @pytest.fixture
 def tiny_marker(tiny, monkeypatch):
-    monkeypatch.setattr("paralsw.pipelines.watermarking.GATE_MODEL", (tiny("roberta"), None))
+    monkeypatch.setattr("paralsw.pipelines.planning.GATE_MODEL", (tiny("roberta"), None))
     return pipeline("text-watermarking", model=tiny("t5"))
 
 
 def test_readings_do_not_depend_on_the_batch(tiny_marker, passage):
-    draft = Draft(passage, frozen_table(), shipped_swaps())
-    questions = [question(draft.rules, change) for number in range(60) for change in draft.options(number)]
+    draft = Draft(passage)
+    questions = [question(draft.rules, change) for change in draft.changes[:60]]
     read = tiny_marker.gate.reader.read
     assert len({len(q.new) for q in questions}) > 3
     assert np.allclose(read(questions), np.vstack([read([one]) for one in questions]), atol=1e-3)
@@ -191,6 +199,15 @@ def test_the_pipeline_marks_with_a_key_and_saves_none(tiny_marker, tiny, prose, 
     )
 
 
+@pytest.mark.parametrize("sites", [45, 150])
+def test_a_refused_edit_is_left_out_of_a_new_mark(tiny_marker, prose, key, sites):
+    text, tiny_marker.gate = prose(sites), lambda questions: [1.0] * len(questions)
+    refused = tiny_marker(text, key=key)["edits"][:3]
+    again = tiny_marker(text, key=key, refuse=refused)
+    assert detect(again["text"], key).detected
+    assert {edit["start"] for edit in refused}.isdisjoint(edit["start"] for edit in again["edits"])
+
+
 @pytest.mark.parametrize(
     "options, message",
     [
@@ -198,6 +215,8 @@ def test_the_pipeline_marks_with_a_key_and_saves_none(tiny_marker, tiny, prose, 
         ({"key": "owner.key"}, "needs key="),
         ({"strength": "extreme"}, "Unknown strength"),
         ({"min_excerpt": 0}, "number of words"),
+        ({"refuse": [3]}, "a list of edits"),
+        ({"refuse": [{"start": 2, "end": 5, "old": "red"}]}, "not of this text"),
         ({"alpha": 2}, "between 0 and 1"),
         ({"message": "x" * 33}, "limit is 32"),
         ({"scheme": "exchange"}, "takes no key"),
@@ -210,9 +229,11 @@ def test_bad_options_are_named(tiny_marker, key, options, message):
 
 @pytest.mark.real_models
 def test_the_real_gate_tells_senses_apart(real):
+    threshold = threshold_for(None)
+
     def passed(text):
-        draft = Draft(text, frozen_table(), shipped_swaps())
-        changes = draft.choose(range(len(draft.sites)), real("text-watermarking").gate, threshold_for(None))
+        draft = Draft(text)
+        changes = draft.safe(draft.changes, marking_judge(real("text-watermarking").gate, threshold), threshold)
         return {change.edits[-1]["old"] for change in changes}
 
     assert "almost" in passed("The work took almost three years to finish.")

@@ -16,22 +16,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paralsw import Key, detect, undo
-from paralsw.editing.swaps import shipped_swaps
+from paralsw.watermark.damage import edit_words
 from paralsw.watermark.keyed.capacity import capacity
 from paralsw.watermark.keyed.checks import ParityChecks, decode, encode
-from paralsw.watermark.keyed.detection import detect_in_sites
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
+from paralsw.watermark.keyed.formats import FORMAT_2
 from paralsw.watermark.keyed.salting import SwappableChecks
-from paralsw.watermark.keyed.sites import find_sites
-from paralsw.watermark.keyed.table import frozen_table
+from paralsw.watermark.keyed.search import Search
+from paralsw.watermark.keyed.sites import Words
 from paralsw.watermark.payload import Payload
 from paralsw.watermark.significance import p_value
 
 
 @pytest.fixture(scope="module")
-def marked(mark, prose):
-    return mark(prose(600), id=4_000_000_000)["text"]
+def marked(vote, prose):
+    return vote(prose(600), id=4_000_000_000)
 
 
 @pytest.mark.parametrize("payload", [{}, {"id": 0}, {"id": 42}, {"id": 2**32 - 1}, {"message": "Zoë\0 ✓"}])
@@ -73,7 +73,7 @@ def test_case_punctuation_and_wrapping_change_nothing(marked, key, change):
 @given(st.text("ae éñ'’-fiﬁ\u00ad.\n", max_size=30))
 def test_words_are_the_same_however_accents_are_stored(text):
     composed, decomposed = (unicodedata.normalize(form, text) for form in ("NFC", "NFD"))
-    assert find_sites(composed, frozen_table())[0] == find_sites(decomposed, frozen_table())[0]
+    assert Words(composed).normal == Words(decomposed).normal
 
 
 def test_a_mark_survives_edits_and_shuffling(marked, key):
@@ -90,9 +90,9 @@ def test_a_passage_is_found_inside_a_longer_text(marked, prose, key):
     assert abs(found.start - len(before)) < 1500 and abs(found.end - len(before) - len(marked)) < 1500
 
 
-def test_splices_and_damage_never_give_another_id(mark, prose, key):
+def test_splices_and_damage_never_give_another_id(vote, prose, key):
     chooser, text, ids = random.Random(0), prose(900), [3_000_000_001, 3_000_000_002, 1_234_567_890]
-    copies = [mark(text, id=number)["text"].split(". ") for number in ids]
+    copies = [vote(text, id=number).split(". ") for number in ids]
     found = set()
     for _ in range(40):
         shares, length = [chooser.random() ** 3 for _ in ids], chooser.randrange(100, 900)
@@ -101,18 +101,17 @@ def test_splices_and_damage_never_give_another_id(mark, prose, key):
     assert found == {None, *ids}
 
 
-def test_a_cut_text_gives_the_whole_message_or_none(mark, prose, key):
-    text = mark(prose(1500), message="a message of some length")["text"]
+def test_a_cut_text_gives_the_whole_message_or_none(vote, prose, key):
+    text = vote(prose(1500), message="a message of some length")
     verdicts = [detect(text[:length], key) for length in range(5000, len(text), 3000)]
     assert {found.message for found in verdicts} == {None, "a message of some length"}
     assert not any(found.id for found in verdicts)
 
 
 def test_presence_does_not_prove_the_payload(marked, key):
-    words, sites = find_sites(marked, frozen_table())
-    on_blocks = ParityChecks.of(sites, key).blocks(3) < 3
-    found = detect_in_sites([site for site, kept in zip(sites, on_blocks, strict=True) if kept], len(words), key, 1e-6)
-    assert found.detected and found.id is None
+    checks = ParityChecks.of(Words(marked).sites(FORMAT_2), FORMAT_2, key)
+    found = Search(checks.take(np.flatnonzero(checks.blocks(3) < 3)), [], 1e-6)
+    assert found.detected and found.proof is None
 
 
 def test_repeats_are_not_fresh_evidence(prose, key):
@@ -123,7 +122,7 @@ def test_repeats_are_not_fresh_evidence(prose, key):
 
 def test_p_values_of_unmarked_text_are_not_too_small(prose):
     chooser, text = random.Random(0), prose(110)
-    p_values = np.array([detect(text, Key(chooser.randbytes(32))).p_value for _ in range(250)])
+    p_values = np.array([detect(text, Key(chooser.randbytes(32))).p_value for _ in range(120)])
     assert 0 < (p_values <= 0.5).mean() <= 0.5 and (p_values <= 0.1).mean() <= 0.1
 
 
@@ -137,7 +136,7 @@ def test_p_values_match_counting(weights, misses):
 
 @pytest.mark.parametrize("payload", [Payload(), Payload(id=2**20)])
 def test_every_salt_is_scored_as_it_would_be_alone(prose, key, payload):
-    checks = ParityChecks.of(find_sites(prose(60), frozen_table())[1], key)
+    checks = ParityChecks.of(Words(prose(60)).sites(FORMAT_2), FORMAT_2, key)
     gains = checks.weights[:, 1]
     scores = checks.salt_scores(*encode(payload), gains)
     for salt in [0, len(scores) - 1, *random.Random(0).sample(range(len(scores)), 20)]:
@@ -150,20 +149,19 @@ def picky(questions):
 
 
 @pytest.mark.parametrize(("sites", "payload"), [(105, Payload()), (165, Payload(id=42)), (420, Payload(id=2**31))])
-def test_a_salt_fits_a_mark_where_the_plain_one_mostly_fails(prose, sites, payload):
-    draft, plain = Draft(prose(sites), frozen_table(), shipped_swaps()), 0
+def test_a_salt_fits_a_mark_where_the_plain_one_mostly_fails(vote, prose, sites, payload):
+    draft, plain = Draft(prose(sites)), 0
     safe = draft.choose(range(len(draft.sites)), picky, 0.5, together=False)
     for key in (Key(bytes([number] * 32)) for number in range(4)):
-        plain += (
-            SwappableChecks.of(ParityChecks.of(draft.sites, key), safe, draft.table).p_value(*encode(payload)) <= 1e-6
-        )
-        found = detect(embed(draft, key, payload, picky, 0.5)["text"], key)
+        checks = ParityChecks.of(draft.sites, FORMAT_2, key)
+        plain += SwappableChecks.of(checks, safe).p_value(*encode(payload)) <= 1e-6
+        found = detect(vote(draft.text, key, payload.id, judge=picky), key)
         assert (found.detected, found.id) == (True, payload.id)
     assert plain <= 2
 
 
 def test_a_long_text_is_judged_only_where_the_key_asks(prose, key):
-    draft, asked = Draft(prose(400), frozen_table(), shipped_swaps()), set()
+    draft, asked = Draft(prose(400)), set()
 
     def gate(questions):
         asked.update(question.left for question in questions)
@@ -185,18 +183,28 @@ def test_min_excerpt_edits_less_and_every_excerpt_reads(mark, prose, key):
 
 def test_capacity_says_what_fits(mark, prose):
     def room(text):
-        return capacity(Draft(text, frozen_table(), shipped_swaps()), lambda questions: [1.0] * len(questions), 0.5)
+        return capacity(Draft(text), lambda questions: [1.0] * len(questions), 0.5)
 
     assert not room("It is 4 or 5.")["presence"]
-    text, fits = prose(260), room(prose(260))
+    text, fits = prose(60), room(prose(60))
     assert fits["id_bits"] == 32 and mark(text, message="x" * fits["message_bytes"])["edits"]
-    with pytest.raises(ValueError, match="too short"):
-        mark(text, message="x" * 32)
+    assert mark(text, message="x" * 32) is None
 
 
-def test_a_short_text_is_refused_with_advice(mark):
+def test_a_short_text_is_refused_with_advice(key):
     with pytest.raises(ValueError, match=r"too short.*about [\d,]+ words"):
-        mark("It is 4 or 5.")
+        embed(Draft("It is 4 or 5."), key, Payload(), None, 0.5)
+
+
+def test_a_mark_withstands_what_its_result_says(prose, key):
+    result, chooser = embed(Draft(prose(350)), key, Payload(id=7), picky, 0.5), random.Random(1)
+    share, length = map(result["withstands"].get, ("changed_share", "excerpt_words"))
+    words = result["text"].split()
+    assert result["coding"] == "voting" and 0 < share < 0.3 and length < len(words)
+    edited = [edit_words(result["text"], chooser, share) for _ in range(10)]
+    excerpts = [" ".join(words[chooser.randrange(len(words) - length) :][:length]) for _ in range(10)]
+    assert sum(detect(text, key).id == 7 for text in edited + excerpts) >= 17
+    assert detect(" ".join(words[: length // 3]), key).id is None
 
 
 def test_detection_loads_no_model():

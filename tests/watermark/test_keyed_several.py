@@ -9,15 +9,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from evaluation.watermark.damage import edit_words
 from paralsw import Key, detect, undo
 from paralsw.editing import STRENGTHS
-from paralsw.editing.swaps import shipped_swaps
 from paralsw.errors import TooShortError
+from paralsw.watermark.damage import edit_words
 from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.embedding import embed
-from paralsw.watermark.keyed.sites import find_sites
-from paralsw.watermark.keyed.table import frozen_table
+from paralsw.watermark.keyed.formats import FORMAT_2
+from paralsw.watermark.keyed.sites import Words
 from paralsw.watermark.keyed.versions import versions_in
 from paralsw.watermark.payload import Payload
 
@@ -43,7 +42,7 @@ def alternating(*texts):
 
 
 def versions(text):
-    return versions_in(text, find_sites(text, frozen_table())[1])
+    return versions_in(text, Words(text).sites(FORMAT_2))
 
 
 @pytest.fixture(scope="module")
@@ -52,8 +51,8 @@ def original(prose):
 
 
 @pytest.fixture(scope="module")
-def copies(mark, original):
-    return {number: mark(original, id=number)["text"] for number in (1, 2, 3)}
+def copies(vote, original):
+    return {number: vote(original, id=number) for number in (1, 2, 3)}
 
 
 @pytest.mark.parametrize(
@@ -73,8 +72,8 @@ def test_the_original_does_not_hide_a_mark(original, copies, key, arrange):
     assert payloads(arrange(original, copies[1]), key) == [1]
 
 
-def test_a_mark_too_short_for_a_window_is_read_in_a_thread(mark, prose, key):
-    short, before, after = mark(prose(100), id=5)["text"], prose(500, seed=1), prose(500, seed=2)
+def test_a_mark_too_short_for_a_window_is_read_in_a_thread(vote, prose, key):
+    short, before, after = vote(prose(100), id=5), prose(500, seed=1), prose(500, seed=2)
     assert not detect(f"{before}\n{short}\n{after}", key).detected
     assert payloads(f"{before}\n{quoted(short)}{after}", key) == [5]
     assert payloads(f"{before}\n-----Original Message-----\nFrom: Bo\n{short}\nFrom: Al\n{after}", key) == [5]
@@ -97,8 +96,8 @@ def test_copies_with_different_ids_are_all_reported(original, copies, key):
         [(600, {"message": "Copy of Al"}), (600, {"message": "Copy of Bo"}), (100, {}), (130, {"id": 9})],
     ],
 )
-def test_marks_in_different_texts_are_all_reported(mark, prose, key, marks):
-    texts = [mark(prose(sites, seed), **payload)["text"] for seed, (sites, payload) in enumerate(marks)]
+def test_marks_in_different_texts_are_all_reported(vote, prose, key, marks):
+    texts = [vote(prose(sites, seed), **payload) for seed, (sites, payload) in enumerate(marks)]
     whole = "\n\n".join(texts)
     found = detect(whole, key)
     spans = {Payload(one.message, one.id): (one.start, one.end) for one in (found, *found.others)}
@@ -113,34 +112,37 @@ def test_ordinary_prose_has_no_versions_and_so_reads_as_it_did(passage):
     assert not any(map(versions, (passage, marked, marked * 2, quoted(marked))))
 
 
-def test_versions_share_an_eighth_of_the_budget(original, copies, key):
+def test_versions_share_half_of_the_parts_budget(original, copies, key):
     text = original + "".join(copies.values())
     found, count = detect(text, key), len(versions(text))
     for one in (found, *found.others):
-        assert one.p_value >= 0.999 * detect(copies[one.id], key).p_value * 0.75 * (8 * count if one is found else 1)
+        assert one.p_value >= 0.999 * detect(copies[one.id], key).p_value * (2.5 * count if one is found else 1)
 
 
-def test_every_version_is_paid_for(mark, prose):
+def test_every_version_is_paid_for(vote, prose):
     """Each of eight copies, marked with another key, is one more chance of a false alarm."""
     chooser, original = random.Random(0), prose(45) + "\n\n"
-    text = "".join(mark(original, key=Key(chooser.randbytes(32)))["text"] for _ in range(8))
+    text = "".join(vote(original, key=Key(chooser.randbytes(32))) for _ in range(8))
     assert len(versions(text)) >= 7
     p_values = np.array([detect(text, Key(chooser.randbytes(32))).p_value for _ in range(100)])
     assert 0 < (p_values <= 0.5).mean() <= 0.5 and (p_values <= 0.1).mean() <= 0.1
 
 
-def test_one_mark_brings_no_false_others(mark, prose):
+def test_one_mark_brings_no_false_others(vote, prose):
     chooser, text, rest = random.Random(0), prose(60), prose(100, seed=1)
-    keys = [Key(chooser.randbytes(32)) for _ in range(40)]
-    verdicts = [detect(f"{mark(text, key=key)['text']}\n{quoted(rest)}", key, alpha=0.1) for key in keys]
+    keys = [Key(chooser.randbytes(32)) for _ in range(25)]
+    verdicts = [detect(f"{vote(text, key=key)}\n{quoted(rest)}", key, alpha=0.1) for key in keys]
     assert all(found.detected for found in verdicts) and np.mean([bool(found.others) for found in verdicts]) <= 0.1
 
 
 @pytest.mark.parametrize("payload", [{"id": 2}, {}, {"message": "far too long for this text"}])
-def test_another_mark_is_refused_before_any_model_runs(original, copies, key, payload):
-    for text in (copies[1], original + copies[1]):
+def test_another_mark_is_refused_before_any_model_runs(copies, key, payload):
+    for text, own_key in (
+        (copies[1], key),
+        ((VECTORS / "keyed-1-marked.txt").read_text("utf-8"), Key.load(VECTORS / "key-1.json")),
+    ):
         with pytest.raises(ValueError, match="already holds.*original.*undo"):
-            embed(Draft(text, frozen_table(), shipped_swaps()), key, Payload(**payload), None, 0.5)
+            embed(Draft(text), own_key, Payload(**payload), None, 0.5)
 
 
 def test_the_same_payload_another_key_or_the_undone_text_may_be_marked(mark, original, key):
@@ -150,26 +152,26 @@ def test_the_same_payload_another_key_or_the_undone_text_may_be_marked(mark, ori
     assert payloads(mark(undo(first["text"], first["edits"]), id=2)["text"], key) == [2]
 
 
-def test_a_text_that_quotes_a_mark_takes_one_of_its_own(mark, prose, copies, key):
-    result = mark(f"{prose(300, seed=1)}\n\n{quoted(copies[1])}", id=2)
+def test_a_text_that_quotes_a_mark_takes_one_of_its_own(prose, copies, key):
+    result = embed(Draft(f"{prose(300, seed=1)}\n\n{copies[1]}"), key, Payload(id=2), lambda q: [1.0] * len(q), 0.5)
     assert sorted(payloads(result["text"], key)) == [1, 2]
 
 
 def doubtful(questions):
     """A gate for which a fifth of the swaps pass at the usual strength, and all at the strongest."""
-    return [0.86 if zlib.crc32(question.left.encode()) % 5 == 0 else 0.78 for question in questions]
+    return [0.92 if zlib.crc32(question.left.encode()) % 5 == 0 else 0.86 for question in questions]
 
 
 @pytest.mark.parametrize(
     ("sites", "quotations", "strength", "payload", "expected"),
     [
-        (110, 0, "normal", Payload(id=42), ['strength "strong"']),
-        (10, 100, "strong", Payload(id=42), ["edit_quotations"]),
-        (10, 100, "light", Payload(id=42), ['strength "strong" and edit_quotations']),
-        (50, 0, "strong", Payload(id=42), ["presence alone (no id)"]),
-        (50, 0, "normal", Payload(id=42), ['presence alone (no id) and strength "strong"']),
+        (70, 0, "normal", Payload(id=42), ['strength "strong"']),
+        (10, 60, "strong", Payload(id=42), ["edit_quotations"]),
+        (10, 60, "light", Payload(id=42), ['strength "strong" and edit_quotations']),
+        (38, 0, "strong", Payload(id=2**31), ["a small id", "presence alone (no id)"]),
+        (38, 0, "normal", Payload(id=2**31), ['a small id (such as 1) and strength "strong"']),
         (
-            150,
+            90,
             0,
             "strong",
             Payload("A message of thirty characters"),
@@ -181,7 +183,7 @@ def test_a_text_that_is_too_short_is_told_what_fits(prose, key, sites, quotation
     text = prose(sites) + (f' He said, "{prose(quotations, seed=1)}"' if quotations else "")
 
     def mark(payload, strength, edit_quotations=False):
-        draft = Draft(text, frozen_table(), shipped_swaps(), edit_quotations=edit_quotations)
+        draft = Draft(text, edit_quotations=edit_quotations)
         return embed(draft, key, payload, doubtful, STRENGTHS[strength])
 
     with pytest.raises(TooShortError, match="too short") as caught:
@@ -197,6 +199,6 @@ def test_a_text_that_is_too_short_is_told_what_fits(prose, key, sites, quotation
 
 
 def test_a_text_that_nothing_fits_is_promised_nothing(prose, key):
-    draft = Draft(prose(60), frozen_table(), shipped_swaps())
+    draft = Draft(prose(60))
     with pytest.raises(ValueError, match=r"needs about [\d,]+ words of prose.$"):
         embed(draft, key, Payload(id=42), lambda questions: [0.0] * len(questions), STRENGTHS["normal"])

@@ -6,13 +6,12 @@ from ...editing import STRENGTHS
 from ...errors import TooShortError
 from ..payload import Payload
 from .checks import encode
-from .decoding import could_hold
 from .draft import Draft
 
 Fits = Callable[[Draft, Payload, float], bool]
 
 # About what the default strength needs in ordinary prose.
-_WORDS_FOR_PRESENCE, _WORDS_PER_BLOCK = 2300, 900
+_WORDS_FOR_PRESENCE, _WORDS_PER_BLOCK = 900, 250
 _SMALL_ID = 1
 
 
@@ -20,9 +19,9 @@ def words_needed(size: int) -> int:
     return _WORDS_FOR_PRESENCE + _WORDS_PER_BLOCK * size
 
 
-def too_short(draft: Draft, payload: Payload, threshold: float, alpha: float, fits: Fits) -> TooShortError:
-    words, needed = len(draft.words), words_needed(encode(payload)[1])
-    ways = _ways(draft, payload, threshold, fits) if could_hold(len(draft.sites), 0, alpha) else []
+def too_short(draft: Draft, payload: Payload, threshold: float, fits: Fits) -> TooShortError:
+    words, needed = len(draft.words.normal), words_needed(encode(payload)[1])
+    ways = _ways(draft, payload, threshold, fits)
     message = f"The text is too short for this mark: its {words:,} words have too few that can change safely."
     if ways:
         message += f" With this key, it would fit with {', or with '.join(ways)}."

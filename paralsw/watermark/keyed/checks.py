@@ -1,4 +1,4 @@
-"""What the key asks of each site, for each payload."""
+"""The voting coding: what the key asks of each site, for each payload."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ import numpy as np
 from ...batching import batches
 from ..key import Key
 from ..payload import Payload
+from .formats import KeyedFormat
 from .hadamard import parity_signs, scores
 from .sites import KeyedSite
 from .table import WEIGHT_UNIT
@@ -65,13 +66,13 @@ def salted(value: int, size: int, salt: int) -> int:
     return value ^ salt * (SALTS**size - 1) // (SALTS - 1)  # the salt once in each block
 
 
-def tag_of(key: Key, value: int, size: int) -> int:
-    return int.from_bytes(key.digest(f"paralsw-keyed-1 tag {size} {value}".encode())[:8], "big")
+def tag_of(key: Key, format: KeyedFormat, value: int, size: int) -> int:
+    return int.from_bytes(key.digest(f"paralsw-keyed-{format.number} tag {size} {value}".encode())[:8], "big")
 
 
-def tagger(key: Key) -> Callable[[int, int], int]:
+def tagger(key: Key, format: KeyedFormat) -> Callable[[int, int], int]:
     """`tag_of` with a memory: searches come back to the same payloads."""
-    return cache(partial(tag_of, key))
+    return cache(partial(tag_of, key, format))
 
 
 def log_ratio(signed_weights: np.ndarray) -> np.ndarray:
@@ -83,6 +84,7 @@ def log_ratio(signed_weights: np.ndarray) -> np.ndarray:
 class ParityChecks:
     """A row for each site. A site agrees with a payload if its sign is that of the parity which its mask picks."""
 
+    format: KeyedFormat
     tag_of: Callable[[int, int], int]
     masks: np.ndarray
     slots: np.ndarray
@@ -91,17 +93,17 @@ class ParityChecks:
     earlier: np.ndarray  # the last site before it that has its context, or -1
 
     @classmethod
-    def of(cls, sites: Sequence[KeyedSite], key: Key) -> "ParityChecks":
+    def of(cls, sites: Sequence[KeyedSite], format: KeyedFormat, key: Key) -> "ParityChecks":
         last: dict[str, int] = {}
         earlier = np.empty(len(sites), np.int64)
         for number, site in enumerate(sites):
             earlier[number], last[site.context] = last.get(site.context, -1), number
-        digests = b"".join(key.digest(b"paralsw-keyed-1 site " + site.context.encode()) for site in sites)
+        digests = b"".join(key.digest(f"paralsw-keyed-{format.number} site {site.context}".encode()) for site in sites)
         numbers = np.frombuffer(digests, ">u8").reshape(-1, 4).astype(np.uint64)
         sides = np.array([site.form.side for site in sites], np.uint64)
         signs = 1 - 2 * ((numbers[:, 2] ^ sides) & 1).astype(np.int64)
         weights = np.array([site.form.weights for site in sites], np.int64).reshape(-1, 2)
-        return cls(tagger(key), numbers[:, 0], numbers[:, 1], signs, weights, earlier)
+        return cls(format, tagger(key, format), numbers[:, 0], numbers[:, 1], signs, weights, earlier)
 
     def __len__(self) -> int:
         return len(self.masks)

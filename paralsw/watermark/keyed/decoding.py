@@ -16,7 +16,6 @@ from .checks import BLOCK_BITS, PRESENCE_SALTS, SALTS, SIZES, TAG_SLOTS, ParityC
 from .hadamard import parity_signs, scores
 
 _SIZE_SHARES = {0: 0.32, 1: 0.16, 2: 0.08, 3: 0.32, **dict.fromkeys(SIZES[4:], 0.02)}
-WHOLE_TEXT_SHARE = 0.75
 _TAG_SHARE = 0.9
 _PLAIN_SHARE = 0.6
 _CANDIDATES, _SALTED_CANDIDATES = 256, 32
@@ -66,7 +65,7 @@ def could_hold(sites: int, size: int, alpha: float) -> bool:
     return sites >= -math.log2(alpha) and (not size or sites >= _LEAST_SITES * (size + TAG_SLOTS))
 
 
-def in_whole_text(checks: ParityChecks, size: int, share: float = WHOLE_TEXT_SHARE) -> Iterator[Finding]:
+def in_whole_text(checks: ParityChecks, size: int, share: float) -> Iterator[Finding]:
     distinct = checks.window(0, len(checks))
     if not size or len(distinct) >= _LEAST_SITES * (size + TAG_SLOTS):
         yield from _read(distinct, size, share, _CANDIDATES)
@@ -92,15 +91,15 @@ def in_passages(checks: ParityChecks, share: float) -> Iterator[Finding]:
 def _read(checks: ParityChecks, size: int, share: float, candidates: int) -> Iterator[Finding]:
     """The blocks' sites rank the payloads, and the tag's sites, which had no say in that, test them."""
     blocks = checks.blocks(size)
-    on_tag = blocks >= size
+    on_tag, on_blocks = blocks >= size, blocks < size
     many_salts = not size and candidates > 1 and len(checks) >= _LEAST_SITES * TAG_SLOTS
     log_share = math.log(share * _SIZE_SHARES[size] / checks.weights.shape[1])
-    tag_masks = checks.masks[on_tag]
+    tag_masks, block_masks, rows = checks.masks[on_tag], checks.masks[on_blocks], blocks[on_blocks]
     for period, weights in enumerate(checks.weights.T):
         votes = checks.signs * weights
-        by_block = scores(votes[~on_tag], checks.masks[~on_tag], _VALUES, blocks[~on_tag], size)
+        by_block = scores(votes[on_blocks], block_masks, _VALUES, rows, size)
         values, block_scores = _best_values(by_block, candidates)
-        if candidates == 1 and -log_bound(block_scores[0], weights[~on_tag]) < _CHANCE_EVIDENCE * size:
+        if candidates == 1 and -log_bound(block_scores[0], weights[on_blocks]) < _CHANCE_EVIDENCE * size:
             continue  # of the many windows, most are not worth testing
         tags = np.array([checks.tag_of(value, size) for value in values], np.uint64)
         tag_votes = parity_signs(tag_masks, tags[:, None]) * votes[on_tag]
@@ -158,5 +157,5 @@ def best_of(findings: Iterable[Finding], payload_only: bool = False) -> Finding 
 
 def p_value_of(checks: ParityChecks, value: int, size: int) -> float:
     """The level at which the detector, given these sites as a whole text, verifies this payload."""
-    finding = best_of(in_whole_text(checks, size), payload_only=True)
+    finding = best_of(in_whole_text(checks, size, checks.format.whole_share), payload_only=True)
     return finding.p_value if finding is not None and finding.value == value else 1.0

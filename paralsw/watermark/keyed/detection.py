@@ -1,7 +1,7 @@
-"""Read a keyed mark from the text and the key alone."""
+"""Read a keyed mark from the text and the key alone, in every format and coding."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,13 +10,15 @@ from ...text.checks import check_text
 from ..key import Key, require_key
 from ..payload import Payload
 from ..significance import check_alpha
-from . import DEFAULT_ALPHA, FORMAT
+from . import DEFAULT_ALPHA
 from .checks import decode, log_ratio
 from .decoding import Finding
+from .exact import find_exact
+from .formats import FORMAT_2, FORMATS
 from .search import Search
-from .sites import KeyedSite, find_sites
-from .table import frozen_table
+from .sites import KeyedSite, Words
 
+VOTING, EXACT = "voting", "exact"
 # What a 32-bit id takes, as a factor on the odds: its own values, and the search over payloads.
 _LONG_ID_COST = 2**40
 
@@ -26,7 +28,7 @@ class Detection:
     """A verdict. `p_value` is the chance of such evidence in a text that this key never marked.
 
     `id` and `message` are None unless the whole payload was verified. The evidence lies in `text[start:end]`.
-    `too_short` means that no mark was found, but that one with a 32-bit id could well have been missed.
+    `too_short` means that no mark was found, but that an edited one with a 32-bit id could well have been missed.
     `others` are the text's further marks by this key, each with a verified payload of its own and no `others`.
     """
 
@@ -39,8 +41,13 @@ class Detection:
     too_short: bool
     words: int
     sites: int
-    format: int = FORMAT
+    format: int = FORMAT_2.number
     others: list["Detection"] = field(default_factory=list)
+    coding: str | None = None
+
+    @property
+    def payloads(self) -> set[Payload]:
+        return {Payload(own.message, own.id) for own in (self, *self.others) if own.detected}
 
 
 def detect(text: str, key: Key, alpha: float = DEFAULT_ALPHA) -> Detection:
@@ -50,26 +57,43 @@ def detect(text: str, key: Key, alpha: float = DEFAULT_ALPHA) -> Detection:
         >>> found = paralsw.detect(text, key=paralsw.Key.load("owner.key"))
         >>> found.detected, found.id
     """
-    words, sites = find_sites(check_text(text), frozen_table())
-    return detect_in_sites(sites, len(words), require_key(key), check_alpha(alpha), text)
+    return detect_in(Words(check_text(text)), require_key(key), check_alpha(alpha))
 
 
-def detect_in_sites(sites: Sequence[KeyedSite], words: int, key: Key, alpha: float, text: str = "") -> Detection:
-    """The verdict on these sites. Of their `text` only the layout is looked at, for the messages of a thread."""
-    search = Search.of(text, sites, key, alpha)
-    distinct = search.checks.window(0, len(sites))
+def detect_in(words: Words, key: Key, alpha: float) -> Detection:
+    """Each search's p-values are already divided by its share of the false alarms, so the least of them holds."""
+    searches = {own: Search.of(words, own, key, alpha) for own in FORMATS}
+    exact, least = find_exact(words.text, key, alpha)
+    distinct = searches[FORMAT_2].checks.window(0, len(searches[FORMAT_2].checks))
+    blank = Detection(True, 1.0, None, None, None, None, False, len(words.normal), len(distinct))
+    verified, unverified = list[Detection](), list[Detection]()
+    for own, search in searches.items():
+        voted = replace(blank, format=own.number, coding=VOTING, sites=search.checks.distinct)
+        (verified if search.proof else unverified).extend(_voting_marks(search, words.sites(own), voted))
+    for mark in exact:
+        found = replace(blank, p_value=mark.p_value, start=mark.start, end=mark.end, coding=EXACT)
+        verified.append(replace(found, id=mark.payload.id, message=mark.payload.message))
+    if not (marks := verified or unverified[:1]):
+        too_short = expected_evidence(distinct.weights) < math.log(_LONG_ID_COST / alpha)
+        p_value = min(least, *(search.best.p_value for search in searches.values()))
+        return replace(blank, detected=False, p_value=p_value, too_short=too_short)
+    by_payload: dict[tuple[int | None, str | None], Detection] = {}
+    for found in marks:
+        by_payload.setdefault((found.id, found.message), found)
+    first, *others = by_payload.values()
+    return replace(first, others=sorted(others, key=lambda other: other.start or 0))
 
+
+def _voting_marks(search: Search, sites: list[KeyedSite], blank: Detection) -> Iterator[Detection]:
     def verdict(evidence: Finding, proof: Finding | None, among_others: bool) -> Detection:
         payload = (proof and decode(*proof.payload)) or Payload()
         first, stop = search.stretch(proof if proof and among_others else evidence, among_others)
-        start, end = sites[first].start, sites[stop - 1].end
-        return Detection(True, evidence.p_value, payload.id, payload.message, start, end, False, words, len(distinct))
+        found = replace(blank, p_value=evidence.p_value, start=sites[first].start, end=sites[stop - 1].end)
+        return replace(found, id=payload.id, message=payload.message)
 
-    if not search.detected:
-        too_short = expected_evidence(distinct.weights) < math.log(_LONG_ID_COST / alpha)
-        return Detection(False, search.best.p_value, None, None, None, None, too_short, words, len(distinct))
-    others = sorted((verdict(mark, mark, True) for mark in search.marks[1:]), key=lambda other: other.start or 0)
-    return replace(verdict(search.best, search.proof, bool(others)), others=others)
+    if search.detected:
+        yield verdict(search.best, search.proof, len(search.marks) > 1)
+        yield from (verdict(mark, mark, True) for mark in search.marks[1:])
 
 
 def expected_evidence(weights: np.ndarray) -> float:

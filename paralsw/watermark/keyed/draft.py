@@ -1,70 +1,92 @@
-"""A text while it is being marked: its sites, and the swaps that would turn each to its other side."""
+"""A text while it is being marked: the changes that it allows, and the sites that they would turn."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from ...editing.changes import PHRASE_REACH, Change, change_for
+from ...editing.changes import PHRASE_REACH, Change
+from ...editing.marking import allowed_changes, best_graded, marking_swaps
 from ...editing.review import Judge, choose_safest
 from ...editing.rules import EditingRules
 from ...editing.swaps import Swap
 from ...progress import Progress
-from ...text.words import Protect
-from .sites import find_sites
-from .table import Form, Table
+from ...text.edits import edited_span
+from ...text.words import Protect, Span, protect_list
+from .formats import FORMAT_2
+from .sites import KeyedSite, Words
+from .table import Form, Table, frozen_table
 
 
 @dataclass(frozen=True)
 class SiteChange(Change):
+    """It leaves `form` at the site with this number."""
+
     site: int = field(kw_only=True)
+    form: Form = field(kw_only=True)
+
+
+def site_changes(
+    rules: EditingRules, changes: Sequence[Change], sites: Sequence[KeyedSite], table: Table
+) -> dict[int, list[SiteChange]]:
+    """For each site that has any, the changes that turn it to its other side and leave all contexts as they are."""
+    numbers, options = {site.start: number for number, site in enumerate(sites)}, defaultdict(list)
+    for change in changes:
+        own = rules.numbers(*change.span)
+        start = rules.starts[max(0, own.start - PHRASE_REACH)]
+        end = rules.ends[min(len(rules.words), own.stop + PHRASE_REACH) - 1]
+        wordings = (edited_span(rules.text, start, end, edits) for edits in ((), change.edits))
+        old, new = (Words(wording).sites_by(table, weightless=True) for wording in wordings)
+        if [site.context for site in old] != [site.context for site in new]:
+            continue
+        differing = [(one, other) for one, other in zip(old, new, strict=True) if one.form != other.form]
+        if len(differing) == 1 and differing[0][0].form.side != differing[0][1].form.side:
+            number = numbers.get(start + differing[0][0].start)
+            if number is not None and sites[number].form == differing[0][0].form:
+                options[number].append(SiteChange(**vars(change), site=number, form=differing[0][1].form))
+    return dict(options)
 
 
 class Draft:
     def __init__(
         self,
         text: str,
-        table: Table,
-        swaps: Mapping[str, Sequence[Swap]],
         protect: Protect = None,
         edit_quotations: bool = False,
+        swaps: Mapping[str, Sequence[Swap]] | None = None,
+        table: Table | None = None,
     ):
-        self.text, self.table, self.swaps = text, table, swaps
-        self.words, self.sites = find_sites(text, table)
+        self.text, self.words, self._edit_quotations = text, Words(text), edit_quotations
+        self._swaps, self._table = swaps or marking_swaps(), table or frozen_table(FORMAT_2)
+        self.sites = self.words.sites_by(self._table)
         self.rules = EditingRules(text, protect, edit_quotations)
-        self.rules.warn_of_other_languages()
-        self._options: dict[int, list[SiteChange]] = {}
 
     def with_quotations(self) -> "Draft":
-        draft = copy(self)
-        draft.rules, draft._options = EditingRules(self.text, self.rules.protect, edit_quotations=True), {}
-        return draft
+        return Draft(self.text, self.rules.protect, True, self._swaps, self._table)
 
-    def options(self, number: int) -> list[SiteChange]:
-        """The site's swaps that the rules allow. No model is asked."""
-        if number not in self._options:
-            site = self.sites[number]
-            swaps = self.swaps.get(site.form.text, ()) if site.form.weights[not self.rules.is_old] else ()
-            turning = (swap for swap in swaps if self._turns(site.form, swap))
-            changes = filter(None, (change_for(self.rules, site.start, site.end, swap) for swap in turning))
-            kept = (change for change in changes if self._keeps_sites(number, change.swap))
-            self._options[number] = [SiteChange(**vars(change), site=number) for change in kept]
-        return self._options[number]
+    def sparing(self, spans: Sequence[Span]) -> "Draft":
+        protect = [*protect_list(self.rules.protect), *spans]
+        return Draft(self.text, protect, self._edit_quotations, self._swaps, self._table)
 
-    def _turns(self, form: Form, swap: Swap) -> bool:
-        new = self.table.forms.get(swap.target)
-        return new is not None and new.group == form.group and new.side != form.side
+    @cached_property
+    def changes(self) -> list[Change]:
+        """All that the rules allow, in the text's order. No model is asked."""
+        return [best_graded(alike) for alike in allowed_changes(self.rules, self._swaps)]
 
-    def _keeps_sites(self, number: int, swap: Swap) -> bool:
-        """A swap must not make or break a phrase of the table: that would move its neighbours' contexts."""
-        site = self.sites[number]
-        before = self.words[max(0, site.first - PHRASE_REACH) : site.first]
-        after = self.words[site.stop : site.stop + PHRASE_REACH]
-        readings = ([*before, *form.split(), *after] for form in (swap.source, swap.target))
-        old, new = ([f.group if f else words[at] for at, _, f in self.table.units(words)] for words in readings)
-        return old == new
+    @cached_property
+    def options(self) -> dict[int, list[SiteChange]]:
+        return site_changes(self.rules, self.changes, self.sites, self._table)
 
     def choose(
         self, numbers: Sequence[int], judge: Judge, threshold: float, together: bool = True, progress: Progress = False
     ) -> list[SiteChange]:
-        """The safest swap at each of these sites that has a safe one. `together` judges each with the others made."""
-        return choose_safest(self.rules, judge, list(map(self.options, numbers)), threshold, together, progress)
+        """The safest change at each of these sites that has one. `together` judges each with the others made."""
+        options = [self.options.get(number, []) for number in numbers]
+        return choose_safest(self.rules, judge, options, threshold, together, progress)
+
+    def safe(
+        self, changes: Sequence[Change], judge: Judge, threshold: float, progress: Progress = False
+    ) -> list[Change]:
+        """Those of the changes that are safe by themselves."""
+        safe = choose_safest(self.rules, judge, [[change] for change in changes], threshold, False, progress)
+        return sorted(safe, key=lambda change: change.span)

@@ -26,8 +26,9 @@ def scores(
 
     A vote belongs to the row that `rows` gives it.
     """
-    cells = rows * values + (masks % np.uint64(values)).astype(np.int64)
-    totals = np.bincount(cells.ravel(), votes.ravel(), count * values).astype(np.float32)
+    cells = rows * values + (masks & np.uint64(values - 1)).astype(np.int64)
+    totals = np.zeros(count * values, np.float32)
+    np.add.at(totals, cells.ravel(), votes.ravel().astype(np.float32))
     totals, done = totals.reshape(-1, _MOST_ROWS) @ _matrix(_MOST_ROWS), _MOST_ROWS
     while done < values:
         order = min(_MOST_ROWS, values // done)

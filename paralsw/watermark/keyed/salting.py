@@ -12,7 +12,6 @@ import numpy as np
 from .checks import SALTS, ParityChecks, log_ratio
 from .decoding import could_hold, p_value_of
 from .draft import SiteChange
-from .table import Table
 
 _EVIDENCE_TO_SPARE = 1e10
 _SALTS_READ = 16
@@ -28,11 +27,11 @@ class SwappableChecks:
     turned: ParityChecks
 
     @classmethod
-    def of(cls, checks: ParityChecks, changes: Iterable[SiteChange], table: Table) -> "SwappableChecks":
+    def of(cls, checks: ParityChecks, changes: Iterable[SiteChange]) -> "SwappableChecks":
         turned = replace(checks, signs=checks.signs.copy(), weights=checks.weights.copy())
         for change in changes:
             turned.signs[change.site] *= -1
-            turned.weights[change.site] = table.forms[change.swap.target].weights
+            turned.weights[change.site] = change.form.weights
         return cls(checks, turned)
 
     def marked(self, value: int, size: int, salt: int = 0) -> ParityChecks:
@@ -42,6 +41,10 @@ class SwappableChecks:
 
     def p_value(self, value: int, size: int, salt: int = 0) -> float:
         return p_value_of(self.marked(value, size, salt), value, size)
+
+    def is_read(self, value: int, size: int, alpha: float) -> bool:
+        """Whether the payload is verified once every swap is made."""
+        return p_value_of(self.turned, value, size) <= alpha
 
     def wants_salt(self, value: int, size: int, alpha: float) -> bool:
         return self.own.distinct <= _MOST_SITES and self.p_value(value, size) > alpha / _EVIDENCE_TO_SPARE

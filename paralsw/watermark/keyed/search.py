@@ -1,4 +1,4 @@
-"""Find every mark of one key in a text, within one budget of false alarms for the first and one for all the others."""
+"""Find a key's voting marks in one format, on one budget of false alarms for the first and one for all the others."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -8,14 +8,13 @@ import numpy as np
 
 from ..key import Key
 from .checks import SIZES, TAG_SLOTS, ParityChecks, decode, log_ratio
-from .decoding import WHOLE_TEXT_SHARE, Finding, best_of, in_passages, in_whole_text
-from .sites import KeyedSite
+from .decoding import Finding, best_of, in_passages, in_whole_text
+from .formats import KeyedFormat
+from .sites import Words
 from .versions import LEAST_SITES, versions_in
 
-# Windows have what the whole text leaves, and give up half of that only in a text that has versions.
-_PARTS_SHARE = 1 - WHOLE_TEXT_SHARE
 # For further marks, the whole text's share goes to what the known marks leave of it, in two rounds.
-_REST_SHARES = (WHOLE_TEXT_SHARE * 2 / 3, WHOLE_TEXT_SHARE / 3)
+_REST_SHARES = (2 / 3, 1 / 3)
 
 
 class Search:
@@ -23,7 +22,7 @@ class Search:
 
     def __init__(self, checks: ParityChecks, versions: Sequence[np.ndarray], alpha: float):
         self.checks, self.versions, self.alpha = checks, versions, alpha
-        findings = self._as_whole_text(checks, WHOLE_TEXT_SHARE)
+        findings = self._as_whole_text(checks, checks.format.whole_share)
         self.proof = self._proof(findings)
         if not self.proof:
             findings += self._in_windows
@@ -35,8 +34,9 @@ class Search:
         self.detected = self.best.p_value <= alpha
 
     @classmethod
-    def of(cls, text: str, sites: Sequence[KeyedSite], key: Key, alpha: float) -> "Search":
-        return cls(ParityChecks.of(sites, key), versions_in(text, sites), alpha)
+    def of(cls, words: Words, format: KeyedFormat, key: Key, alpha: float) -> "Search":
+        sites = words.sites(format)
+        return cls(ParityChecks.of(sites, format, key), versions_in(words.text, sites), alpha)
 
     @cached_property
     def marks(self) -> list[Finding]:
@@ -48,7 +48,7 @@ class Search:
         explained = np.zeros(len(self.checks), bool)
         explained[slice(*self.stretch(self.proof, among_others=True))] = True
         found = list(fresh)
-        for share in _REST_SHARES:
+        for share in (self.checks.format.whole_share * part for part in _REST_SHARES):
             for finding in fresh:
                 explained[slice(*self.stretch(finding, among_others=True))] = True
             gaps = list(_gaps(explained))
@@ -78,16 +78,21 @@ class Search:
         stop = max(1, int((totals - np.minimum.accumulate(totals)).argmax()))
         return low + int(totals[:stop].argmin()), low + stop
 
+    @property
+    def _parts_share(self) -> float:
+        """Windows give up half of it only in a text that has versions."""
+        return self.checks.format.parts_share / (2 if self.versions else 1)
+
     @cached_property
     def _in_windows(self) -> list[Finding]:
-        return list(in_passages(self.checks, _PARTS_SHARE / 2 if self.versions else _PARTS_SHARE))
+        return list(in_passages(self.checks, self._parts_share))
 
     @cached_property
     def _in_versions(self) -> list[Finding]:
         return [
             replace(finding, span=(int(rows[0]), int(rows[-1]) + 1))
             for rows in self.versions
-            for finding in self._as_whole_text(self.checks.take(rows), _PARTS_SHARE / 2 / len(self.versions))
+            for finding in self._as_whole_text(self.checks.take(rows), self._parts_share / len(self.versions))
         ]
 
     def _as_whole_text(self, checks: ParityChecks, share: float) -> list[Finding]:

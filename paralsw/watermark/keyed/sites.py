@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .table import Form, Table
+from .formats import KeyedFormat
+from .table import Form, Table, frozen_table
 
 _LETTER = "A-Za-z0-9À-ÖØ-öø-ɏ\u0300-\u036f\ufb00-\ufb04"
 _JOINER = "'‘’ʼ\u00ad\u200b-\u200d\u2060\ufeff"
@@ -32,24 +33,35 @@ def normalise(word: str) -> str:
     return "a" if word == "an" else word
 
 
-def find_sites(text: str, table: Table) -> tuple[list[str], list[KeyedSite]]:
-    """The text's normalised words, and its sites."""
-    spans = [match.span() for match in WORD.finditer(text)]
-    written = [text[start:end] for start, end in spans]
-    normal = {word: normalise(word) for word in set(written)}
-    words = [normal[word] for word in written]
-    found = contexts(words, table)
-    return words, [KeyedSite(form, context, a, b, spans[a][0], spans[b - 1][1]) for a, b, form, context in found]
+class Words:
+    """A text's `normal` words, with their `spans`."""
+
+    def __init__(self, text: str):
+        self.text, self.spans = text, [match.span() for match in WORD.finditer(text)]
+        written = [text[start:end] for start, end in self.spans]
+        normal = {word: normalise(word) for word in set(written)}
+        self.normal = [normal[word] for word in written]
+        self._sites: dict[KeyedFormat, list[KeyedSite]] = {}
+
+    def sites(self, format: KeyedFormat) -> list[KeyedSite]:
+        if format not in self._sites:
+            self._sites[format] = self.sites_by(frozen_table(format))
+        return self._sites[format]
+
+    def sites_by(self, table: Table, weightless: bool = False) -> list[KeyedSite]:
+        """With `weightless`, also the forms that are no evidence."""
+        spans, found = self.spans, contexts(self.normal, table, weightless)
+        return [KeyedSite(form, context, a, b, spans[a][0], spans[b - 1][1]) for a, b, form, context in found]
 
 
-def contexts(words: Sequence[str], table: Table) -> Iterator[tuple[int, int, Form, str]]:
-    """Each form that has a weight and a neighbour on both sides. A neighbour from the table counts as its group."""
+def contexts(words: Sequence[str], table: Table, weightless: bool) -> Iterator[tuple[int, int, Form, str]]:
+    """Each form that has a neighbour on both sides. A neighbour from the table counts as its group."""
     before, name = "", ""
     unit: tuple[int, int, Form | None] = (0, 0, None)
     for following in table.units(words):
         after = following[2].group if following[2] else words[following[0]]
         if after == "a":
             continue
-        if before and unit[2] and any(unit[2].weights):
+        if before and unit[2] and (weightless or unit[2].weights != (0, 0)):
             yield (unit[0], unit[1], unit[2], f"{before}|{name}|{after}")
         before, name, unit = name, after, following

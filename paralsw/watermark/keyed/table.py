@@ -1,14 +1,14 @@
-"""The frozen table of exchangeable forms."""
+"""The frozen tables of exchangeable forms."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from ...resources import DATA, read_lines
+from .formats import KeyedFormat
 
-TABLE_FILE = DATA / "keyed-1.tsv.gz"
-TABLE_SHA256 = "4c48b2c46d876e7dc3066883d51659ddc0e01a47a9c711d70e85a0976ae972af"
 # A weight is the log-odds that a marked text has this form on the key's side, in these units.
 WEIGHT_UNIT = 0.25
 
@@ -25,7 +25,9 @@ class Form(NamedTuple):
 class Table:
     def __init__(self, forms: Iterable[Form]):
         self.forms = {form.text: form for form in forms}
-        self._beginnings = {text.rsplit(" ", cut)[0] for text in self.forms for cut in range(text.count(" ") + 1)}
+        self._beginnings, shorter = set(self.forms), set(self.forms)
+        while shorter := {text.rpartition(" ")[0] for text in shorter} - self._beginnings - {""}:
+            self._beginnings |= shorter
 
     def units(self, words: Sequence[str]) -> Iterable[tuple[int, int, Form | None]]:
         """Cut `words` from the left into the longest forms and single other words, as (first, stop, form)."""
@@ -43,10 +45,18 @@ class Table:
             first = stop
 
 
+def table_file(format: KeyedFormat) -> Path:
+    return DATA / f"keyed-{format.number}.tsv.gz"
+
+
+def digest_of(lines: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+
 @cache
-def frozen_table() -> Table:
-    lines = read_lines(TABLE_FILE)
-    if hashlib.sha256("\n".join(lines).encode()).hexdigest() != TABLE_SHA256:
-        raise OSError(f"{TABLE_FILE} is not the table of format 1; reinstall paralsw.")
+def frozen_table(format: KeyedFormat) -> Table:
+    lines = read_lines(table_file(format))
+    if digest_of(lines) != format.table_sha256:
+        raise OSError(f"{table_file(format)} is not the table of format {format.number}; reinstall paralsw.")
     rows = (line.split("\t") for line in lines)
     return Table(Form(text, group, int(side), (int(old), int(new))) for text, group, side, old, new in rows)

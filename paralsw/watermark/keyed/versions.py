@@ -22,7 +22,7 @@ _LEAST_DIFFERENCE, _CONFLICT_COST = 0.05, 4
 # These keep the time linear: the versions that a new one is compared with, and the sites looked back over at a cut.
 _MOST_COMPARED, _MOST_LOOKED_BACK = 24, 16
 _LINE_START = re.compile(
-    r"(?<![^\r\n])([> \t]*)(From: |-{2,20} ?(?:Original|Forwarded) message|On [^\r\n]{1,200} wrote:)?", re.IGNORECASE
+    r"[\r\n]([> \t]*)(From: |-{2,20} ?(?:Original|Forwarded) message|On [^\r\n]{1,200} wrote:)?", re.IGNORECASE
 )
 
 
@@ -44,7 +44,7 @@ def versions_in(text: str, sites: Sequence[KeyedSite]) -> list[np.ndarray]:
 def _messages(text: str, sites: Sequence[KeyedSite]) -> Iterable[list[int]]:
     """The sites of each message of a thread, which headers and the depth of quoting tell apart."""
     starts, labels, headers = [], [], 0
-    for line in _LINE_START.finditer(text):
+    for line in _LINE_START.finditer("\n" + text):
         headers += bool(line[2])
         starts.append(line.start())
         labels.append((headers, line[1].count(">")))

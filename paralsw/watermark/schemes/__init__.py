@@ -10,9 +10,11 @@ from .base import Format, ModelLoader, Request, Scheme
 from .exchange_1 import Exchange1
 from .exchange_2 import Exchange2
 from .keyed_1 import Keyed1
+from .keyed_2 import Keyed2
 
 SCHEMES: dict[tuple[str, int], Format] = {
     ("keyed", 1): Keyed1(),
+    ("keyed", 2): Keyed2(),
     ("exchange", 1): Exchange1(),
     ("exchange", 2): Exchange2(),
 }
