@@ -114,7 +114,7 @@ def test_errors_are_one_line_and_write_nothing(open_thresholds, tiny, tmp_path, 
 
 
 def test_keygen_embed_and_extract(tiny, passage, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("paralsw.pipelines.watermarking.GATE_MODEL", (tiny("roberta"), None))
+    monkeypatch.setattr("paralsw.pipelines.planning.GATE_MODEL", (tiny("roberta"), None))
     monkeypatch.setitem(STRENGTHS, "strong", 0.0)
     monkeypatch.chdir(tmp_path)
     Path("in.txt").write_text(passage, encoding="utf-8")

@@ -151,9 +151,11 @@ class Embed(Task):
     def __call__(self, items: list[Item]) -> list[dict[str, Any]]:
         # Reading a mark back takes these too, and the pipeline may have been made with them.
         built_in = {name: self._own[name] for name in ("key", "alpha", *self.row_options) if name in self._own}
-        results = []
+        options, results = built_in | self.options, []
+        if "key" in options:  # `Extract` will divide its false alarms among the texts, and has to find these marks
+            options["alpha"] = (options.get("alpha") or DEFAULT_ALPHA) / self.texts
         for document, own in items:
-            marked = mark_document(self.pipe, document, self.protect, **(built_in | self.options | own))
+            marked = mark_document(self.pipe, document, self.protect, **(options | own))
             if not isinstance(document, BareText):
                 marked.file()  # it raises an error if the file would not hold the mark
             results.append({"edits": marked.result["edits"]})

@@ -69,7 +69,7 @@ def enlarger():
 @pytest.fixture
 def open_gate(tiny, monkeypatch):
     """At the strength "strong", the keyed scheme on a tiny masked model makes every swap that it finds plausible."""
-    monkeypatch.setattr("paralsw.pipelines.watermarking.GATE_MODEL", (tiny("roberta"), None))
+    monkeypatch.setattr("paralsw.pipelines.planning.GATE_MODEL", (tiny("roberta"), None))
     monkeypatch.setitem(STRENGTHS, "strong", 0.0)
 
 

@@ -127,7 +127,7 @@ def test_augment_keeps_the_label_of_the_source(searcher, read_rows, options):
 def test_every_mark_in_a_row_is_reported(key, keyfile, write_rows, read_rows, monkeypatch, capsys):
     found = detect(MARKED.read_text(encoding="utf-8"), key)
     other = replace(found, id=8, message=None)
-    monkeypatch.setattr("paralsw.watermark.schemes.keyed_1.detect", lambda *_: replace(found, others=[other]))
+    monkeypatch.setattr("paralsw.watermark.schemes.keyed_2.detect", lambda *_: replace(found, others=[other]))
     write_rows("in.jsonl", [{"text": "Two marks."}])
     assert [main(["extract", "in.jsonl", "--key", keyfile, *output]) for output in ([], ["-o", "o.jsonl"])] == [0, 0]
     assert ", and marked with id 8 (" in capsys.readouterr().out

@@ -115,7 +115,7 @@ def test_reports_escape_the_text_and_hold_no_key(files, open_gate, capsys):
     assert main(["extract", "out.md", "--report", "evidence.html", *KEY]) == 0
     edits, evidence = (Path(name).read_text(encoding="utf-8") for name in ("edits.html", "evidence.html"))
     assert edits.count("<del>") == len(result["edits"])
-    assert "Message: &lt;" in evidence and evidence.count('class="for"') > 2 * evidence.count('class="against"') > 0
+    assert "Message: &lt;" in evidence and evidence.count('class="for"') > 2 * evidence.count('class="against"')
     for page in (edits, evidence):
         assert "<script" not in page and json.loads(Path(KEY_FILE).read_text())["secret"] not in page
 

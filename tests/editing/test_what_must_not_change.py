@@ -43,7 +43,8 @@ def by_the_editor(text, old, new):
 
 
 def by_marking(text, old, new):
-    return bool(Draft(text, swaps=by_source([Swap(old, new, 3)])).changes)
+    changes = Draft(text, swaps=by_source([Swap(old, new, 3)])).changes
+    return any(new in apply_edits(text, change.edits).lower() for change in changes)
 
 
 def by_a_plan(text, old, new):

@@ -1,6 +1,7 @@
 """Read a keyed mark from the text and the key alone, in every format and coding."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -71,7 +72,8 @@ def detect_in(words: Words, key: Key, alpha: float) -> Detection:
         voted = replace(blank, format=own.number, coding=VOTING, sites=search.checks.distinct)
         (verified if search.proof else unverified).extend(_voting_marks(search, words.sites(own), voted))
     for mark in exact:
-        found = replace(blank, p_value=mark.p_value, start=mark.start, end=mark.end, coding=EXACT)
+        first, last = (words.spans[bisect_right(words.spans, (at, math.inf)) - 1] for at in (mark.start, mark.end - 1))
+        found = replace(blank, p_value=mark.p_value, start=first[0], end=last[1], coding=EXACT)
         verified.append(replace(found, id=mark.payload.id, message=mark.payload.message))
     if not (marks := verified or unverified[:1]):
         too_short = expected_evidence(distinct.weights) < math.log(_LONG_ID_COST / alpha)
@@ -80,8 +82,8 @@ def detect_in(words: Words, key: Key, alpha: float) -> Detection:
     by_payload: dict[tuple[int | None, str | None], Detection] = {}
     for found in marks:
         by_payload.setdefault((found.id, found.message), found)
-    first, *others = by_payload.values()
-    return replace(first, others=sorted(others, key=lambda other: other.start or 0))
+    best, *others = by_payload.values()
+    return replace(best, others=sorted(others, key=lambda other: other.start or 0))
 
 
 def _voting_marks(search: Search, sites: list[KeyedSite], blank: Detection) -> Iterator[Detection]:

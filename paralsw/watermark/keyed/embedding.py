@@ -27,8 +27,8 @@ from .voting_embedding import ExcerptTooShort, enough_for_excerpts, voting_chang
 
 # An earlier mark is looked for at the call's alpha, within these bounds: a false alarm refuses an unmarked text.
 _EARLIER_ALPHAS = (DEFAULT_ALPHA, 1e-3)
-# Where the very safest edits are enough for it, an exact mark can be found among so many times more text, or files.
-_SPARE_FACTOR = 1000
+# Where there is room, an exact mark can be found among so many times more text, or files.
+_SPARE_FACTOR = 500
 
 
 def embed(
@@ -105,9 +105,9 @@ class Marker:
             return None
         safe = draft.safe(draft.changes[: 3 * MOST_CHANGES], self.judge, threshold, self.progress)
         safest = max(threshold, STRENGTHS["light"])
-        for least, alpha in ((safest, self.alpha / _SPARE_FACTOR), (threshold, self.alpha)):
+        for least, spare in ((safest, _SPARE_FACTOR), (threshold, _SPARE_FACTOR), (threshold, 1)):
             exact = ExactDraft(draft.rules, [change for change in safe if change.safety >= least], self.key)
-            changes = exact.choose(value, size, alpha, self.judge, least)
+            changes = exact.choose(value, size, self.alpha / spare, self.judge, least)
             if changes is not None and (result := self._result(draft, changes, payload, EXACT)):
                 return result
         return None
