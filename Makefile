@@ -94,6 +94,7 @@ rankers: $(INSTALLED)
 exchange-table: $(INSTALLED)
 	mkdir -p .cache
 	$(BIN)/python -m training.build_exchange_table .cache/exchange.tsv.gz
+	$(BIN)/python -m training.build_exchange_words .cache/exchange-2-words.tsv.gz
 
 gate: $(INSTALLED)
 	$(BIN)/python -m training.editing.vetted

@@ -50,7 +50,7 @@ class MarkVerdict:
         if "p_value" in found and (not has_payload(found) or all(own["coding"] == EXACT for own in self.marks)):
             passages = [Highlight(own["start"], own["end"]) for own in self.marks]
             return ["The passage that holds the evidence is highlighted."], passages
-        scheme = SCHEMES[self.scheme, found.get("format", 1)]  # the first exchange format does not name itself
+        scheme = SCHEMES[self.scheme, found["format"]]
         evidence = scheme.evidence(self.request, found, self.models)
         if "p_value" in found:
             return tally(evidence, "the mark of their passage" if found["others"] else "this mark")
