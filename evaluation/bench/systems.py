@@ -82,10 +82,10 @@ def word_by_word(preset: Preset) -> Work:
     pipe = pipeline("lexical-substitution", preset=preset, pack_weights=False)
 
     def suggest(text: str) -> list[int]:
-        targets = [target for target, _ in pipe.preprocess(text).targets]
-        for target in targets:
-            pipe(text, start=target.start, end=target.end)
-        return [target.start for target in targets]
+        places = [place for _, place in pipe.preprocess(text).targets]
+        for place in places:
+            pipe(text, start=place.start, end=place.end)
+        return [place.start for place in places]
 
     return _warmed(suggest)
 

@@ -54,5 +54,5 @@ def test_systems_take_turns_and_their_words_add_up(monkeypatch):
 
 def test_word_by_word_times_the_same_words_as_one_call(tiny, tiny_preset, monkeypatch):
     monkeypatch.setattr(systems, "pipeline", partial(pipeline, model=tiny("t5")))
-    text, preset = "A big dog met a small cat.", tiny_preset("fast")
+    text, preset = "A big dog met a small cat." + " 1" * 250 + ". She turned the offer down.", tiny_preset("fast")
     assert systems.word_by_word(preset)(text) == systems.all_words(preset)(text) != []
