@@ -78,11 +78,11 @@ class Part:
         raise NotImplementedError
 
 
-def action(panel: str) -> Callable[[Method], Method]:
-    """Let the page call this method. `panel` is then brought into view, and shows only the error if it fails."""
+def action(panel: str, reveals: bool = True) -> Callable[[Method], Method]:
+    """Let the page call this method. If it fails, `panel` shows only the error. `reveals` brings that into view."""
 
     def allow(method: Method) -> Method:
-        method.panel = panel  # type: ignore[attr-defined]
+        method.panel, method.reveals = panel, reveals  # type: ignore[attr-defined]
         return method
 
     return allow

@@ -72,7 +72,7 @@ class Marking(Part):
         self.desk.fields.update(_fields_for(remedy, self.desk.fields["payload"].strip()))
         self.start("")
 
-    @action("")
+    @action("mark-result", reveals=False)
     def toggle(self, name: str) -> None:
         if self.work.is_current and (edit := self._edits().get(name)):
             if not self.refused.pop(name, None):
@@ -121,11 +121,11 @@ class Marking(Part):
             self.desk.use_key()
 
     def panels(self) -> dict[str, Markup]:
-        marked = self.work.result
+        marked, is_reviewed = self.work.result, self.reviewed and self.work.is_current
         return {
             **self.source.panels(),
             "mark-result": marked.summary if marked else self.work.status(_TO_MARK),
-            "mark-key": keys.reminder(self.desk, "read this mark") if marked else Markup(),
+            "mark-key": keys.reminder(self.desk, "read this mark") if is_reviewed else Markup(),
             "edits": self._review() if self.work.is_current else Markup(),
         }
 

@@ -49,7 +49,7 @@ class Paraphrasing(Part):
 
         self.work.start(search)
 
-    @action("")
+    @action("rewordings", reveals=False)
     def pick(self, paraphrase: str) -> None:
         self.chosen = paraphrase
 

@@ -17,7 +17,7 @@ from ..tracing.plan import Plan
 from ..tracing.planner import NoPlanError
 from ..workflows.plans import plan_document
 from .desk import Desk, Part, Question, action, check_length, read_number, saved_bytes
-from .markup import button, download, note, row, warnings
+from .markup import button, download, legend, note, row, warnings
 from .recipients import RecipientList
 from .refusals import refusal
 from .uploads import EXAMPLE, TextInput, Upload
@@ -25,6 +25,7 @@ from .wording import plain
 from .work import Work
 
 _HINT = "Press “Make a plan” to choose the words by which the copies will differ."
+_SHORT = "You can use the plan as it is, add wordings of your own, or protect fewer words and plan again."
 
 
 @dataclass(frozen=True, eq=False)
@@ -236,12 +237,15 @@ class Planning(Part):
             return note(f"{changed} changed after the plan was made. The plan is kept.", "warning") + row(*ways)
         lines, shortfalls = version.limits.summary(), list(version.shortfalls)
         summary = Markup() if shortfalls == lines else note(plain("\n".join(lines)))
+        could_gain = bool(version.choices)  # otherwise planning again would give the same sites
         with suppress(ValueError):
             if (count := len(self.recipients.read().names)) > version.limits.copies:
                 shortfalls.append(f"The plan is for {version.limits.copies} recipients, and the list has {count}.")
-        can_mend = shortfalls and not version.plan.recipients
-        mend = button("Look for more sites", "plan.find_replacements") if can_mend else ""
-        return summary + warnings(map(plain, shortfalls)) + row(mend)
+                could_gain = True
+        way_on = row(button("Look for more sites", "plan.find_replacements")) if could_gain else legend(_SHORT)
+        return (
+            summary + warnings(map(plain, shortfalls)) + (way_on if shortfalls and not version.plan.recipients else "")
+        )
 
 
 def _read_excerpt(typed: str) -> int | None:

@@ -97,13 +97,13 @@ class Visit:
         part, _, name = step.name.partition(".")
         method: Any = getattr(self.parts.get(part), name, None)
         if hasattr(method, "panel"):
-            self._reveal = method.panel
+            self._reveal = method.panel if method.reveals else ""
             try:
                 method(step.file or step.value)
             except Question as question:
                 self._asked, self._reveal = (question, step), ""
             except Exception as error:
-                self._problem = {method.panel: refusal(error)}
+                self._problem, self._reveal = {method.panel: refusal(error)}, method.panel
 
     def _settle(self) -> None:
         for work in self.desk.works:
@@ -116,14 +116,14 @@ class Visit:
         self._settle()
         panels = {name: html for part in self.parts.values() for name, html in part.panels().items()}
         panels |= {**self._problem, "question": self._question()}
-        typed = {step.name: step.value for step in message.steps}
+        typed = {step.name: step.value for step in message.steps if step.name in self.desk.fields}
 
         def changed(values: dict[str, Any]) -> dict[str, tuple[str, str | None]]:
             versions = {name: str(hash(value)) for name, value in values.items()}
             return {
                 name: (versions[name], None if typed.get(name) == value else value)
                 for name, value in values.items()
-                if versions[name] != message.shown.get(name)
+                if versions[name] != message.shown.get(name) or name in typed
             }
 
         busy = any(work.pending for work in self.desk.works)

@@ -64,6 +64,12 @@ def test_a_repeated_message_counts_once(user):
     assert "simple" in user.fields["substitute-text"] and "big" not in user.fields["substitute-text"]
 
 
+def test_a_box_is_put_right_when_steps_arrive_together(user):
+    text = user.do("plan.start").fields["plan-text"]
+    user.fields["plan-text"] = "Typed while offline."
+    assert user.send(Step("plan-text", "Typed while offline."), Step("plan.put_back")).fields["plan-text"] == text
+
+
 def test_a_clicked_word_is_replaced_and_put_back(user):
     text = f"{MARKUP} A big dog met a big cat."
     assert user.type("substitute-text", text).text("words") == text
