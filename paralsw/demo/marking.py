@@ -98,19 +98,19 @@ class Marking(Part):
         options = {
             **asdict(payload),
             "key": desk.key,
-            "protect": [*desk.protected(), *((edit["start"], edit["end"]) for edit in self.refused.values())],
+            "protect": desk.protected(),
+            "refuse": list(self.refused.values()),
             "strength": desk.fields["strength"],
             "edit_quotations": bool(desk.fields["mark-quotations"]),
             "plan": plan if may_be_copy else None,
         }
-        has_refused = bool(self.refused)
 
         def mark(progress: Progress) -> Marked:
             pipe = models("text-watermarking", progress)
             try:
                 marked = mark_document(pipe, document(), scheme=DEFAULT_SCHEME, progress=progress, **options)
             except TooShortError as error:
-                raise _too_short(error, has_refused) from None
+                raise _too_short(error, bool(options["refuse"])) from None
             return Marked(marked, _summary(marked, payload))
 
         self.work.start(mark)
@@ -162,7 +162,8 @@ def _summary(marked: MarkedDocument, payload: Payload) -> Markup:
     hidden = "Marked with your key, and no id." if payload == Payload() else f"Marked with {what}."
     name = f"{PurePath(marked.document.name).stem}-marked{marked.document.suffix}"
     links = row(download(f"Download {name}", name, marked.file()), copy_button("Copy the text", "#edits .prose-view"))
-    return note(f"{hidden} {plain(marked.summary)}", "good") + links
+    is_sturdy = marked.result["withstands"]["changed_share"]
+    return note(f"{hidden} {plain(marked.summary)}", "good" if is_sturdy else "warning") + links
 
 
 def _too_short(error: TooShortError, has_refused: bool) -> Refusal:

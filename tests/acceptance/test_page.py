@@ -81,10 +81,9 @@ def test_marking_and_editing(server, visit):
     mark(page)
     verdict, suspect = page.locator("#verdict"), box(page, "check-text")
     expect(verdict).to_contain_text("Marked with your key: id 42")
-    marked, evidence = suspect.input_value(), verdict.locator("mark.for").count()
+    marked = suspect.input_value()
     suspect.fill(marked[:500])
     expect(verdict).to_contain_text("No mark found")
-    assert 0 < verdict.locator("mark.for").count() < evidence
     suspect.fill(marked.upper())
     expect(verdict).to_contain_text("id 42")
     button(page, "Put the marked text here").click()

@@ -45,8 +45,20 @@ def test_the_text_on_show_is_the_marked_text_and_the_verdict_follows(user):
     assert user.text("check-result").startswith("Marked with your key: id 42")
     assert user.text("check-evidence").endswith(marked)
     user.type("check-text", marked[:400])
-    assert user.text("check-result").startswith("No mark found") and "you last made" in user.text("check-evidence")
+    assert user.text("check-result").startswith("No mark found")
     assert "id 42" in user.click("follow").text("check-result")
+
+
+def test_a_mark_says_what_it_withstands(user):
+    marked = user.do("mark.start").fields["check-text"]
+    assert (
+        "Do not count on it if a word is changed" in user.text("mark-result")
+        and "warning" in user.panels["mark-result"]
+    )
+    assert user.type("check-text", marked[400:]).text("check-result").startswith("No mark found")
+    marked = user.type("mark-text", EXAMPLE).type("payload", "").do("mark.start").click("follow").fields["check-text"]
+    assert "% of the words changed" in user.text("mark-result") and "warning" not in user.panels["mark-result"]
+    assert "the mark that you last made" in user.type("check-text", marked[:400]).text("check-evidence")
 
 
 def test_every_mark_is_shown_wherever_the_file_holds_it(user):
