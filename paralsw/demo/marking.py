@@ -163,7 +163,7 @@ def _summary(marked: MarkedDocument, payload: Payload) -> Markup:
     name = f"{PurePath(marked.document.name).stem}-marked{marked.document.suffix}"
     links = row(download(f"Download {name}", name, marked.file()), copy_button("Copy the text", "#edits .prose-view"))
     is_sturdy = marked.result["withstands"]["changed_share"]
-    return note(f"{hidden} {plain(marked.summary)}", "good" if is_sturdy else "warning") + links
+    return note(f"{hidden}\n{plain(marked.summary)}", "good" if is_sturdy else "warning") + links
 
 
 def _too_short(error: TooShortError, has_refused: bool) -> Refusal:
