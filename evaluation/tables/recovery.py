@@ -1,10 +1,13 @@
 """How much text a keyed mark needs, whole and after damage. Reading is `paralsw.detect`."""
 
 import argparse
+import multiprocessing
 import re
 import statistics
+import sys
 import textwrap
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 from random import Random
@@ -23,15 +26,15 @@ from ..arguments import data_arguments
 from ..cache import Store
 from ..corpora import CORPORA, workplace_documents
 from ..reporting import print_table
-from ..running import parallel_map
-from ..watermark.damage import misread, shuffle_sentences
+from ..watermark.damage import shuffle_sentences
 from ..watermark.samples import WORKPLACE, Run, Sample, load_sample
 
-LENGTHS = (600, 800, 1000, 1200, 1400, 1700, 2000, 2500, 3000, 4000, 5000, 6000, 8000, 10000)
+LENGTHS = (600, 800, 1000, 1400, 1700, 2000, 3000, 4000, 5000, 7000, 10000)
 PAYLOADS = {"Presence": 0, "11-bit id": 11, "32-bit id": 32}
 READ, EDITED, ENOUGH = "As marked", "5% of words changed", 0.9
 Outcome = dict[str, float]
 _store = cache(Store)
+_workers = cache(partial(ProcessPoolExecutor, mp_context=multiprocessing.get_context("spawn")))
 
 
 def forwarded(text: str, chooser: Random, data: Path) -> str:
@@ -53,7 +56,6 @@ def fates(data: Path) -> dict[str, Callable[[str, Random], str]]:
         "Reformatted, in a thread": partial(forwarded, data=data),
         EDITED: partial(edit_words, share=0.05),
         "Sentences shuffled": shuffle_sentences,
-        "1% of letters misread": misread,
         "Half of it": half,
     }
 
@@ -80,7 +82,7 @@ def trial(arguments: argparse.Namespace, id_bits: int, tried: Sequence[str], run
 
 def trials(arguments: argparse.Namespace, id_bits: int, tried: Sequence[str], runs: Sequence[Run]) -> Outcome:
     """The means. Those of `edits` and `voting` are over the runs that took a mark."""
-    outcomes = list(parallel_map(partial(trial, arguments, id_bits, list(tried)), runs, arguments.jobs, "Marking"))
+    outcomes = list(_workers(arguments.jobs).map(partial(trial, arguments, id_bits, list(tried)), runs))
     names = {name for outcome in outcomes for name in outcome}
     return {name: float(np.mean([own[name] for own in outcomes if name in own])) for name in names}
 
@@ -92,6 +94,7 @@ def by_length(
     found: dict[int, Outcome] = {}
     for length in (own for own in LENGTHS if 35 * id_bits <= own <= len(sample.words)):
         found[length] = trials(arguments, id_bits, tried, sample.runs(length, count))
+        print(sample.corpus, id_bits, length, found[length], file=sys.stderr)
         if found[length][EDITED] >= ENOUGH:
             break
     return found
@@ -139,7 +142,7 @@ def main() -> None:
     parser.add_argument("--strength")
     parser.add_argument("--runs", type=int, default=100, help="of each length, of workplace prose")
     parser.add_argument("--corpus-runs", type=int, default=10, help="of each length, for each other corpus")
-    parser.add_argument("--words", type=int, default=10_000, help="of each other corpus")
+    parser.add_argument("--words", type=int, default=5000, help="of each other corpus")
     parser.add_argument("--jobs", type=int, default=2, help="processes")
     arguments = parser.parse_args()
     parts, threshold = arguments.parts or ["runs", "documents", "corpora"], threshold_for(arguments.strength)

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
+from paralsw.digests import file_digest
 from paralsw.editing.changes import Change
 from paralsw.editing.gate import Gate
-from paralsw.editing.marking import marking_judge
+from paralsw.editing.marking import MARKING_GATE_FILE, MARKING_SWAPS_FILE, marking_judge
 from paralsw.editing.readings import Question
 from paralsw.editing.review import Judge, question
+from paralsw.editing.swaps import Swap
 from paralsw.text.edits import Edit
 from paralsw.watermark.keyed.draft import Draft
 
@@ -35,8 +37,15 @@ def cached_gate(cache_file: Path) -> Gate:
 
 
 def _safe_changes(cache_file: Path, threshold: float, is_fiction: bool, text: str) -> list[Change]:
-    draft = Draft(text, edit_quotations=is_fiction)
-    return draft.safe(draft.changes, marking_judge(cached_gate(cache_file), threshold), threshold)
+    store = Store(cache_file)
+    name = [*map(file_digest, (MARKING_SWAPS_FILE, MARKING_GATE_FILE)), threshold, is_fiction, text]
+    if store.get(name) is None:
+        draft = Draft(text, edit_quotations=is_fiction)
+        safe = draft.safe(draft.changes, marking_judge(cached_gate(cache_file), threshold), threshold)
+        store.put(name, [(own.swap, own.start, own.end, own.edits, own.safety) for own in safe])
+    return [
+        Change(Swap(*swap), start, end, tuple(edits), safety) for swap, start, end, edits, safety in store.get(name)
+    ]
 
 
 def _moved(change: Change, by: int) -> Change:

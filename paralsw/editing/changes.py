@@ -114,34 +114,6 @@ def meets_condition(rules: EditingRules, swap: Swap) -> bool:
     return {ONLY_OLD: rules.is_old, ONLY_MODERN: rules.is_modern}.get(swap.condition, True)
 
 
-def change_for(rules: EditingRules, start: int, end: int, swap: Swap) -> Change | None:
-    """The swap at this place, if the rules allow it exactly as the table has it.
-
-    Marks and plans are read from the words, so the last edit is always the swap; one before it mends the article.
-    """
-    old = rules.text[start:end]
-    # Whoever quotes or retypes a text expands and makes contractions freely, so they can carry nothing.
-    if not meets_condition(rules, swap) or "'" in swap.source + swap.target:
-        return None
-    if ["a" if word == "an" else word for word in old.lower().split()] != swap.source.split():
-        return None  # "it's" is not "its", and a phrase does not run across punctuation
-    edits = rules.edits_for(start, end, swap.target)
-    if (
-        not edits
-        or not start <= edits[-1]["start"] < edits[-1]["end"] <= end
-        or (len(old) > 1 and edits[-1]["old"].isupper())
-    ):
-        return None
-    written = old[: edits[-1]["start"] - start] + edits[-1]["new"] + old[edits[-1]["end"] - start :]
-    return Change(swap, start, end, tuple(edits)) if plain_words(written) == swap.target.split() else None
-
-
-def places(rules: EditingRules) -> Iterator[tuple[int, int, str]]:
-    """The whole text as (start, end, wording). Each wording is the longest known phrase, or else a single word."""
-    for first, stop in _cut(rules.words):
-        yield rules.starts[first], rules.ends[stop - 1], " ".join(rules.words[first:stop])
-
-
 def makes_a_phrase(rules: EditingRules, change: Change) -> bool:
     """Whether the new words would join their neighbours in a known phrase, which may be an idiom."""
     own, new = rules.numbers(change.start, change.end), change.swap.target.split()

@@ -34,8 +34,9 @@ def allowing(questions):
 
 @pytest.fixture(scope="module")
 def original(prose):
-    text = prose(75).replace("Zu", "Zu well-known")
-    return f"# Café\n\n{text[:1000]}{text[1000:].replace(' Zu', ' [Zu](docs/start.md) &amp; <b>it’s</b>', 1)}\n"
+    text = prose(75).replace("Zu", "Zu Straße well-known")
+    markup = ' [Zu](docs/start.md "Start") &amp; <b>it’s</b>'
+    return f"# Café\n\n{text[:1000]}{text[1000:].replace(' Zu', markup, 1)}\n"
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +62,9 @@ def test_it_survives_reformatting_and_conversion(result, key):
     texts = [
         result["text"],
         open_document(result["text"].encode(), "a.md").text,
-        open_document(pdf([textwrap.wrap(shown.replace("’", "'").replace("é", ""), 80)]), "a.pdf").text,
+        open_document(
+            pdf([textwrap.wrap(shown.replace("’", "'").replace("é", "").replace("ß", "ss"), 80)]), "a.pdf"
+        ).text,
         shown.upper(),
         unicodedata.normalize("NFD", shown),
         shown.translate(str.maketrans("", "", string.punctuation)),

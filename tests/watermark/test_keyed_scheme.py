@@ -196,6 +196,11 @@ def test_a_short_text_is_refused_with_advice(key):
         embed(Draft("It is 4 or 5."), key, Payload(), None, 0.5)
 
 
+def test_a_text_that_is_too_short_only_for_excerpts_is_told_so(prose, key):
+    with pytest.raises(ValueError, match="would fit without min_excerpt"):
+        embed(Draft(prose(40)), key, Payload(id=7), lambda questions: [1.0] * len(questions), 0.5, min_excerpt=200)
+
+
 def test_a_mark_withstands_what_its_result_says(prose, key):
     result, chooser = embed(Draft(prose(350)), key, Payload(id=7), picky, 0.5), random.Random(1)
     share, length = map(result["withstands"].get, ("changed_share", "excerpt_words"))

@@ -1,5 +1,6 @@
-"""Say beforehand which payloads a text will hold. The exact coding holds most, so it decides."""
+"""Say beforehand which payloads a text will hold, by trying both codings with a few random keys."""
 
+from functools import cache
 from random import Random
 from typing import Any
 
@@ -7,14 +8,18 @@ from ...editing.review import Judge
 from ...progress import Progress
 from ..key import Key
 from . import DEFAULT_ALPHA
-from .checks import BLOCK_BITS, SIZES, message_bytes_in
+from .checks import BLOCK_BITS, SIZES, ParityChecks, message_bytes_in
 from .draft import Draft
 from .exact_embedding import ExactDraft
+from .formats import FORMAT_2
+from .salting import SwappableChecks
 
 _MOST_JUDGED = 2000
 _KEYS = 10
 # Other keys may be less lucky, and judging the edits together takes some solutions away.
 _MARGIN = 4
+# A voting mark has to be read among other text too.
+_VOTING_MARGIN = 1e6
 
 
 def capacity(
@@ -23,9 +28,16 @@ def capacity(
     """What fits for 95% of keys. The beginning of a long text stands for all of it."""
     judged = draft.changes[:_MOST_JUDGED]
     safe, chooser = draft.safe(judged, judge, threshold, progress), Random(0)
-    drafts = [ExactDraft(draft.rules, safe, Key(chooser.randbytes(32))) for _ in range(_KEYS)]
-    fitting = (size for size in SIZES[::-1] if all(exact.holds(size, alpha / _MARGIN) for exact in drafts))
-    largest = next(fitting, None)
+    keys, edits = [Key(chooser.randbytes(32)) for _ in range(_KEYS)], {change.span for change in safe}
+    turning = [own for options in draft.options.values() for own in options if own.span in edits]
+    turning = list({change.site: change for change in turning}.values())
+    exact = cache(lambda key: ExactDraft(draft.rules, safe, key))
+    voting = cache(lambda key: SwappableChecks.of(ParityChecks.of(draft.sites, FORMAT_2, key), turning))
+
+    def fits(size: int, key: Key) -> bool:
+        return exact(key).holds(size, alpha / _MARGIN) or voting(key).fits(0, size, alpha / _VOTING_MARGIN)
+
+    largest = next((size for size in SIZES[::-1] if all(fits(size, key) for key in keys)), None)
     places, usable = (len({change.span[0] for change in changes}) for changes in (draft.changes, safe))
     return {
         "words": len(draft.words.normal),

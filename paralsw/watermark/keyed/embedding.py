@@ -1,7 +1,7 @@
 """Write a mark in the sturdiest coding that fits, read it back, and say what it withstands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,13 @@ import numpy as np
 from ...editing import STRENGTHS
 from ...editing.changes import Change
 from ...editing.review import Judge, remembering
+from ...errors import TooShortError
 from ...progress import Progress
 from ...text.edits import apply_edits
 from ..key import Key
 from ..payload import Payload, would_erase
 from . import DEFAULT_ALPHA, OTHER_WORDS
-from .advice import too_short
+from .advice import too_short, words_needed
 from .checks import ParityChecks, encode
 from .detection import EXACT, VOTING, detect_in
 from .draft import Draft
@@ -51,6 +52,9 @@ def embed(
         later = result and detect_in(Words(result["text"]), key, float(np.clip(alpha, *_EARLIER_ALPHAS)))
         if not later or not earlier.payloads <= later.payloads:
             raise ValueError(would_erase("another mark of this key"))
+    if result is None and min_excerpt and replace(marker, min_excerpt=None).fits(draft, payload, threshold):
+        message = "The text is too short for its excerpts to hold this mark. It would fit without min_excerpt."
+        raise TooShortError(message, len(draft.words.normal), words_needed(encode(payload)[1]), ("no min_excerpt",))
     if result is None:
         raise too_short(draft, payload, threshold, marker.fits)
     return {**result, "withstands": marker.withstands(result, payload)}
@@ -77,8 +81,9 @@ class Marker:
     def withstands(self, result: dict[str, Any], payload: Payload) -> dict[str, Any]:
         if result["coding"] == EXACT:
             return {"other_words": OTHER_WORDS, "changed_share": 0.0, "excerpt_words": None}
-        trials = Trials(Words(result["text"]), self.key, encode(payload), self.alpha)
-        excerpts = filter(None, (trials.excerpt_words(), self.min_excerpt))
+        words = Words(result["text"])
+        trials = Trials(words, self.key, encode(payload), self.alpha)
+        excerpts = (own for own in (trials.excerpt_words(), self.min_excerpt) if own and own < len(words.normal))
         found = {"changed_share": trials.changed_share(), "excerpt_words": min(excerpts, default=None)}
         return {"other_words": OTHER_WORDS, **found}
 

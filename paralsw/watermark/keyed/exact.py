@@ -28,18 +28,19 @@ _SIZE_SHARES = {0: 0.6, 1: 0.1, 2: 0.04, 3: 0.2, **dict.fromkeys(SIZES[4:], 0.01
 _USUAL_ANCHORS, _ANCHORS_PER_BLOCK, _LONGEST = 144, 44, 8
 # What is lost when Markdown or HTML is shown: link targets, the language of a code block, entities and common tags.
 _MARKUP = re.compile(
-    r"\]\([^()\s]{1,500}\)|```[A-Za-z]{1,20}(?=[\r\n])|&(?:amp|apos|gt|lt|nbsp|quot|[lr][sd]quo|[mn]dash|hellip);"
-    r"|</?(?:a|b|blockquote|br|code|div|em|h[1-6r]|i|img|kbd|li|ol|p|pre|span|strong|su[bp]|table|t[dhr]|ul)"
-    r"(?:\s[^<>]{0,500})?/?>",
-    re.ASCII | re.IGNORECASE,
+    r"""\]\([^()\s]{1,500}(?:\s"[^"]{0,200}")?\) | ```[a-z]{1,20}(?=[\r\n]) | &[a-z]{2,8};
+      | </?(?:a|b|blockquote|br|code|div|em|h[1-6r]|i|img|kbd|li|ol|p|pre|span|strong|su[bp]|table|t[dhr]|ul)
+        (?:\s[a-z-]{1,20}=[^<>]{0,500})?\s?/?>""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
-_LIGATURES = {0xFB00: "ff", 0xFB01: "fi", 0xFB02: "fl", 0xFB03: "ffi", 0xFB04: "ffl"}
-_LIGATURE, _ACCENTED = re.compile("[\ufb00-\ufb04]"), re.compile("[A-Za-z][\u0300-\u036f]")
+# Typesetting or a change of case turns these into plain letters.
+_SPELT = dict(zip("ßẞıſ\ufb00\ufb01\ufb02\ufb03\ufb04", "ss ss i s ff fi fl ffi ffl".split(), strict=True))
+_TO_SPELL, _ACCENTED = re.compile(f"[{''.join(_SPELT)}]"), re.compile("[A-Za-z][\u0300-\u036f]")
 
 
 def letters_of(text: str) -> np.ndarray:
     """The letters a to z, as 1 to 26. One with an accent is left out, however the accent is stored."""
-    plain = _ACCENTED.sub("", _LIGATURE.sub(lambda found: _LIGATURES[ord(found[0])], text))
+    plain = _ACCENTED.sub("", _TO_SPELL.sub(lambda found: _SPELT[found[0]], text))
     codes = np.frombuffer(plain.encode("ascii", "ignore"), np.uint8)
     return codes[(codes | 32) - ord("a") < 26] & 31
 
@@ -111,8 +112,8 @@ class Letters:
         """Of each letter, in the text."""
         codes = np.frombuffer(self._shown.encode("utf-32-le", "surrogatepass"), "<u4")
         counts = ((codes | 32) - ord("a") < 26).astype(np.intp)
-        for ligature, spelt in _LIGATURES.items():
-            counts[codes == ligature] = len(spelt)
+        for character, spelt in _SPELT.items():
+            counts[codes == ord(character)] = len(spelt)
         counts[:-1] -= (counts[:-1] > 0) & (codes[1:] - 0x300 < 0x70)
         return np.repeat(np.arange(len(codes)), counts)
 

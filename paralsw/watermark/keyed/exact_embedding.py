@@ -25,7 +25,7 @@ _ANCHOR_MARGIN = 4
 _ANCHORS_AT_AN_EDGE, _PASSAGES_TRIED, _SOLUTIONS_COMPARED, _JUDGING_ROUNDS = 4, 48, 3, 12
 # What any edit costs, beside the log of its safety.
 _EDIT_COST = 0.03
-_HOPELESS_BITS = -7
+_HOPELESS_BITS, _FEW_CHANGES = -7, 300
 # A passage with this many spare bits has solutions. If the search misses them in a few, it will in the others too.
 _ROOMY_BITS, _ROOMY_PASSAGES = 6, 6
 
@@ -84,7 +84,8 @@ class ExactDraft:
 
     def passages(self, size: int, alpha: float) -> list[Passage]:
         """The roomiest first. Their check bits allow for the search among `OTHER_WORDS` more words."""
-        anchors, edge = self.letters.anchors, np.arange(_ANCHORS_AT_AN_EDGE)[:, None]
+        anchors = self.letters.anchors
+        edge = np.arange(_ANCHORS_AT_AN_EDGE if len(self.changes) < _FEW_CHANGES else 1)[:, None]
         firsts = np.unique(np.searchsorted(anchors, self._lows) - 1 - edge)
         lasts = np.unique(np.searchsorted(anchors, self._highs) + edge)
         firsts, lasts = firsts[firsts >= 0], lasts[lasts < len(anchors)]
@@ -99,13 +100,12 @@ class ExactDraft:
         before = (self._lows <= anchors[firsts, None]) @ bits
         spare = (self._highs <= anchors[lasts, None]) @ bits - before[:, None] - check_bits - BLOCK_BITS * size
         spare[(check_bits > CHECK_BITS) | (lengths == 0)] = -np.inf
-        found = []
-        for cell in np.argsort(-spare, axis=None, kind="stable")[:_PASSAGES_TRIED].tolist():
+        found, hopeful = [], np.flatnonzero(spare > _HOPELESS_BITS)
+        for cell in hopeful[np.argsort(-spare.flat[hopeful], kind="stable")[:_PASSAGES_TRIED]].tolist():
             row, column = divmod(cell, len(lasts))
-            if spare[row, column] > _HOPELESS_BITS:
-                first, last = int(firsts[row]), int(lasts[column])
-                inside = np.flatnonzero((self._lows > anchors[first]) & (self._highs <= anchors[last]))
-                found.append(Passage(spare[row, column], first, last, inside, int(check_bits[row, column])))
+            first, last = int(firsts[row]), int(lasts[column])
+            inside = np.flatnonzero((self._lows > anchors[first]) & (self._highs <= anchors[last]))
+            found.append(Passage(spare[row, column], first, last, inside, int(check_bits[row, column])))
         return found
 
     def holds(self, size: int, alpha: float) -> bool:

@@ -20,6 +20,7 @@ CHANGED_SHARES = (0.3, 0.2, 0.1, 0.05, 0.02, 0.01)
 TRIALS, _FAILURES_ALLOWED = 20, 1
 # Each trial among other text is a whole search, so there are few, and they have to pass by a factor.
 _TRIALS_AMONG_OTHERS, _MARGIN_AMONG_OTHERS = 4, 20
+_SITES_IN_PROSE = 0.1  # for each word
 # A longer text withstands at least what its beginning does.
 _MOST_WORDS_CHANGED = 40_000
 _SHORTEST_EXCERPT, _EXCERPT_STEP = 200, 1.2
@@ -36,7 +37,7 @@ class Trials:
     def is_read_among_others(self) -> bool:
         """The other text has sites like this one's, but in contexts of its own."""
         random, own = np.random.default_rng(0), self._checks.window(0, len(self._checks))
-        count = OTHER_WORDS * len(own) // max(1, len(self._words.normal))
+        count = round(OTHER_WORDS * max(_SITES_IN_PROSE, len(own) / len(self._words.normal)))
         for before in np.linspace(0, count, _TRIALS_AMONG_OTHERS, dtype=int):
             rows = np.insert(random.integers(len(own), size=count), before, np.arange(len(own)))
             whole, is_other = own.take(rows), np.insert(np.ones(count, bool), before, np.zeros(len(own), bool))

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...editing.review import Judge
 from ...progress import Progress
-from .advice import words_needed
 from .checks import ParityChecks
 from .decoding import p_value_of
 from .draft import Draft, SiteChange
@@ -16,8 +15,6 @@ from .salting import SwappableChecks
 # An excerpt's edges lose a site or two, so each stretch is made to pass by this factor, and a little shorter.
 _EXCERPT_MARGIN, _EXCERPT_SHARE = 30, 0.97
 _SALTING_ROUNDS = 3
-# An excerpt that votes takes about this many times the words of the shortest mark.
-_EXCERPT_FACTOR = 4
 
 
 class ExcerptTooShort(ValueError):
@@ -86,8 +83,7 @@ def enough_for_excerpts(
                     break
                 raise ExcerptTooShort(
                     f"The {words:,} words from word {start + 1:,} on are too short to hold the mark. Raise "
-                    f"min_excerpt (it can take {_EXCERPT_FACTOR * words_needed(payload[1]):,} or more), or "
-                    "leave it out."
+                    "min_excerpt, or leave it out."
                 )
             made.append(waiting.pop())
             site = made[-1].site

@@ -50,17 +50,15 @@ class Keyed2(Keyed1, Scheme):
 
     def describe_marking(self, marked: Mapping[str, Any]) -> str:
         share, excerpt, others = map(marked["withstands"].get, ("changed_share", "excerpt_words", "other_words"))
+        passed = [f"with {share:.0%} of the words changed"] * bool(share)
+        passed += [f"in excerpts of {excerpt:,} words"] if excerpt else []
+        doubts = ["if a word is changed"] * (not share) + ["in an excerpt"] * (not excerpt)
         sentences = [
             f"{len(marked['edits']):,} words changed; p = {marked['p_value']:.1g}.",
             f"The mark survives reformatting, and {others:,} other words around the whole text.",
-            f"In trials, it was still read with {share:.0%} of the words changed."
-            if share
-            else "Do not count on it if a word is changed or cut.",
+            *[f"In trials, it was read {', and '.join(passed)}."] * bool(passed),
+            *[f"Do not count on it {', or '.join(doubts)}."] * bool(doubts),
         ]
-        if excerpt:
-            sentences.append(f"Excerpts of {excerpt:,} words hold it.")
-        elif share:
-            sentences.append("Do not count on it in an excerpt.")
         return " ".join(sentences)
 
 
