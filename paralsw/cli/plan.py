@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..editing import DEFAULT_STRENGTH, STRENGTHS
+from ..editing import DEFAULT_STRENGTH, SUGGESTION_STRENGTHS
 from ..tracing import DEFAULT_COPIES
 from ..tracing.file import check_replaceable
 from ..tracing.limits import MERGING_COST
@@ -45,7 +45,7 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("--alpha", type=float, metavar="P", default=DEFAULT_ALPHA, help="default: %(default)s")
     parser.add_argument(
         "--strength",
-        choices=list(STRENGTHS),
+        choices=list(SUGGESTION_STRENGTHS),
         help=f"default: {DEFAULT_STRENGTH}, and less sure wordings where that is too little",
     )
     parser.add_argument("--edit-quotations", action="store_true", help="as fiction needs")
