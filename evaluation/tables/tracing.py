@@ -12,6 +12,7 @@ from ..tracing.reading import VERDICTS_FILE, flag_of, lines_to_read
 from ..tracing.speed import report_copies, report_many_plans, report_scaling
 
 PARTS = ("plans", "excerpts", "whole", "reading", "merging", "wrong-leads", "speed")
+_MADE_UP_PLANS = 20
 
 
 def main() -> None:
@@ -45,7 +46,7 @@ def main() -> None:
     if "merging" in parts:
         report_merging(load_corpus("wikitext2", "test", data), trials)
     if "wrong-leads" in parts:
-        report_wrong_leads([plan for plan in plans().values() if plan], arguments.jobs)
+        report_wrong_leads(documents(data, _MADE_UP_PLANS).values(), arguments.jobs)
     if "speed" in parts:
         report_many_plans([text for part in ("fit", "test") for text in workplace_documents(part, data)])
         report_scaling("\n\n".join(load_corpus("pride_and_prejudice", part, data) for part in ("fit", "test")))

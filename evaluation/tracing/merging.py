@@ -1,6 +1,6 @@
 """Recipients who merge their copies, and how often an innocent one is named."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from random import Random
 
@@ -74,7 +74,9 @@ def _least_innocent(plans: Sequence[Plan], number: int) -> list[float]:
     return least
 
 
-def report_wrong_leads(plans: Sequence[Plan], jobs: int) -> None:
+def report_wrong_leads(texts: Iterable[str], jobs: int) -> None:
+    """The rate does not depend on which words a plan has, so these plans are made up, and as dense as real ones."""
+    plans = [evenly_planned(text, 16, most=3) for text in texts]
     shares = [range(first, _LEAKS, len(_SOURCES)) for first in range(len(_SOURCES))]
     least = np.array(list(parallel_map(partial(_least_of_each, plans), shares, jobs, "Tracing")))
     groups = [*zip(_SOURCES, least, strict=True), ("All", least)]

@@ -19,7 +19,7 @@ from .models import CachedModels
 NAMES = [f"Recipient {number}" for number in range(1, 1001)]
 OFFICE = NAMES[:40]
 _WORDS = range(600, 1201)
-_MADE_UP = "zorbel"
+_MADE_UP = ("zorbel", "quaffin", "dimplet")
 
 _models = cache(CachedModels)
 
@@ -48,10 +48,13 @@ def repeatable(plan: Plan) -> Plan:
     return Plan.of(plan.text, plan.sites, plan.limits().copies, id="0" * 32)
 
 
-def evenly_planned(text: str, step: int, sites: int | None = None) -> Plan:
-    """No model's plan: a site with one made-up substitute at every `step`th word, and the text cut after so many."""
+def evenly_planned(text: str, step: int, sites: int | None = None, most: int = 1) -> Plan:
+    """No model's plan: 1 to `most` made-up substitutes at every `step`th word, and the text cut after so many."""
     words = Words(text)
     spans = ((at, words.span(at, at + 1)) for at in range(step // 2, len(words), step))
-    free = [(at, text[start:end]) for at, (start, end) in spans if not spoils_possessive(text, end, "s", _MADE_UP)]
-    made = [PlanSite(n, (at,), old, ()).with_substitutes([_MADE_UP]) for n, (at, old) in enumerate(free[:sites], 1)]
+    free = [(at, text[start:end]) for at, (start, end) in spans if not spoils_possessive(text, end, "s", "t")]
+    made = [
+        PlanSite(n, (at,), old, ()).with_substitutes(_MADE_UP[: 1 + n % most])
+        for n, (at, old) in enumerate(free[:sites], 1)
+    ]
     return Plan.of(text[: words.span(0, free[sites][0])[1]] if sites else text, made, id="0" * 32)
