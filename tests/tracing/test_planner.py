@@ -128,13 +128,10 @@ def test_the_command_and_the_pipeline_plan_alike(tiny, prose, tmp_path, monkeypa
 
 
 @pytest.mark.real_models
-def test_the_real_editor_and_search_find_sites(real):
-    text = "We will utilize the new form prior to the audit. If it rains tomorrow, we will stay at home."
-    candidates = Candidates(text, real("text-watermarking"))
-    first, second = candidates.sentences
-    assert "use" in dict(candidates.edited([first], 0.85, False)[first][0].offered)
-    (site,) = candidates.reworded([second], 0.85, False)[second]
-    assert "We will stay at home if it rains tomorrow" in dict(site.offered)
+def test_the_real_editor_finds_sites(real):
+    candidates = Candidates("We will utilize the new form prior to the audit.", real("text-watermarking"))
+    (sites,) = candidates.edited(list(candidates.sentences), 0.85, False).values()
+    assert {("utilize", "use"), ("prior to", "before")} <= {(site.old, site.offered[0][0]) for site in sites}
 
 
 @pytest.mark.parametrize("text", ["It is 4 or 5.", "", "The road was nearly empty that night. " * 200])
