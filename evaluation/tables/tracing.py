@@ -20,7 +20,7 @@ def main() -> None:
     add_reading_options(parser)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--excerpt", type=int, default=200, help="the length to plan for")
-    parser.add_argument("--documents", type=int, default=12)
+    parser.add_argument("--documents", type=int, default=4)
     parser.add_argument("--trials", type=int, default=50, help="for each document and kind of leak")
     parser.add_argument("--jobs", type=int, default=1)
     arguments = parser.parse_args()
@@ -44,9 +44,9 @@ def main() -> None:
         for group in (flag_of, lambda line: "all"):
             run_reading(sample, VERDICTS_FILE, arguments, group)
     if "merging" in parts:
-        report_merging(load_corpus("wikitext2", "test", data), trials)
+        report_merging(load_corpus("wikitext2", "test", data)[:100_000], trials)
     if "wrong-leads" in parts:
-        report_wrong_leads(documents(data, _MADE_UP_PLANS).values(), arguments.jobs)
+        report_wrong_leads(documents(data, _MADE_UP_PLANS).values(), trials, arguments.jobs)
     if "speed" in parts:
         report_many_plans([text for part in ("fit", "test") for text in workplace_documents(part, data)])
         report_scaling("\n\n".join(load_corpus("pride_and_prejudice", part, data) for part in ("fit", "test")))

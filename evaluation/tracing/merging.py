@@ -26,7 +26,7 @@ STRATEGIES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
 }
 LEVELS = (0.01, 1e-3, 1e-4, 1e-5, 1e-6)
 _SOURCES = ("The original", "One copy", "Two merged", "Three merged")
-_LEAKS, _LISTS, _LENGTHS = 1000, 100, (200, 400, 1200)
+_LEAKS_PER_TRIAL, _LISTS, _LENGTHS = 20, 100, (200, 400, 1200)
 
 
 def merge(choices: np.ndarray, strategy: str, generator: np.random.Generator) -> np.ndarray:
@@ -74,10 +74,10 @@ def _least_innocent(plans: Sequence[Plan], number: int) -> list[float]:
     return least
 
 
-def report_wrong_leads(texts: Iterable[str], jobs: int) -> None:
+def report_wrong_leads(texts: Iterable[str], trials: int, jobs: int) -> None:
     """The rate does not depend on which words a plan has, so these plans are made up, and as dense as real ones."""
     plans = [evenly_planned(text, 16, most=3) for text in texts]
-    shares = [range(first, _LEAKS, len(_SOURCES)) for first in range(len(_SOURCES))]
+    shares = [range(first, _LEAKS_PER_TRIAL * trials, len(_SOURCES)) for first in range(len(_SOURCES))]
     least = np.array(list(parallel_map(partial(_least_of_each, plans), shares, jobs, "Tracing")))
     groups = [*zip(_SOURCES, least, strict=True), ("All", least)]
     rows = [[name, own.size, *(int((own <= level).sum()) for level in LEVELS)] for name, own in groups]
