@@ -6,23 +6,17 @@ The file has two parts with an empty line between them, both tab-separated.
    similar and opposite synsets as distances from this line, then the lemmas in its definition that share its part
    of speech.
 2. One lemma a line: "POS lemma", then its synsets as "number:count", commonest first.
-
-A second file holds lemminflect's tables, which the library itself takes most of a second to load. Each line has
-a word, then tab-separated entries: a part of speech with the word's lemmas, or a tag with its inflected forms.
-Slashes divide an entry.
 """
 
 import argparse
-import gzip
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from lemminflect import config, getAllInflections, getAllLemmas
+from lemminflect import getAllLemmas
 
-from paralsw.text.inflection import FORMS_FILE, INFLECTED_TAGS
 from paralsw.text.lexicon import LEXICON_FILE
 
 from .tables import write_table
@@ -125,21 +119,10 @@ def lexicon_lines(folder: Path) -> Iterator[str]:
         yield f"{pos} {lemma}\t" + " ".join(f"{numbers[at]}:{count}".removesuffix(":0") for at, count in found)
 
 
-def form_lines() -> Iterator[str]:
-    tables = [gzip.decompress(Path(name).read_bytes()) for name in (config.lemma_lu_fn, config.inflection_lu_fn)]
-    tables += [Path(name).read_bytes() for name in (config.lemma_overrides_fn, config.infl_overrides_fn)]
-    names = [name for pos, tags in INFLECTED_TAGS.items() for name in (pos, *tags)]
-    for word in sorted({line.partition(",")[0].lower() for table in tables for line in table.decode().splitlines()}):
-        listed = getAllLemmas(word) | getAllInflections(word)
-        if entries := ["/".join([name, *listed[name]]) for name in names if name in listed]:
-            yield "\t".join([word, *entries])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Build the compact lexicon from WordNet 3.0.")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"), help="folder of data.noun etc.")
     write_table(LEXICON_FILE, lexicon_lines(parser.parse_args().wordnet))
-    write_table(FORMS_FILE, form_lines())
 
 
 if __name__ == "__main__":

@@ -1,19 +1,17 @@
 """Find the lemma of a word and the inflected forms of a lemma, which are named by Penn Treebank tags.
 
-The listed forms are lemminflect's, in a table that `training/build_lexicon.py` writes. Its models for unknown words
-invent forms ("beautifuler"), so regular forms are made here and kept only if people write them.
+Only lemminflect's tables are used. Its models for unknown words invent forms ("beautifuler"), so regular forms
+are made here and kept only if people write them.
 
-wordfreq is imported on first use, since it would double the start-up time of every command.
+lemminflect and wordfreq are imported on first use, since they would double the start-up time of every command.
 """
 
 import math
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from ..resources import DATA, read_lines
 from .lexicon import PARTS_OF_SPEECH, has_lemma
 
-FORMS_FILE = DATA / "lexicon-forms.tsv.gz"
 BASE_TAG = {"NOUN": "NN", "VERB": "VB", "ADJ": "JJ", "ADV": "RB"}
 INFLECTED_TAGS = {
     "NOUN": ("NNS",),
@@ -40,16 +38,11 @@ _USUAL_FORMS = {
 _PHRASE_LINKS = ("of", "in", "for", "to", "on")
 
 
-@cache
-def _forms_table() -> dict[str, str]:
-    return dict(line.split("\t", 1) for line in read_lines(FORMS_FILE))
-
-
 @lru_cache(maxsize=131072)
-def _listed(word: str) -> dict[str, list[str]]:
-    """A word's lemmas under each part of speech, and its inflected forms under each tag."""
-    entries = (entry.split("/") for entry in _forms_table().get(word.lower(), "").split("\t"))
-    return {name: words for name, *words in entries}
+def _listed_lemmas(form: str) -> dict[str, tuple[str, ...]]:
+    from lemminflect import getAllLemmas
+
+    return getAllLemmas(form)
 
 
 @lru_cache(maxsize=131072)
@@ -73,7 +66,7 @@ def lemmas_of(form: str, pos: str) -> tuple[str, ...]:
         before, head, after = split_head(form, pos)
         guesses = [form, *(before + lemma + after for lemma in lemmas_of(head, pos))]
     else:
-        guesses = [*_listed(form).get(pos, ()), form]
+        guesses = [*map(str.lower, _listed_lemmas(form).get(pos, ())), form]
         if len(guesses) == 1:
             guesses += regular_stems(form, pos)
     return tuple(lemma for lemma in dict.fromkeys(guesses) if has_lemma(lemma, pos))
@@ -104,10 +97,12 @@ def split_head(phrase: str, pos: str) -> tuple[str, str, str]:
 
 @lru_cache(maxsize=65536)
 def listed_forms(lemma: str, pos: str, tag: str) -> tuple[str, ...]:
-    """Every spelling of one inflected form of a single lower-case word, common or not."""
+    """Every spelling of one form of a single word, common or not."""
+    from lemminflect import getAllInflections
+
     if (lemma, tag) in _USUAL_FORMS:
         return (_USUAL_FORMS[lemma, tag],)
-    table = _listed(lemma) if tag in INFLECTED_TAGS[pos] else {}
+    table = getAllInflections(lemma, pos)
     forms = table.get(tag) or (table.get("VBD") if tag == "VBN" else None)
     return tuple(forms or ([_regular(lemma, tag)] if tag in _REGULAR_ENDING else []))
 
