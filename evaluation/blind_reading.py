@@ -90,6 +90,13 @@ def run_reading(
             100 * np.array([verdicts[line[:4]] for line in own if (line.old != line.new) == wanted])
             for wanted in (True, False)
         )
-        rows.append([name, len(edited), *map(mean, (*edited.T, edited.min(1), untouched[:, 0]))])
+        rows.append(
+            [
+                name,
+                len(edited),
+                *map(mean, (*edited.T, edited.min(1))),
+                mean(untouched[:, 0]) if len(untouched) else "",
+            ]
+        )
     header = ["Text", "Edits", "Read naturally", "Mean the same", "Both", "Untouched words that read naturally"]
     return print_table("Blind reading, model-labelled, %", header, rows)

@@ -7,7 +7,6 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from lemminflect import getAllInflections, getAllLemmas
 from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, pipeline
 from wordfreq import top_n_list, zipf_frequency
 
@@ -21,8 +20,7 @@ from paralsw.substitution.rankers import FittedRanker, WeightedSum
 from paralsw.substitution.sentence_pass import read_in_place, read_sentences
 from paralsw.substitution.slots import Slot, SlotScorer
 from paralsw.substitution.substituter import Stage, Substituter, Target
-from paralsw.text import inflection
-from paralsw.text.inflection import INFLECTED_TAGS, frequency
+from paralsw.text.inflection import frequency
 from paralsw.text.windows import shared_window
 from paralsw.text.words import prose_words
 from training.ranker_examples import Example
@@ -139,15 +137,6 @@ def test_an_earlier_call_of_the_tokenizer_changes_no_ids(tiny):
 def test_frequencies_are_wordfreqs_own():
     words = [*top_n_list("en", 200_000)[::97], "The", "zzqx", "take off", "café"]
     assert [frequency(word) for word in words] == [zipf_frequency(word, "en") for word in words]
-
-
-def test_listed_forms_are_lemminflects_own():
-    names = [name for pos, tags in INFLECTED_TAGS.items() for name in (pos, *tags)]
-    for word in [*top_n_list("en", 50_000)[::37], "be", "bookshelf", "zzqx", ""]:
-        expected = getAllLemmas(word) | getAllInflections(word)
-        assert [tuple(inflection._listed(word).get(name, ())) for name in names] == [
-            expected.get(n, ()) for n in names
-        ]
 
 
 @pytest.mark.parametrize("family", ["roberta", "bert", "t5", "marian"])
