@@ -10,9 +10,10 @@ import numpy as np
 
 from paralsw import Key, Plan
 from paralsw.text.edits import apply_edits
+from paralsw.watermark.damage import edit_words
 
 from ..reporting import print_table
-from ..watermark.damage import edit_words, misread, shuffle_sentences, split_sentences
+from ..watermark.damage import misread, shuffle_sentences, split_sentences
 from .plans import OFFICE
 
 Damage = Callable[[str, Random], str]

@@ -3,8 +3,6 @@
 import re
 from random import Random
 
-from paralsw.watermark.damage import edit_words as edit_words
-
 _MISREADINGS = {"m": "rn", "l": "1", "e": "c", "o": "0", "i": "l", "h": "b", "d": "cl", "u": "ii", "t": "f", "a": "o"}
 
 

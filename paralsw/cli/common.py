@@ -71,8 +71,8 @@ def _read(name: str) -> tuple[bytes, str]:
     return data, name
 
 
-def read_document(name: str) -> documents.Document:
-    document = documents.open_document(*_read(name))
+def read_document(name: str, to_mark: bool = False) -> documents.Document:
+    document = documents.open_document(*_read(name), to_mark=to_mark)
     warn(document.warnings)
     return document
 

@@ -60,7 +60,7 @@ def _embedding_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def capacity(arguments: argparse.Namespace) -> int:
-    document, options = read_document(arguments.file), scheme_options(arguments, needs_key=False)
+    document, options = read_document(arguments.file, to_mark=True), scheme_options(arguments, needs_key=False)
     figures, summary = measure_document(_load(arguments), document, **options, **call_options(arguments))
     show(arguments, figures, [summary])
     return 0
@@ -69,7 +69,7 @@ def capacity(arguments: argparse.Namespace) -> int:
 def embed(arguments: argparse.Namespace) -> int:
     if jobs.file_is_corpus(arguments):
         return _embed_corpus(arguments)
-    document, options = read_document(arguments.file), _embedding_options(arguments)
+    document, options = read_document(arguments.file, to_mark=True), _embedding_options(arguments)
     options["plan"] = list(load_plans(arguments.plan or []).values())
     _check_destinations(document, arguments)
     marked = mark_document(_load(arguments), document, **options, **call_options(arguments))

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..editing import DEFAULT_STRENGTH, SUGGESTION_STRENGTHS
+from ..editing import DEFAULT_STRENGTH, STRENGTHS
 from ..tracing import DEFAULT_COPIES
 from ..tracing.file import check_replaceable
 from ..tracing.limits import MERGING_COST
@@ -45,7 +45,7 @@ def add_commands(commands: Any) -> None:
     parser.add_argument("--alpha", type=float, metavar="P", default=DEFAULT_ALPHA, help="default: %(default)s")
     parser.add_argument(
         "--strength",
-        choices=list(SUGGESTION_STRENGTHS),
+        choices=list(STRENGTHS),
         help=f"default: {DEFAULT_STRENGTH}, and less sure wordings where that is too little",
     )
     parser.add_argument("--edit-quotations", action="store_true", help="as fiction needs")
@@ -71,7 +71,7 @@ def plan(arguments: argparse.Namespace) -> int:
     check_request(**asked)
     if arguments.output == STANDARD_STREAM:
         raise ValueError("A plan has to be kept, and `copies` adds to it: name a file.")
-    document = read_document(arguments.file)
+    document = read_document(arguments.file, to_mark=True)
     document.check_writable()
     check_with_report(arguments.report, {"the plan": arguments.output}, [arguments.file, arguments.model])
     check_replaceable(arguments.output)
@@ -92,7 +92,7 @@ def copies(arguments: argparse.Namespace) -> int:
         raise ValueError("The copies are files: name a folder.")
     made, key = Plan.load(arguments.plan), Key.load(arguments.key)
     earlier = set(made.recipients)
-    (names, reading), document = read_list(arguments, earlier), read_document(arguments.file)
+    (names, reading), document = read_list(arguments, earlier), read_document(arguments.file, to_mark=True)
     if arguments.report:
         copy_paths(made, names, document.suffix, Path(arguments.output), {"the report": arguments.report})
     check_with_report(arguments.report, {}, [arguments.file, arguments.plan, arguments.key, arguments.recipients])

@@ -1,10 +1,7 @@
 """Decide what may change and whether an edit would pass unnoticed. No format depends on this, so it can improve."""
 
-from collections.abc import Mapping
-
 # The least probability, as the gate estimates it, that an edit keeps meaning, grammar and register.
 STRENGTHS = {"light": 0.95, "normal": 0.91, "strong": 0.85}
-SUGGESTION_STRENGTHS = STRENGTHS
 DEFAULT_STRENGTH = "normal"
 # Suggestions for this much text take about an hour on one core.
 MAX_SUGGESTION_CHARACTERS = 500_000
@@ -19,8 +16,8 @@ def check_suggestion_length(text: str) -> str:
     return text
 
 
-def threshold_for(strength: str | None, strengths: Mapping[str, float] = STRENGTHS) -> float:
+def threshold_for(strength: str | None) -> float:
     name = DEFAULT_STRENGTH if strength is None else strength
-    if not isinstance(name, str) or name not in strengths:
-        raise ValueError(f"Unknown strength {strength!r}; use one of {', '.join(strengths)}.")
-    return strengths[name]
+    if not isinstance(name, str) or name not in STRENGTHS:
+        raise ValueError(f"Unknown strength {strength!r}; use one of {', '.join(STRENGTHS)}.")
+    return STRENGTHS[name]

@@ -6,7 +6,7 @@ from typing import Any
 from transformers import AutoModelForMaskedLM, PreTrainedModel
 
 from ..defaults import GATE_MODEL
-from ..editing import SUGGESTION_STRENGTHS, check_suggestion_length, threshold_for
+from ..editing import check_suggestion_length, threshold_for
 from ..editing.branches import Brancher
 from ..editing.editor import Editor, Place
 from ..editing.gate import Gate
@@ -77,7 +77,7 @@ class EditSuggestionPipeline(ParaphraserPipeline):
         freedoms = (bool(given.get("edit_quotations")), given.get("goal") == "variety")
         rules = EditingRules(check_suggestion_length(given["text"]), given.get("protect"), *freedoms)
         rules.warn_of_other_languages()
-        return rules, threshold_for(given.get("strength"), SUGGESTION_STRENGTHS), goal_named(given.get("goal"))
+        return rules, threshold_for(given.get("strength")), goal_named(given.get("goal"))
 
     def _forward(
         self, requests: list[tuple[EditingRules, float, Goal]], batch_size: int, progress: Progress = False

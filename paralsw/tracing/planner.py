@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..editing import SUGGESTION_STRENGTHS, threshold_for
+from ..editing import threshold_for
 from ..editing.gate import promise
 from ..errors import TooShortError
 from ..progress import Progress
@@ -71,7 +71,7 @@ def make_plan(
 class _Planner:
     def __init__(self, candidates: Candidates, strength: str | None, progress: Progress):
         self.candidates, self.strength, self.progress = candidates, strength, progress
-        self.sure = threshold_for(strength, SUGGESTION_STRENGTHS)
+        self.sure = threshold_for(strength)
         self.least = LEAST_SAFETY if strength is None else self.sure
         # The sites that were found, by sentence.
         self.words: dict[Span, list[PlanSite]] = {}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from ..editing import SUGGESTION_STRENGTHS
+from ..editing import STRENGTHS
 from ..text.words import Span
 from . import LEAD_ALPHA
 from .accusation import bits_needed
@@ -80,7 +80,7 @@ class Selection:
     def level_of(self, site: PlanSite) -> int:
         if site.safety >= self._sure and not site.reworded:
             return AIM
-        return FLOOR if site.safety >= SUGGESTION_STRENGTHS["strong"] else LAST_RESORT
+        return FLOOR if site.safety >= STRENGTHS["strong"] else LAST_RESORT
 
     def fill(self, options: Iterable[PlanSite]) -> "Selection":
         """Take what is needed of these. One that holds more bits than the sites in its way takes their place."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..editing import SUGGESTION_STRENGTHS
+from ..editing import STRENGTHS
 from ..text.edits import Edit, shared_ends
 from ..text.surface import article_edit, match_case, spoils_possessive
 from ..text.words import Span, is_wording
@@ -16,7 +16,7 @@ from .words import Words, tokens_of
 MAX_SUBSTITUTES = 7
 MAX_SUBSTITUTE_CHARACTERS, MAX_REWORDING_CHARACTERS = 60, 600
 # A wording that is less likely than this to read well is flagged for review.
-SURE = SUGGESTION_STRENGTHS["normal"]
+SURE = STRENGTHS["normal"]
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,14 @@ import textwrap
 import numpy as np
 import pytest
 
-from evaluation.watermark.damage import edit_words, misread, shuffle_sentences
+from evaluation.watermark.damage import misread, shuffle_sentences
 from paralsw import Key, Plan
 from paralsw.tracing.accusation import chances, p_values
 from paralsw.tracing.alignment import Alignment
 from paralsw.tracing.plan_sets import trace_among
 from paralsw.tracing.sites import PlanSite
 from paralsw.tracing.words import Words
+from paralsw.watermark.damage import edit_words
 
 NAMES = [f"r{number}" for number in range(100)]
 DAMAGE = {

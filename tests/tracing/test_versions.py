@@ -6,13 +6,14 @@ import textwrap
 import numpy as np
 import pytest
 
-from evaluation.watermark.damage import edit_words, shuffle_sentences
+from evaluation.watermark.damage import shuffle_sentences
 from paralsw import Key
 from paralsw.text.edits import apply_edits
 from paralsw.tracing.accusation import bits_needed
 from paralsw.tracing.alignment import Alignment
 from paralsw.tracing.versions import versions_to_test
 from paralsw.tracing.words import Words
+from paralsw.watermark.damage import edit_words
 
 NAMES = [f"r{number}" for number in range(1000)]
 

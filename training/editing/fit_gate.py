@@ -13,7 +13,7 @@ from evaluation.arguments import data_arguments
 from evaluation.cache import Store
 from evaluation.charts import chart
 from evaluation.reporting import print_table
-from paralsw.editing import SUGGESTION_STRENGTHS
+from paralsw.editing import STRENGTHS
 from paralsw.editing.editor import group_into_places
 from paralsw.editing.features import Features
 from paralsw.editing.gate import EVIDENCE, GATE_FILE, features, is_plausible
@@ -73,10 +73,8 @@ def report_strengths(examples: Sequence[Example], scores: np.ndarray, data: Path
             labels += [passes[id(change)] for place in found for change in place.changes]
         return 100 * places / words, 100 * float(np.mean(labels))
 
-    named = {name: point(least) for name, least in SUGGESTION_STRENGTHS.items()}
-    rows = [
-        [name, SUGGESTION_STRENGTHS[name], *(f"{value:.1f}" for value in values)] for name, values in named.items()
-    ]
+    named = {name: point(least) for name, least in STRENGTHS.items()}
+    rows = [[name, STRENGTHS[name], *(f"{value:.1f}" for value in values)] for name, values in named.items()]
     print_table(f"{words:,} words", ["Strength", "Threshold", "Places in 100 words", "Expected to pass, %"], rows)
     if plot:
         with chart(plot, "Places in 100 words", "Expected to pass, %") as axes:
