@@ -86,7 +86,7 @@ class Alignment:
         return distinct_versions(self.sightings)
 
     def _sightings_of(self, at: int, firsts: list[int]) -> Iterator[Sighting]:
-        place, _, index = self._spots[at]
+        place, end, index = self._spots[at]
         site, expected = self.sites[index], self._contexts(at)
         cores = _cores(site)
         for first, stop, wording, errors in self._wordings_at(cores, site.reworded, firsts):
@@ -100,7 +100,7 @@ class Alignment:
                 (matched >= _LEAST_MATCHED or sum(map(Prefix.similarity, context, seen)) >= _LEAST_EXACT)
                 and any(adjoining)
                 and not _may_be_cut(cores, wording, context, adjoining)
-                and not self.leak.is_bracketed(first, stop)
+                and (not self.leak.is_bracketed(first, stop) or self.original.is_bracketed(place, end))
                 and not self._fits_elsewhere(first, stop, place, matched)
             ):
                 yield Sighting(first, stop, site, place, wording, matched - errors)

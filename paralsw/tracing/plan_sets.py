@@ -1,5 +1,6 @@
 """Trace a leak with several plans, when nobody knows which of them made it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,16 +70,23 @@ def is_plan(path: Path) -> bool:
 
 
 def load_plans(names: Iterable[str]) -> dict[str, Plan]:
-    """The files that are named, and the plans at any depth in the folders that are. A backup counts once."""
-    plans = dict[tuple, tuple[str, Plan]]()
+    """The files that are named, and the plans at any depth in the folders that are.
+
+    A backup is left out if another file has all of its recipients.
+    """
+    loaded = dict[str, Plan]()
     for path in map(Path, names):
         found = sorted(filter(is_plan, path.rglob("[!.]*"))) if path.is_dir() else [path]
         if not found:
             raise ValueError(f"{path} holds no plans; `paralsw plan` makes one.")
-        for file in found:
-            plan = Plan.load(file)
-            plans.setdefault((plan.id, *plan.sites, *plan.recipients), (str(file), plan))
-    return dict(plans.values())
+        loaded |= {str(file): Plan.load(file) for file in found}
+    plans, states = dict[str, Plan](), defaultdict[tuple, list[set[str]]](list)
+    for name, plan in sorted(loaded.items(), key=lambda item: -len(item[1].recipients)):
+        fuller, recipients = states[(plan.id, *plan.sites)], set(plan.recipients)
+        if not any(recipients <= other for other in fuller):
+            fuller.append(recipients)
+            plans[name] = plan
+    return {name: plan for name, plan in loaded.items() if name in plans}
 
 
 def trace_among(

@@ -60,8 +60,7 @@ def make_plan(
     """
     check_request(copies, excerpt, merged, alpha)
     request, planner = Request(copies, excerpt, merged, alpha), _Planner(candidates, strength, progress)
-    # A few sentences are refused before any model is loaded.
-    if len(candidates.words) >= _LEAST_WORDS_PER_BIT * bits_needed(copies, alpha):
+    if planner.is_long_enough(request):  # a few sentences are refused before any model is loaded
         planner.explore(request)
     if plan := planner.plan(request):
         return plan
@@ -76,6 +75,9 @@ class _Planner:
         # The sites that were found, by sentence.
         self.words: dict[Span, list[PlanSite]] = {}
         self.rewordings: dict[Span, list[PlanSite]] = {}
+
+    def is_long_enough(self, request: Request) -> bool:
+        return len(self.candidates.words) >= _LEAST_WORDS_PER_BIT * bits_needed(request.copies, request.alpha)
 
     def explore(self, request: Request) -> None:
         models = self.candidates.models
@@ -196,5 +198,5 @@ class _Planner:
                 break
         if self.words and self.strength is not None:
             yield Offer("less sure words too, by naming no strength", {"strength": None}, None)
-        if self.words and self.candidates.rules.spares_quotations:
+        if self.is_long_enough(request) and self.candidates.rules.spares_quotations:
             yield Offer("changes inside quotations too", {"edit_quotations": True}, None)

@@ -282,8 +282,10 @@ def test_several_plans_are_all_tried(run):
         ]:
             found = json.loads(run(f"trace {leak} --plan {plans} --key owner.key --json").out)
             assert found["matches"] == [{**alone, "p_value": alone["p_value"] * count}] and found["plan"] == plan
+    used = Plan.load("report.plan")
+    Plan.of(used.text, used.sites).save("unused.plan")
     result = run("trace out/Sales.txt --plan . --key owner.key --report r.html")
-    assert result.out.startswith("report.plan: The leak") and "plan.txt was not tried" in result.err
+    assert result.out.startswith("report.plan: The leak") and "unused.plan was not tried" in result.err
     assert "<td>Sales</td><td>Named</td><td>report.plan</td>" in Path("r.html").read_text()
     assert run("trace report.txt --plan . --key owner.key").status == 1
     assert "None of the 3 plans can be tried" in run("trace report.txt --plan . --key other.key").err

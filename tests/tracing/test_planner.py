@@ -150,6 +150,12 @@ def test_a_refusal_offers_plans_that_work(planned, prose, key):
         assert offer.plan.trace(offer.plan.copy_for("Legal", key), key).detected and offer.label in str(error.value)
 
 
+def test_a_text_wholly_in_quotation_marks_gets_the_offer_to_edit_them(planned, prose):
+    with pytest.raises(TooShortError) as error:
+        planned("\n\n".join(f"“{own}”" for own in prose(20).strip().split("\n\n")))
+    assert [offer.options for offer in error.value.offers] == [{"edit_quotations": True}]
+
+
 @pytest.mark.parametrize(
     "options", [{"copies": 0}, {"copies": True}, {"copies": 10**6}, {"excerpt": "800"}, {"merged": 4}, {"alpha": 2}]
 )

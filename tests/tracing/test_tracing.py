@@ -11,7 +11,7 @@ from evaluation.watermark.damage import misread, shuffle_sentences
 from paralsw import Key, Plan
 from paralsw.tracing.accusation import chances, p_values
 from paralsw.tracing.alignment import Alignment
-from paralsw.tracing.plan_sets import trace_among
+from paralsw.tracing.plan_sets import load_plans, trace_among
 from paralsw.tracing.sites import PlanSite
 from paralsw.tracing.words import Words
 from paralsw.watermark.damage import edit_words
@@ -107,6 +107,20 @@ def test_quoted_fragments_count_and_bracketed_words_do_not(plan, key):
     assert [(match.recipient, len(match.sites)) for match in found.matches] == [("r7", 40)]
     words[4], words[13], words[25] = "[somewhat]", "[the firm]", words[25] + " [sic]"
     assert [reading.site for reading in plan.trace(" ".join(words[:30]), key).readings] == [2, 3]
+
+
+def test_a_site_inside_the_document_s_own_brackets_is_read():
+    text = "The whole committee came early [and had {} finished by noon] to hear the minister."
+    plan = Plan.of(text.format("nearly"), [PlanSite(1, (7,), "nearly", ("almost",))])
+    assert [own.wording for own in plan.readings(text.format("almost"))] == ["almost"]
+
+
+def test_an_older_backup_does_not_count_as_another_plan(by_hand, key, tmp_path):
+    plan = by_hand()
+    for file, name in [("a", "Legal"), ("b", "Sales"), ("c", "Sales")]:
+        plan.record([name], key)
+        plan.save(tmp_path / file)
+    assert list(load_plans([str(tmp_path)])) == [str(tmp_path / "b")]
 
 
 def test_a_cut_is_not_read_as_a_dropped_word():
