@@ -11,6 +11,7 @@ from paralsw.defaults import PARAPHRASER, PARAPHRASER_BASE
 from paralsw.files.outputs import write_atomically
 from paralsw.models.loading import SETTINGS_ATTRIBUTE, adapter_base
 from paralsw.pipelines.base import SHIPPED_ADAPTER
+from paralsw.pipelines.exchange_models import ADAPTER
 
 _WEIGHTS = "adapter_model.safetensors"
 
@@ -35,7 +36,13 @@ def ship(run: Path, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path)
-    ship(parser.parse_args().run, Path(PARAPHRASER[0]))
+    run = parser.parse_args().run
+    if Path(PARAPHRASER[0]) == ADAPTER:
+        raise SystemExit(
+            f"The new adapter is in {run}, and was not shipped: exchange marks are read with the one that it would "
+            "replace. docs/training.md says how to keep that one."
+        )
+    ship(run, Path(PARAPHRASER[0]))
 
 
 if __name__ == "__main__":

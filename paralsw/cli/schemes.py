@@ -12,7 +12,8 @@ from .common import add_command, flag
 
 def add_scheme_command(commands: Any, run: Any, summary: str) -> argparse.ArgumentParser:
     parser = add_command(commands, run, summary)
-    parser.add_argument("file", metavar="FILE", help="text, Markdown, HTML, DOCX, PDF or e-mail; - for standard input")
+    kinds = "text, Markdown, HTML, DOCX or e-mail, and to read a mark also PDF or a picture; - for standard input"
+    parser.add_argument("file", metavar="FILE", help=kinds)
     parser.add_argument("--scheme", choices=scheme_names(), default=DEFAULT_SCHEME, help="default: %(default)s")
     parser.add_argument("--key", metavar="KEYFILE", help="from `paralsw keygen`; capacity needs none")
     parser.add_argument("--alpha", type=float, metavar="P", help=f"false-alarm rate (default: {DEFAULT_ALPHA})")

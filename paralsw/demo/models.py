@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ..defaults import PARAPHRASER
 from ..progress import Progress
 
 
@@ -21,10 +20,7 @@ class Models:
 
             options = self.options
             first = next(iter(self.loaded.values()), None)
-            # They share one paraphraser. Marking's own default is the untuned base, which would not do for the rest.
-            if first is None and not options.get("model"):
-                options = {**options, "model": PARAPHRASER[0]}
-            elif first is not None:
+            if first is not None:  # they share one paraphraser
                 options = {"model": first.checkpoint, "device": first.device}
             self.loaded[task] = transformers.pipeline(task, trust_remote_code=False, **options)
         return self.loaded[task]

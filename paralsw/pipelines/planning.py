@@ -38,7 +38,7 @@ class PlanningPipeline(ParaphraserPipeline):
 
     @cached_property
     def _paraphraser(self) -> LazyCheckpoint:
-        """The editor and the search need one that was trained as ours was. The exchange scheme's was not."""
+        """The editor and the search need one that was trained as ours was, which a caller's own may not be."""
         if knows_both_manners(self.checkpoint):
             return self.checkpoint
         (name, revision), access = PARAPHRASER, select(self.checkpoint.options, *ACCESS_OPTIONS)

@@ -72,7 +72,7 @@ class WordRules:
 
     def __init__(self, substituter: Substituter, language_model: Checkpoint):
         if not isinstance(substituter.stages[-1].ranker, FittedRanker):
-            raise ValueError("Rules need a preset whose scores are probabilities: use fast or default.")
+            raise ValueError("Rules need a preset whose scores are probabilities: use fast, default or thorough.")
         self.substituter, self.language_model = substituter, language_model
 
     def __call__(self, sentence: Sentence) -> Iterator[list[Rule]]:

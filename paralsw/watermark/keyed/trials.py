@@ -1,6 +1,7 @@
 """Find out what a voting mark withstands, by doing it to the marked text and reading what is left."""
 
 import bisect
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
@@ -19,7 +20,7 @@ from .sites import Words
 CHANGED_SHARES = (0.3, 0.2, 0.1, 0.05, 0.02, 0.01)
 TRIALS, _FAILURES_ALLOWED = 20, 1
 # Each trial among other text is a whole search, so there are few, and they have to pass by a factor.
-_TRIALS_AMONG_OTHERS, _MARGIN_AMONG_OTHERS = 4, 20
+_TRIALS_AMONG_OTHERS, _MARGIN_AMONG_OTHERS = 6, 1000
 _SITES_IN_PROSE = 0.1  # for each word
 # A longer text withstands at least what its beginning does.
 _MOST_WORDS_CHANGED = 40_000
@@ -35,8 +36,11 @@ class Trials:
         self._checks = ParityChecks.of(self._sites, FORMAT_2, key)
 
     def is_read_among_others(self) -> bool:
-        """The other text has sites like this one's, but in contexts of its own."""
-        random, own = np.random.default_rng(0), self._checks.window(0, len(self._checks))
+        """The other text has sites like this one's, but in contexts of its own. Dropping hyphens joins some words."""
+        plain = Words(re.sub(r"[^\w\s]", "", self._words.text)).sites(FORMAT_2)
+        random, own = np.random.default_rng(0), ParityChecks.of(plain, FORMAT_2, self._key).window(0, len(plain))
+        if not len(own):
+            return False
         count = round(OTHER_WORDS * max(_SITES_IN_PROSE, len(own) / len(self._words.normal)))
         for before in np.linspace(0, count, _TRIALS_AMONG_OTHERS, dtype=int):
             rows = np.insert(random.integers(len(own), size=count), before, np.arange(len(own)))
