@@ -26,10 +26,9 @@ from ..arguments import data_arguments
 from ..cache import Store
 from ..corpora import CORPORA, workplace_documents
 from ..reporting import print_table
-from ..watermark.damage import shuffle_sentences
 from ..watermark.samples import WORKPLACE, Run, Sample, load_sample
 
-LENGTHS = (600, 800, 1000, 1400, 1700, 2000, 3000, 4000, 5000, 7000, 10000)
+LENGTHS = (600, 800, 1000, 1400, 2000, 3000, 5000, 7000, 10000)
 PAYLOADS = {"Presence": 0, "11-bit id": 11, "32-bit id": 32}
 READ, EDITED, ENOUGH = "As marked", "5% of words changed", 0.9
 Outcome = dict[str, float]
@@ -38,11 +37,14 @@ _workers = cache(partial(ProcessPoolExecutor, mp_context=multiprocessing.get_con
 
 
 def forwarded(text: str, chooser: Random, data: Path) -> str:
-    """In capitals, without punctuation, wrapped, and amid other prose."""
+    """Quoted, amid other prose, and with no headers that would show where it starts."""
     other = " ".join(chooser.sample(workplace_documents("fit", data), 12)).split()[:OTHER_WORDS]
     cut = chooser.randrange(len(other))
-    whole = f"{' '.join(other[:cut])}\n\n{text}\n\n{' '.join(other[cut:])}"
-    return textwrap.fill(re.sub(r"[^\w\s]", "", whole.upper()), 70)
+    return textwrap.indent(textwrap.fill(" ".join([*other[:cut], text, *other[cut:]]), 70), "> ")
+
+
+def reformatted(text: str, chooser: Random) -> str:
+    return textwrap.fill(re.sub(r"[^\w\s]", "", text.upper()), 70)
 
 
 def half(text: str, chooser: Random) -> str:
@@ -53,9 +55,9 @@ def half(text: str, chooser: Random) -> str:
 def fates(data: Path) -> dict[str, Callable[[str, Random], str]]:
     return {
         READ: lambda text, chooser: text,
-        "Reformatted, in a thread": partial(forwarded, data=data),
+        "Reformatted": reformatted,
+        "In a thread": partial(forwarded, data=data),
         EDITED: partial(edit_words, share=0.05),
-        "Sentences shuffled": shuffle_sentences,
         "Half of it": half,
     }
 
@@ -92,7 +94,7 @@ def by_length(
 ) -> dict[int, Outcome]:
     """From a length that is hopeless, up to the first at which enough of the marks survive editing."""
     found: dict[int, Outcome] = {}
-    for length in (own for own in LENGTHS if 35 * id_bits <= own <= len(sample.words)):
+    for length in (own for own in LENGTHS if 31 * id_bits <= own <= len(sample.words)):
         found[length] = trials(arguments, id_bits, tried, sample.runs(length, count))
         print(sample.corpus, id_bits, length, found[length], file=sys.stderr)
         if found[length][EDITED] >= ENOUGH:

@@ -120,8 +120,10 @@ class Marker:
     def _result(self, draft: Draft, changes: Sequence[Change], payload: Payload, coding: str) -> dict[str, Any] | None:
         edits = sorted((edit for change in changes for edit in change.edits), key=lambda edit: edit["start"])
         marked = Words(apply_edits(draft.text, edits))
-        if coding == VOTING and not Trials(marked, self.key, encode(payload), self.alpha).is_read_among_others():
-            return None
+        if coding == VOTING:
+            trials = Trials(marked, self.key, encode(payload), self.alpha)
+            if not (trials.is_read_without_punctuation() and trials.is_read_among_others()):
+                return None
         found = detect_in(marked, self.key, self.alpha)
         for own in (found, *found.others):
             if own.detected and Payload(own.message, own.id) == payload:

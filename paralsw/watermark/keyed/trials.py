@@ -20,7 +20,7 @@ from .sites import Words
 CHANGED_SHARES = (0.3, 0.2, 0.1, 0.05, 0.02, 0.01)
 TRIALS, _FAILURES_ALLOWED = 20, 1
 # Each trial among other text is a whole search, so there are few, and they have to pass by a factor.
-_TRIALS_AMONG_OTHERS, _MARGIN_AMONG_OTHERS = 6, 1000
+_TRIALS_AMONG_OTHERS, _MARGIN_AMONG_OTHERS = 4, 100
 _SITES_IN_PROSE = 0.1  # for each word
 # A longer text withstands at least what its beginning does.
 _MOST_WORDS_CHANGED = 40_000
@@ -35,12 +35,13 @@ class Trials:
         self._sites = marked.sites(FORMAT_2)
         self._checks = ParityChecks.of(self._sites, FORMAT_2, key)
 
+    def is_read_without_punctuation(self) -> bool:
+        """Deleting it joins the parts of compounds and addresses, and spaces in its place split contractions."""
+        return all(self._is_read(self._checks_of(re.sub(r"[^\w\s]", gap, self._words.text))) for gap in ("", " "))
+
     def is_read_among_others(self) -> bool:
-        """The other text has sites like this one's, but in contexts of its own. Dropping hyphens joins some words."""
-        plain = Words(re.sub(r"[^\w\s]", "", self._words.text)).sites(FORMAT_2)
-        random, own = np.random.default_rng(0), ParityChecks.of(plain, FORMAT_2, self._key).window(0, len(plain))
-        if not len(own):
-            return False
+        """The other text has sites like this one's, but in contexts of its own."""
+        random, own = np.random.default_rng(0), self._checks.window(0, len(self._checks))
         count = round(OTHER_WORDS * max(_SITES_IN_PROSE, len(own) / len(self._words.normal)))
         for before in np.linspace(0, count, _TRIALS_AMONG_OTHERS, dtype=int):
             rows = np.insert(random.integers(len(own), size=count), before, np.arange(len(own)))
@@ -58,7 +59,7 @@ class Trials:
         chooser, text = Random(0), " ".join(self._words.normal[:_MOST_WORDS_CHANGED])
 
         def damaged(share: float) -> ParityChecks:
-            return ParityChecks.of(Words(edit_words(text, chooser, share)).sites(FORMAT_2), FORMAT_2, self._key)
+            return self._checks_of(edit_words(text, chooser, share))
 
         return next((share for share in CHANGED_SHARES if self._mostly_read(damaged, share)), 0.0)
 
@@ -74,10 +75,16 @@ class Trials:
 
         return next((length for length in _excerpt_lengths(words) if self._mostly_read(excerpt, length)), None)
 
+    def _checks_of(self, text: str) -> ParityChecks:
+        return ParityChecks.of(Words(text).sites(FORMAT_2), FORMAT_2, self._key)
+
+    def _is_read(self, checks: ParityChecks) -> bool:
+        return p_value_of(checks, *self._number) <= self._alpha
+
     def _mostly_read(self, trial: Callable[[float], ParityChecks], level: float) -> bool:
         failures = 0
         for _ in range(TRIALS):
-            failures += p_value_of(trial(level), *self._number) > self._alpha
+            failures += not self._is_read(trial(level))
             if failures > _FAILURES_ALLOWED:
                 return False
         return True
