@@ -11,7 +11,7 @@ from .draft import Draft
 Fits = Callable[[Draft, Payload, float], bool]
 
 # About what the default strength needs in ordinary prose.
-_WORDS_FOR_PRESENCE, _WORDS_PER_BLOCK = 900, 250
+_WORDS_FOR_PRESENCE, _WORDS_PER_BLOCK = 800, 200
 _SMALL_ID = 1
 
 
