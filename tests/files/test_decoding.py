@@ -56,7 +56,7 @@ def test_a_stream_whose_block_ends_inside_a_character(codec, padding):
         (zipped({"xl/workbook.xml": ""}), "an Excel workbook.*as CSV"),
         (zipped({"ppt/presentation.xml": "", "ppt/embeddings/a.xlsx": ""}), "PowerPoint"),
         (docx(""), "a Word document"),
-        (gzip.compress(b"Some text"), "compressed.*unpack"),
+        (gzip.compress(b"Some text", mtime=0), "compressed.*unpack"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

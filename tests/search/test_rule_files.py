@@ -36,7 +36,7 @@ def dump(path):
     "data",
     [
         PPDB.encode(),
-        gzip.compress(PPDB.encode()),
+        gzip.compress(PPDB.encode(), mtime=0),
         codecs.BOM_UTF8 + PPDB.replace("\n", "\r\n\r\n").encode(),
         PPDB.encode("utf-16"),
     ],
@@ -105,7 +105,7 @@ def test_the_published_tables(data_dir):
         (b"a\tb\nc\td\tmany\n", "line 2: the score is not a number"),
         (b"a\tb\nc d\n", "line 2: expected a phrase"),
         (b"[X] ||| a ||| b\n", "line 1: expected PPDB's"),
-        (gzip.compress(PPDB.encode())[:-20], "damaged or incomplete"),
+        (gzip.compress(PPDB.encode(), mtime=0)[:-20], "damaged or incomplete"),
         (b"caf\xc3\xa9\tbar\ncaf\xe9\tinn\n", "Line 2 has bytes"),
         (VECTOR.with_name("key-1.json").read_bytes(), "is a paralsw key"),
         (b"a" * 200_000, "overlong line"),
