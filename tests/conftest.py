@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 from functools import cache, partial
@@ -12,6 +13,10 @@ from paralsw.substitution.presets import load_preset
 from paralsw.watermark.exchange.format_1 import exchangeability
 from paralsw.watermark.exchange.format_2 import substitutes, words
 from tests.tiny_models import PASSAGE, build_checkpoint
+
+# The libraries' millions of objects would be searched for cycles again and again.
+gc.freeze()
+gc.set_threshold(50_000)
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")

@@ -40,11 +40,13 @@ def lines_of(cache_file: Path, document: tuple[int, str]) -> tuple[list[Line], l
 def main() -> None:
     parser = data_arguments(__doc__, cache="gate")
     add_reading_options(parser)
+    parser.add_argument("--documents", type=int, default=70, help="a seeded sample")
     parser.add_argument("--jobs", type=int, default=2, help="processes")
     arguments = parser.parse_args()
     documents = [
         own for own in enumerate(workplace_documents("test", arguments.data)) if len(own[1].split()) <= _MOST_WORDS
     ]
+    documents = Random(0).sample(documents, arguments.documents)
     found = list(parallel_map(partial(lines_of, arguments.cache), documents, arguments.jobs, "Marking"))
     edited, untouched = ([line for own in found for line in own[kind]] for kind in (0, 1))
     print(f"{sum(bool(own[0]) for own in found)} of {len(documents)} documents took a mark, by {len(edited):,} edits.")

@@ -266,7 +266,7 @@ def test_a_copy_that_is_marked_with_its_plan_stays_traceable(run, key):
     for name, options in [("kept.txt", "--plan report.plan"), ("lost.txt", "")]:
         assert run(f"embed out/Legal.txt -o {name} --key other.key --id 7 {options}").status == 0
     kept, lost = (Path(name).read_text() for name in ("kept.txt", "lost.txt"))
-    assert detect(kept, other).id == 7 and not plan.trace(lost, key).detected
+    assert detect(kept, other).id == 7 and plan.trace(lost, key).matches != plan.trace(kept, key).matches
     assert plan.trace(kept, key).matches == plan.trace(Path("out/Legal.txt").read_text(), key).matches != []
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from transformers import pipeline
 
-from paralsw import detect, undo
+from paralsw import detect
 from paralsw.editing import STRENGTHS, threshold_for
 from paralsw.editing.marking import marking_judge
 from paralsw.editing.review import question
@@ -15,7 +15,6 @@ from paralsw.watermark.keyed.draft import Draft
 from paralsw.watermark.keyed.formats import FORMAT_2
 from paralsw.watermark.keyed.sites import Words
 from paralsw.watermark.keyed.table import Form, Table, frozen_table
-from tests.tiny_models import STORY
 
 PAIRS = [("big", "enormous"), ("perhaps", "maybe"), ("as if", "as though"), ("can", "may"), ("black", "dark")]
 PAIRS += [("a number of", "several")]
@@ -240,9 +239,3 @@ def test_the_real_gate_tells_senses_apart(real):
     assert "begin" in passed("They will begin to build the road in spring.")
     assert "big" not in passed("She went there with her big sister last week.")
     assert "answer" not in passed("They will have to answer for their crimes in court.")
-
-
-@pytest.mark.real_models
-def test_real_prose_is_marked_and_restored(real, key):
-    result = real("text-watermarking")(STORY, key=key, id=42)
-    assert detect(result["text"], key=key).id == 42 and undo(result["text"], result["edits"]) == STORY

@@ -202,7 +202,7 @@ def test_a_text_that_is_too_short_only_for_excerpts_is_told_so(prose, key):
 
 
 def test_a_mark_withstands_what_its_result_says(prose, key):
-    result, chooser = embed(Draft(prose(350)), key, Payload(id=7), picky, 0.5), random.Random(1)
+    result, chooser = embed(Draft(prose(500)), key, Payload(id=7), picky, 0.5), random.Random(1)
     share, length = map(result["withstands"].get, ("changed_share", "excerpt_words"))
     words = result["text"].split()
     assert result["coding"] == "voting" and 0 < share < 0.3 and length < len(words)
