@@ -4,7 +4,6 @@ Format 1 pins the table by its digest. If a newer library inflects differently, 
 """
 
 import argparse
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +15,7 @@ from paralsw.text.surface import indefinite_article
 from paralsw.watermark.exchange.format_1.exchangeability import CONTEXT_MODEL
 from paralsw.watermark.exchange.format_1.words import TABLE_SHA256
 
-from .tables import write_table
+from .tables import write_and_compare
 
 PAIRS_FILE = Path(__file__).with_name("exchange_pairs.txt")
 
@@ -46,10 +45,7 @@ def table_lines() -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path, help="a .tsv.gz file")
-    output, lines = parser.parse_args().output, table_lines()
-    write_table(output, lines)
-    digest = hashlib.sha256("\n".join(lines).encode("utf-8")).hexdigest()
-    print(f"{len(lines)} forms, SHA-256 {digest}: {'the' if digest == TABLE_SHA256 else 'NOT the'} table of format 1")
+    write_and_compare(parser.parse_args().output, table_lines(), TABLE_SHA256, "table of format 1")
 
 
 if __name__ == "__main__":

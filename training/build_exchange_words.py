@@ -4,7 +4,6 @@ The format pins the list by its digest. If a newer lexicon or library gives anot
 """
 
 import argparse
-import hashlib
 from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
@@ -20,7 +19,7 @@ from paralsw.text.spelling import respell
 from paralsw.text.surface import indefinite_article
 from paralsw.watermark.exchange.format_2.words import WORDS_SHA256
 
-from .tables import write_table
+from .tables import write_and_compare
 
 _COMMONEST, _LEAST_SHARE_OF_USES = 40_000, 0.05
 # WordNet's files of animals, body parts, foods, plants, quantities, substances and times. The nearest word to one of
@@ -126,10 +125,7 @@ def word_lines() -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path, help="a .tsv.gz file")
-    output, lines = parser.parse_args().output, word_lines()
-    write_table(output, lines)
-    digest = hashlib.sha256("\n".join(lines).encode("utf-8")).hexdigest()
-    print(f"{len(lines)} forms, SHA-256 {digest}: {'the' if digest == WORDS_SHA256 else 'NOT the'} list of format 2")
+    write_and_compare(parser.parse_args().output, word_lines(), WORDS_SHA256, "list of format 2")
 
 
 if __name__ == "__main__":

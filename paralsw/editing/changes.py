@@ -18,7 +18,7 @@ SET_PHRASES_FILE = DATA / "set-phrases.txt.gz"
 # Words on each side within which a swap could make or break a phrase.
 PHRASE_REACH = 8
 # A vetted swap has at most this many words, and at most this many unchanged ones on either side.
-_LONGEST_SOURCE, _FRAME = 6, 3
+LONGEST_SOURCE, _FRAME = 6, 3
 _USUALLY_SAFE = 2
 
 
@@ -83,7 +83,7 @@ def vetted_wordings(rules: EditingRules, start: int, end: int) -> Iterator[tuple
     """Every (start, end, new wording) that is graded as usually safe, in a stretch of the text."""
     numbers = rules.numbers(start, end)
     for first in numbers:
-        for stop in range(first + 1, min(first + _LONGEST_SOURCE, numbers.stop) + 1):
+        for stop in range(first + 1, min(first + LONGEST_SOURCE, numbers.stop) + 1):
             for swap in shipped_swaps().get(" ".join(rules.words[first:stop]), ()):
                 if max(swap.grade, swap.workplace_grade) >= _USUALLY_SAFE:
                     yield rules.starts[first], rules.ends[stop - 1], swap.target

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from ..resources import DATA
-from .changes import Change, meets_condition
+from .changes import LONGEST_SOURCE, Change, meets_condition
 from .features import Features, context_features
 from .gate import probability, read_weights, shipped_weights
 from .readings import Question
@@ -19,7 +19,7 @@ MARKING_SWAPS_FILE, MARKING_GATE_FILE = DATA / "marking-swaps.tsv.gz", DATA / "m
 MARKING_EVIDENCE = ("screen", "read")
 # A reading seldom raises the screen's odds of a change by more than this factor.
 _GREATEST_GAIN = 2.5
-_LONGEST_SOURCE, _SHORT_LINE = 6, 6
+_SHORT_LINE = 6
 _LAST, _FIRST = r"([A-Za-z]+)\Z", r"\A ([A-Za-z]+)"
 
 
@@ -37,7 +37,7 @@ def allowed_changes(rules: EditingRules, swaps: Mapping[str, Sequence[Swap]]) ->
     """Each edit that the swaps offer and the rules allow, as the changes that make it, from the shortest swap on."""
     found: dict[tuple[tuple[int, int, str], ...], list[Change]] = {}
     for first, start in enumerate(rules.starts):
-        for stop in range(first + 1, min(first + _LONGEST_SOURCE, len(rules.words)) + 1):
+        for stop in range(first + 1, min(first + LONGEST_SOURCE, len(rules.words)) + 1):
             if stop > first + 1 and rules.gap_before(stop - 1) != " ":
                 break
             for swap in swaps.get(" ".join(rules.words[first:stop]), ()):

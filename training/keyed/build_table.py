@@ -25,9 +25,9 @@ from paralsw.editing.swaps import Swap
 from paralsw.watermark.keyed.draft import site_changes
 from paralsw.watermark.keyed.formats import FORMAT_2
 from paralsw.watermark.keyed.sites import Words
-from paralsw.watermark.keyed.table import WEIGHT_UNIT, Form, Table, digest_of
+from paralsw.watermark.keyed.table import WEIGHT_UNIT, Form, Table
 
-from ..tables import write_table
+from ..tables import write_and_compare
 
 Pair = tuple[str, str]
 _NOVEL_CHARACTERS, _PIECE_CHARACTERS = 160_000, 20_000
@@ -144,9 +144,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     arguments = parser.parse_args()
     lines = build(list(fitting_documents(arguments.data)))
-    write_table(arguments.output, lines)
-    verdict = "the" if digest_of(lines) == FORMAT_2.table_sha256 else "not the"
-    print(f"{len(lines):,} forms with the SHA-256 {digest_of(lines)}. This is {verdict} table of format 2.")
+    write_and_compare(arguments.output, lines, FORMAT_2.table_sha256, "table of format 2")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
 """How both formats cut a text at white space, and which words a protected phrase rules out."""
 
-import hashlib
 import re
 from collections.abc import Container, Sequence
 from pathlib import Path
 
-from ...resources import read_lines
+from ...resources import lines_digest, read_lines
 
 # Characters are listed, because \s and \w follow the Unicode version.
 CHUNK = re.compile(r"[^ \t\n\r\f\v\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u3000\ufeff]+")
@@ -14,7 +13,7 @@ _RUN = re.compile(r"[A-Za-z0-9\xc0-\u024f]+")
 
 def pinned_lines(path: Path, sha256: str) -> list[str]:
     lines = read_lines(path)
-    if hashlib.sha256("\n".join(lines).encode("utf-8")).hexdigest() != sha256:
+    if lines_digest(lines) != sha256:
         raise OSError(f"{path} is not the file that exchange marks are read with; reinstall paralsw.")
     return lines
 

@@ -42,14 +42,15 @@ def embed(
     alpha: float = DEFAULT_ALPHA,
     progress: Progress = False,
 ) -> dict[str, Any]:
-    earlier = detect_in(draft.words, key, float(np.clip(alpha, *_EARLIER_ALPHAS)))
+    earlier_alpha = float(np.clip(alpha, *_EARLIER_ALPHAS))
+    earlier = detect_in(draft.words, key, earlier_alpha)
     marks = [own for own in (earlier, *earlier.others) if own.detected and Payload(own.message, own.id) != payload]
     if marks:
         draft = draft.sparing([(own.start or 0, own.end or 0) for own in marks])
     marker = Marker(key, remembering(judge), min_excerpt, alpha, progress)
     result = marker.mark(draft, payload, threshold)
     if marks:
-        later = result and detect_in(Words(result["text"]), key, float(np.clip(alpha, *_EARLIER_ALPHAS)))
+        later = result and detect_in(Words(result["text"]), key, earlier_alpha)
         if not later or not earlier.payloads <= later.payloads:
             raise ValueError(would_erase("another mark of this key"))
     if result is None and min_excerpt and replace(marker, min_excerpt=None).fits(draft, payload, threshold):

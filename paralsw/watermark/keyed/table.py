@@ -1,12 +1,11 @@
 """The frozen tables of exchangeable forms."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...resources import DATA, read_lines
+from ...resources import DATA, lines_digest, read_lines
 from .formats import KeyedFormat
 
 # A weight is the log-odds that a marked text has this form on the key's side, in these units.
@@ -49,14 +48,10 @@ def table_file(format: KeyedFormat) -> Path:
     return DATA / f"keyed-{format.number}.tsv.gz"
 
 
-def digest_of(lines: Iterable[str]) -> str:
-    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
-
-
 @cache
 def frozen_table(format: KeyedFormat) -> Table:
     lines = read_lines(table_file(format))
-    if digest_of(lines) != format.table_sha256:
+    if lines_digest(lines) != format.table_sha256:
         raise OSError(f"{table_file(format)} is not the table of format {format.number}; reinstall paralsw.")
     rows = (line.split("\t") for line in lines)
     return Table(Form(text, group, int(side), (int(old), int(new))) for text, group, side, old, new in rows)
