@@ -54,7 +54,7 @@ def _can_follow_article(wording: str) -> bool:
     return not (lemmas_of(word, "VERB") or word in CONNECTIVES)
 
 
-def article_edit(text: str, start: int, old: str, new: str) -> Edit | None:
+def article_edit(text: str, start: int, old: str, new: str, spare_labels: bool = True) -> Edit | None:
     """The change that the a/an before offset `start` needs when `old` becomes `new`, if any."""
     found = _ARTICLE.search(text, max(0, start - _ARTICLE_REACH), start)
     article = indefinite_article(new)
@@ -63,7 +63,8 @@ def article_edit(text: str, start: int, old: str, new: str) -> Edit | None:
     before = text[max(0, found.start() - 2) : found.start()]
     if found[1] == "A" and old.islower() and re.fullmatch(r"[\w,] ", before):
         return None  # a label, as in "plan A works"
-    if _LABELLED.search(text, max(0, found.start() - _ARTICLE_REACH), found.start()) and not _can_follow_article(old):
+    labelled = spare_labels and _LABELLED.search(text, max(0, found.start() - _ARTICLE_REACH), found.start())
+    if labelled and not _can_follow_article(old):
         return None  # "option a seems fine", but "the option a user has"
     shouted = found[1].isupper() and old.isupper()
     article = article.upper() if shouted else match_case(article, found[1][0])

@@ -238,12 +238,12 @@ class Plan:
         """For each site in use and each of its wordings, the edits that put it in the document."""
         if text is None or text == self.text:
             if self._edits is None:
-                self._edits = [site.edits(self._content.words) for site in self._used]
+                self._edits = [site.edits(self._content.words, self._content.format) for site in self._used]
             return self._edits
         if text.removeprefix("\ufeff").split() != self.text.removeprefix("\ufeff").split():
             raise ValueError("The plan was made for another document, or for another version of this one.")
         words = Words(text)
-        return [site.edits(words) for site in self._used]
+        return [site.edits(words, self._content.format) for site in self._used]
 
     def record(self, recipients: Iterable[str], key: Key) -> None:
         """Note that these recipients get copies. From then on the sites and the key are fixed."""

@@ -10,6 +10,7 @@ from ..editing import STRENGTHS
 from ..text.edits import Edit, shared_ends
 from ..text.surface import article_edit, match_case, spoils_possessive
 from ..text.words import Span, is_wording
+from . import FORMAT
 from .rewriting import rewriting_edits
 from .words import Words, tokens_of
 
@@ -120,7 +121,7 @@ class PlanSite:
                         f"{self.old!r}. Choose another substitute, or strike the site out."
                     )
 
-    def edits(self, words: Words) -> list[list[Edit]]:
+    def edits(self, words: Words, format: int = FORMAT) -> list[list[Edit]]:
         """For each wording, the edits that put it in the text and mend an article before it."""
         edits: list[list[Edit]] = [[] for _ in self.wordings]
         for place in self.places:
@@ -130,6 +131,7 @@ class PlanSite:
                 if self.reworded:
                     own += rewriting_edits(words.text, start, end, new)
                 else:
-                    article = article_edit(words.text, start, old, new)
+                    # The copies of format 1 have "option an appears", and must stay as they were made.
+                    article = article_edit(words.text, start, old, new, spare_labels=format > 1)
                     own += [*([article] if article else []), Edit(start=start, end=end, old=old, new=new)]
         return edits

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paralsw import Plan
+from paralsw.text.edits import apply_edits
 from paralsw.tracing.sites import PlanSite
 
 VECTORS = Path(__file__).parents[1] / "vectors"
@@ -65,6 +66,15 @@ def test_a_plan_of_format_1_takes_new_recipients_and_stays_in_its_format(key, tm
     plan.save(path)
     assert path.read_text(encoding="utf-8").splitlines()[:-2] == before.splitlines()[:-1]
     assert Plan.load(path).trace(copy, key).matches[0].recipient == "Sales"
+
+
+@pytest.mark.parametrize(("format", "expected"), [(1, "Option an appears fine."), (2, "Option a appears fine.")])
+def test_only_format_1_takes_a_label_for_an_article(format, expected, tmp_path):
+    text, path = "Option a seems fine.", tmp_path / "plan"
+    Plan.of(text, [PlanSite(1, (2,), "seems", ("appears",))]).save(path)
+    edit(path, r"plan \d", f"plan {format}")
+    for own in (text, text + "\n"):
+        assert apply_edits(text, Plan.load(path).possible_edits(own)[0][1]) == expected
 
 
 def test_format_2_is_frozen(key):
