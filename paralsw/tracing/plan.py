@@ -105,6 +105,11 @@ class Plan:
         return list(self._content.recipients)
 
     @property
+    def fingerprint(self) -> str | None:
+        """That of the key which made its copies, if there are any."""
+        return self._content.fingerprint
+
+    @property
     def sites(self) -> list[PlanSite]:
         """In the document's order. Those that were struck out have no substitutes."""
         return list(self._content.sites)

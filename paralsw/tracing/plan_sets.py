@@ -52,6 +52,8 @@ class Traces:
             return next(iter(self.by_plan.values())).summary()
         tried = f"Plans tried: {len(self.by_plan):,} of {self.plans:,}."
         if all(found.verdict == "other_document" for found in self.by_plan.values()):
+            if len(self.by_plan) < self.plans:
+                return [f"The leak shares no passage with the plans that could be tried. {tried}"]
             return [f"This is another document, or a summary or thorough rewrite: no plan shares a passage. {tried}"]
         lines = []
         for plan, found in self.shown.items():
@@ -72,7 +74,7 @@ def is_plan(path: Path) -> bool:
 def load_plans(names: Iterable[str]) -> dict[str, Plan]:
     """The files that are named, and the plans at any depth in the folders that are.
 
-    A backup is left out if another file has all of its recipients.
+    A backup is left out if another file has all of its recipients, under the same key.
     """
     loaded = dict[str, Plan]()
     for path in map(Path, names):
@@ -80,11 +82,11 @@ def load_plans(names: Iterable[str]) -> dict[str, Plan]:
         if not found:
             raise ValueError(f"{path} holds no plans; `paralsw plan` makes one.")
         loaded |= {str(file): Plan.load(file) for file in found}
-    plans, states = dict[str, Plan](), defaultdict[tuple, list[set[str]]](list)
+    plans, states = dict[str, Plan](), defaultdict[tuple, list[set[tuple]]](list)
     for name, plan in sorted(loaded.items(), key=lambda item: -len(item[1].recipients)):
-        fuller, recipients = states[(plan.id, *plan.sites)], set(plan.recipients)
-        if not any(recipients <= other for other in fuller):
-            fuller.append(recipients)
+        fuller, copies = states[(plan.id, *plan.sites)], {(plan.fingerprint, own) for own in plan.recipients}
+        if not any(copies <= other for other in fuller):
+            fuller.append(copies)
             plans[name] = plan
     return {name: plan for name, plan in loaded.items() if name in plans}
 

@@ -31,9 +31,9 @@ class Leak:
 
     @property
     def headline(self) -> str:
-        if names := " and ".join(match.recipient for _, match in self.found.matches):
+        if names := " and ".join(dict.fromkeys(match.recipient for _, match in self.found.matches)):
             return f"From the copy for {names}"
-        if names := " or ".join(lead.recipient for _, lead in self.found.leads):
+        if names := " or ".join(dict.fromkeys(lead.recipient for _, lead in self.found.leads)):
             return f"A lead, not proof: the copy for {names}"
         return _HEADLINES[next(iter(self.found.shown.values())).verdict]
 

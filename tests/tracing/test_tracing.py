@@ -15,6 +15,7 @@ from paralsw.tracing.plan_sets import load_plans, trace_among
 from paralsw.tracing.sites import PlanSite
 from paralsw.tracing.words import Words
 from paralsw.watermark.damage import edit_words
+from paralsw.workflows.traces import Leak
 
 NAMES = [f"r{number}" for number in range(100)]
 DAMAGE = {
@@ -121,6 +122,28 @@ def test_an_older_backup_does_not_count_as_another_plan(by_hand, key, tmp_path):
         plan.record([name], key)
         plan.save(tmp_path / file)
     assert list(load_plans([str(tmp_path)])) == [str(tmp_path / "b")]
+
+
+def test_a_plan_that_was_used_with_another_key_is_no_backup(by_hand, key, tmp_path):
+    by_hand().save(tmp_path / "unused")
+    for file, own in [("a", key), ("b", Key.generate())]:
+        plan = Plan.load(tmp_path / "unused")
+        leak = plan.copy_for("Legal", own)
+        plan.save(tmp_path / file)
+    found = trace_among(load_plans([str(tmp_path)]), leak, own)
+    assert found.plans == 2 and list(found.named) == [str(tmp_path / "b")]
+
+
+def test_a_recipient_whom_two_plans_name_is_one_person(by_hand, key):
+    plans = {"a": by_hand(id="same"), "b": by_hand(id="same")}
+    leak, _ = (plan.copy_for("Legal", key) for plan in plans.values())
+    assert Leak(leak, trace_among(plans, leak, key)).headline == "From the copy for Legal"
+
+
+def test_a_leak_of_a_plan_that_was_not_tried_is_not_called_another_document(by_hand, key, prose):
+    plans = {"own": by_hand(), "other": Plan.of(prose(5, 1), [])}
+    found = trace_among(plans, plans["own"].copy_for("Legal", Key.generate()), key, ["Legal"])
+    assert "own was not tried" in found.warnings[0] and "another document" not in found.summary()[0]
 
 
 def test_a_cut_is_not_read_as_a_dropped_word():
