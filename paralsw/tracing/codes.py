@@ -14,11 +14,16 @@ MAX_NAME_CHARACTERS = 200
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
 
 
+def spelling(name: str) -> str:
+    """What the key is applied to. Spacing and Unicode composition make no difference; case does."""
+    return unicodedata.normalize("NFC", " ".join(name.translate(_INVISIBLE).split()))
+
+
 def tidy_name(name: object) -> str:
-    """The spelling that the key is applied to. Spacing and Unicode composition make no difference; case does."""
+    """The `spelling` of a name, if it can be a recipient's."""
     if not isinstance(name, str):
         raise TypeError(f"A recipient's name must be a string, got {type(name).__name__}.")
-    tidied = unicodedata.normalize("NFC", " ".join(name.translate(_INVISIBLE).split()))
+    tidied = spelling(name)
     if not 0 < len(tidied) <= MAX_NAME_CHARACTERS:
         raise ValueError(f"A recipient's name needs 1 to {MAX_NAME_CHARACTERS} characters; got {name[:40]!r}.")
     if not tidied.isprintable() and any(unicodedata.category(letter) in ("Cc", "Cs") for letter in tidied):

@@ -6,7 +6,6 @@ people, or gives a heading a copy, the error asks which is meant and says how to
 
 import io
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import permutations
@@ -15,7 +14,7 @@ from typing import NamedTuple
 from ..files.kinds import secret_kind
 from ..files.tables import Record, Table, is_below_titles, read_records, table_suffix, unescape_formula
 from . import headings
-from .codes import check_count, tidy_name
+from .codes import check_count, spelling, tidy_name
 
 _SHOWN = 5
 _NOT_A_LIST = re.compile(
@@ -104,9 +103,8 @@ class _Reading:
 
     def _body(self, records: list[Record]) -> list[Record]:
         """The rows that name someone, with their cells tidied."""
-        rows = [
-            row._replace(cells=[unescape_formula(cell).strip() for cell in row.cells]) for row in records if row.filled
-        ]
+        tidied = (row._replace(cells=[unescape_formula(cell).strip() for cell in row.cells]) for row in records)
+        rows = [row for row in tidied if spelling("".join(row.cells))]
         last = max((row.line for row in rows if not row.is_remark), default=0)
         body = []
         for row in rows:
@@ -115,7 +113,7 @@ class _Reading:
             if self.headings[1:] and any(row.cells[len(self.headings) :]):
                 cause = f"it has {len(row.cells)} cells, and the header has {len(self.headings)}"
                 raise self._error(row, f"{cause}. Put a name that holds a comma in quotation marks.")
-            if _spaced(row.text) not in self.recorded and self._names_nobody(row, row.line == last):
+            if spelling(row.text) not in self.recorded and self._names_nobody(row, row.line == last):
                 self.left_out.append(row)
             else:
                 body.append(row)
@@ -160,7 +158,7 @@ class _Reading:
             return plain[:1]
         if len(addresses := [at for at in worded if at not in plain]) == 1:
             return addresses
-        if all(_spaced(row.text) in self.recorded for row in self.rows):
+        if all(spelling(row.text) in self.recorded for row in self.rows):
             return None
         if self.delimiter == "," and not (self.header or self.is_spreadsheet or full) and len(filled) == 2:
             return None  # "Lee,Ann"
@@ -194,7 +192,7 @@ class _Reading:
         read = [(row, self._name(row)) for row in self.rows]
         taken = {name for _, name in read}
         for row, name in read:
-            if len(several := _mailboxes(name)) > 1 or (several and name.endswith((",", ";"))):
+            if (several := _mailboxes(name)) and several != [name]:
                 keeps = len(several) == 1 and name in self.recorded
                 yield from ((row.line, self._tidy(row, one)) for one in ([name] if keeps else several))
                 continue
@@ -206,22 +204,22 @@ class _Reading:
 
     def _name(self, row: Record) -> str:
         if self.columns is None:
-            return _spaced(_cell(row, 0))
-        parts = [_spaced(_cell(row, at)) for at in self.columns]
+            return spelling(_cell(row, 0))
+        parts = [spelling(_cell(row, at)) for at in self.columns]
         # Beside "Surname", the column "Name" may hold the whole name.
         kept = [part for part in parts if not any(part != other and f" {part} " in f" {other} " for other in parts)]
-        return _spaced(" ".join(kept))
+        return spelling(" ".join(kept))
 
     def _as_recorded(self, row: Record, name: str, taken: set[str]) -> str:
         """The name under which the plan already has this row, or else `name`."""
         if self.column or not self.recorded:
             return name
-        if _spaced(row.text) in self.recorded:
-            return _spaced(row.text)
+        if spelling(row.text) in self.recorded:
+            return spelling(row.text)
         named = [at for at, heading in enumerate(self.headings) if headings.column_kind(heading) not in (None, "body")]
         first = next(at for at, cell in enumerate(row.cells) if cell)
         for columns in [*permutations(named[:_SHOWN], 2), *((at,) for at in (*named, first))]:
-            other = _spaced(" ".join(_cell(row, at) for at in columns))
+            other = spelling(" ".join(_cell(row, at) for at in columns))
             if other in self.recorded and other not in taken:
                 if "@" in other:  # unlike a first name or a row's number, it is nobody else's
                     return other
@@ -300,11 +298,6 @@ def _is_enumeration(line: str, is_only_line: bool) -> bool:
 
 def _cell(row: Record, at: int) -> str:
     return row.cells[at] if at < len(row.cells) else ""
-
-
-def _spaced(text: str) -> str:
-    """Space and compose a text as `tidy_name` does, without checking that it is a name."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _is_code(cell: str) -> bool:
