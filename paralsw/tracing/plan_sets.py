@@ -20,12 +20,14 @@ class Traces:
     """`by_plan` has each plan's trace under its file's name, the likeliest first.
 
     Of all the `plans`, those whose sites the leak has enough of were `tested`, and the p-values allow for these.
+    The `untried` ones fit the leak, but have another key or no copies yet.
     """
 
     by_plan: dict[str, Trace]
     plans: int
     tested: int
     warnings: list[str]
+    untried: list[str]
 
     @property
     def named(self) -> dict[str, Trace]:
@@ -52,8 +54,8 @@ class Traces:
             return next(iter(self.by_plan.values())).summary()
         tried = f"Plans tried: {len(self.by_plan):,} of {self.plans:,}."
         if all(found.verdict == "other_document" for found in self.by_plan.values()):
-            if len(self.by_plan) < self.plans:
-                return [f"The leak shares no passage with the plans that could be tried. {tried}"]
+            if self.untried:
+                return [f"The leak may be from {' or '.join(self.untried)}, which could not be tried. {tried}"]
             return [f"This is another document, or a summary or thorough rewrite: no plan shares a passage. {tried}"]
         lines = []
         for plan, found in self.shown.items():
@@ -115,10 +117,11 @@ def trace_among(
     traces = {file: plans[file].judge(aligned[file], key, listed, alpha, max(1, tested)) for file in suspects}
     ranked = dict(sorted(traces.items(), key=lambda item: (*_rank(item[1]), -aligned[item[0]].shared_words)))
     fitting = {file for file, found in aligned.items() if len(plans) == 1 or not is_other_document(found)}
-    warnings = [f"{file} was not tried. {cause}" for file, cause in errors.items() if file in fitting]
+    untried = [file for file in errors if file in fitting]
+    warnings = [f"{file} was not tried. {errors[file]}" for file in untried]
     for file, found in ranked.items():
         warnings += [f"{file}: {own}" if len(plans) > 1 else own for own in found.warnings if file in fitting]
-    return Traces(ranked, len(plans), tested, warnings)
+    return Traces(ranked, len(plans), tested, warnings, untried)
 
 
 def _rank(found: Trace) -> tuple[bool, float, float]:

@@ -35,7 +35,8 @@ class Leak:
             return f"From the copy for {names}"
         if names := " or ".join(dict.fromkeys(lead.recipient for _, lead in self.found.leads)):
             return f"A lead, not proof: the copy for {names}"
-        return _HEADLINES[next(iter(self.found.shown.values())).verdict]
+        verdict = next(iter(self.found.shown.values())).verdict
+        return _HEADLINES["no_match" if verdict == "other_document" and self.found.untried else verdict]
 
     def agreeing_sites(self) -> Iterator[str]:
         """For each recipient who is named, or else each lead, a sentence that lists the evidence."""

@@ -75,7 +75,7 @@ def test_no_heading_number_total_or_half_name_is_a_recipient(source, text):
         ("To: A <a@example.org>,\n B <b@example.org>,\n", MAILBOXES),
         ('Lee, Ann <a@x.org>; "Li, Bo" <b@x.org>, c@x.org', ["Lee, Ann <a@x.org>", '"Li, Bo" <b@x.org>', "c@x.org"]),
         ("To: A <a@example.org>\nCc: B <b@example.org>\n", MAILBOXES),
-        ("Ann Lee\n\u200b\n'\t\nBo Li\n", TWO),
+        ("Name\nAnn Lee\n\u200b\n'\t\nBo Li\n", TWO),
         ("a@x.org,b@x.org", ["a@x.org", "b@x.org"]),
         ("a@x.org <a@x.org>", ["a@x.org <a@x.org>"]),
         ('"Bud" Smith\nAnn Lee\n', ['"Bud" Smith', "Ann Lee"]),

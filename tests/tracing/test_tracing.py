@@ -143,7 +143,8 @@ def test_a_recipient_whom_two_plans_name_is_one_person(by_hand, key):
 def test_a_leak_of_a_plan_that_was_not_tried_is_not_called_another_document(by_hand, key, prose):
     plans = {"own": by_hand(), "other": Plan.of(prose(5, 1), [])}
     found = trace_among(plans, plans["own"].copy_for("Legal", Key.generate()), key, ["Legal"])
-    assert "own was not tried" in found.warnings[0] and "another document" not in found.summary()[0]
+    assert "own was not tried" in found.warnings[0] and "may be from own" in found.summary()[0]
+    assert Leak("", found).headline == "Nobody is named"
 
 
 def test_a_cut_is_not_read_as_a_dropped_word():
