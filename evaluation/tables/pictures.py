@@ -11,7 +11,6 @@ from rapidfuzz.distance import Levenshtein
 
 from paralsw import Key, Plan, read_document
 from paralsw.documents import open_document
-from paralsw.documents.seams import seams_of
 from paralsw.tracing.candidates import Candidates
 from paralsw.tracing.planner import make_plan
 
@@ -42,7 +41,7 @@ def pictures(chromium: Any, text: str) -> dict[str, bytes]:
 
 def letter_plan(data: Path, cache_file: Path) -> Plan:
     letter = read_document(data / "workplace" / "letter.docx")
-    candidates = Candidates(letter.text, CachedModels(cache_file), letter.locked, seams=seams_of(letter))
+    candidates = Candidates(letter.text, CachedModels(cache_file), letter.locked, seams=letter.seams)
     return repeatable(make_plan(candidates, copies=len(OFFICE)))
 
 

@@ -36,6 +36,7 @@ class Document:
     read_only: ClassVar[str] = ""  # why a file in this format cannot be marked, to follow its name
     _reading_has_changed: ClassVar[bool] = True  # since the first release
     by_ocr = _text_is_ocr = False
+    _run_starts: Sequence[int] = ()  # in a format with markup
 
     def __init__(self, data: bytes, name: str, as_first_released: bool = False):
         self.name, self._data, self._as_first_released = name, data, as_first_released
@@ -77,6 +78,11 @@ class Document:
     def _read(self, data: bytes) -> tuple[str, list[Span]]:
         """Return the text and its locked spans, and gather `extra_texts` and `warnings`."""
         raise NotImplementedError
+
+    @property
+    def seams(self) -> list[int]:
+        """Offsets of `text`, in order. Words that move between two of them keep their look, and repeats follow."""
+        return sorted({*self._run_starts, *(edge for repeat in self._repeats for edge in repeat.span)})
 
     def check_writable(self) -> None:
         """Raise a ValueError if this document can only be read."""

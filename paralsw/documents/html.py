@@ -119,6 +119,7 @@ class Html(TextBasedDocument):
         self._render(renderer)
         self._prose, self._flowing = Prose(renderer.blocks), renderer.flowing
         self.extra_texts += renderer.extra_texts
+        self._run_starts = self._prose.starts
         return self._prose.text, self._prose.locked
 
     def _render(self, renderer: Renderer) -> None:

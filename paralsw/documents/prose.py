@@ -54,18 +54,18 @@ NOTATION = re.compile(
 
 
 class Prose:
-    """The `text` of some blocks, and the spans of it that are `locked`."""
+    """The `text` of some blocks, the spans of it that are `locked`, and the `starts` of the runs that may change."""
 
     def __init__(self, blocks: list[Block]):
         # A typewriter font marks code, unless most of the document is set in one.
         is_typescript = sum(len(r.text) * (1 if r.monospaced else -1) for b in blocks for r in b.runs if r.place) > 0
         self._runs: list[Run] = []  # those that may change
-        self._starts: list[int] = []
+        self.starts: list[int] = []
         pieces, locked, barriers, position = [], [], [], 0
         for run in _laid_out(blocks):
             if run.place and (is_typescript or not run.monospaced):
                 self._runs.append(run)
-                self._starts.append(position)
+                self.starts.append(position)
             elif run.text in ("", " "):  # the schemes would edit a phrase across a locked space
                 barriers.append(position)
             elif not run.text.isspace():
@@ -101,11 +101,11 @@ class Prose:
         nearest = bisect_left(self.locked, (end, 0)) - 1
         if nearest >= 0 and self.locked[nearest][1] > start:
             raise self._refusal(start, end)
-        index, position = bisect_right(self._starts, start) - 1, start
+        index, position = bisect_right(self.starts, start) - 1, start
         while True:
             if not 0 <= index < len(self._runs):
                 raise self._refusal(start, end)
-            origin, text = self._starts[index], self._runs[index].text
+            origin, text = self.starts[index], self._runs[index].text
             if not origin <= position <= origin + len(text):
                 raise self._refusal(start, end)
             stop = min(end, origin + len(text))

@@ -3,7 +3,6 @@
 from typing import Any
 
 from ..documents import Document
-from ..documents.seams import seams_of
 from ..text.edits import Edit
 from ..text.words import Protect, protect_list
 from ..tracing.plan import Plan
@@ -14,7 +13,7 @@ def plan_document(pipe: Any, document: Document, protect: Protect = None, **opti
     """Choose the words by which the document's copies will differ, outside what is locked in it."""
     document.check_writable()
     protected = [*protect_list(protect), *document.locked]
-    return pipe.plan(document.text, protect=protected, seams=seams_of(document), **options)
+    return pipe.plan(document.text, protect=protected, seams=document.seams, **options)
 
 
 def sites_page(title: str, plan: Plan) -> bytes:

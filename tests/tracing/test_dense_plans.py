@@ -14,7 +14,6 @@ from evaluation.watermark.damage import misread
 from paralsw import Plan, write_copies
 from paralsw.cli import main
 from paralsw.documents import open_document
-from paralsw.documents.seams import seams_of
 from paralsw.editing.branches import Rewrite
 from paralsw.editing.changes import Odds
 from paralsw.editing.editor import Editor
@@ -112,7 +111,7 @@ def as_text(paragraphs):
 def test_copies_with_rewordings_keep_their_formatting_and_wrapping(planned, poor, key, tmp_path, suffix, write):
     text = poor(60) if suffix == "txt" else re.sub(r"(\w+)\.\n", r"**\1**.\n", poor(60))
     document = open_document(write(text.strip().split("\n\n")), f"memo.{suffix}")
-    options = {"protect": document.locked, "seams": seams_of(document), "search": search, "copies": 4, "excerpt": 60}
+    options = {"protect": document.locked, "seams": document.seams, "search": search, "copies": 4, "excerpt": 60}
     plan = planned(document.text, **options)
     assert plan.limits().reworded >= 12
     for name, path in write_copies(plan, document, NAMES[:4], key, tmp_path).items():

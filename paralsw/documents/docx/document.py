@@ -93,6 +93,7 @@ class Docx(Document):
             self.extra_texts += [ExtraText("deleted or hidden text", text) for text in reader.unseen]
             self._lock_bookmarks(bookmarks, reader.blocks)
         self._prose, self._twins = Prose(reader.blocks), reader.twins
+        self._run_starts = self._prose.starts
         return self._prose.text, self._prose.locked
 
     def _read_extra_parts(self, related: list[tuple[str, str]], bookmarks: Bookmarks) -> None:
