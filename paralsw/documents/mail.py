@@ -48,6 +48,8 @@ class Mail(Document):
         if b"\0" in data[:4]:  # an editor has saved it again
             data = decode(data, self.name).text.encode()
         data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+        if b"\n" not in data:  # in quoted-printable, "=\r" would swallow the rest of the body
+            data = data.replace(b"\r", b"\n")
         if _PADDED_HEADER.search(data):  # copied from a terminal, say; the parser would leave the body packed
             data = re.sub(rb"(?<![ \t])[ \t]+(?=[\r\n])", b"", data)
         self._contents: list[Document] = []
@@ -89,10 +91,11 @@ class Mail(Document):
 
         data, attached = cast(bytes, part.get_payload(decode=True)), part.get_filename()
         name = f"{self.name}: {attached}" if attached else f"the body of {self.name}"
-        charset = part.get_content_charset() or ""
+        charset, is_text = part.get_content_charset() or "", part.get_content_maintype() == "text"
         codec = charset if charset.startswith("utf-") and not attached else browser_codec(charset)
         # An attachment's label is only the mailer's guess, unless it names an encoding that bytes do not show.
-        if codec != WINDOWS:
+        # Some mailers put one on binary files too.
+        if codec != WINDOWS and is_text:
             with suppress(LookupError):
                 data = data.decode(codec, "replace").encode()
         if str(part.get_param("delsp")).lower() == "yes":
@@ -101,7 +104,7 @@ class Mail(Document):
             self._pictures += 1
             if self._pictures > MAX_SCANS:
                 raise ValueError(f"{name} is past the limit of {MAX_SCANS} pictures in an e-mail.")
-        if attached or part.get_content_maintype() != "text":
+        if attached or not is_text:
             return open_document(data, name if attached else f"{self.name}: a part of type {part.get_content_type()}")
         return (Html if part.get_content_subtype() == "html" else PlainText)(data, name)
 
