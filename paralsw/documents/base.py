@@ -58,7 +58,7 @@ class Document:
 
         The repeats that can follow an edit are returned, and the others are locked.
         """
-        if self.by_ocr:  # it is never marked
+        if self.read_only:
             return []
         repeats = list(filter(self._could_change, find_repeats(self.text, self.extra_texts)))
         passages: dict[tuple[str, bool], list[str]] = defaultdict(list)

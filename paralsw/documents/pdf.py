@@ -66,8 +66,9 @@ def _examined(page: Any, text: str) -> _Page:
         return _Page(text, 0, False, False)
     pictures = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     pixels = sum(math.prod(picture.get_px_size()) for picture in pictures)
-    is_only_picture = bool(pictures) and characters < _LEAST_PAGE_CHARACTERS
-    is_drawn = not characters and sum(1 for _ in page.get_objects([raw.FPDF_PAGEOBJ_PATH])) > _ORNAMENT_SHAPES
+    is_bare = characters < _LEAST_PAGE_CHARACTERS  # but for a page number, say
+    is_only_picture = is_bare and bool(pictures)
+    is_drawn = is_bare and sum(1 for _ in page.get_objects([raw.FPDF_PAGEOBJ_PATH])) > _ORNAMENT_SHAPES
     return _Page(text, pixels, is_only_picture, is_only_picture or is_drawn or is_garbled or pixels > _LOGO_PIXELS)
 
 

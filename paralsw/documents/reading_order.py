@@ -17,6 +17,12 @@ def reading_order(boxes: Sequence[Box]) -> list[int]:
     def columns(lines: list[int]) -> list[list[int]]:
         return _between_gaps(lines, lambda at: (boxes[at].left, boxes[at].right))
 
+    def from_the_top(pieces: list[list[int]]) -> list[list[int]]:
+        """Columns that are not side by side, such as a letter's date and its greeting, are read downwards."""
+        heights = [(min(boxes[at].top for at in own), max(boxes[at].bottom for at in own)) for own in pieces]
+        bands = _between_gaps(list(range(len(pieces))), heights.__getitem__)
+        return [pieces[number] for band in bands for number in sorted(band)]
+
     def sections(lines: list[int]) -> list[list[int]]:
         """Rows that share a gutter stay together, or the lines of two columns would alternate."""
         found: list[list[int]] = []
@@ -29,7 +35,7 @@ def reading_order(boxes: Sequence[Box]) -> list[int]:
     order, waiting = [], [list(range(len(boxes)))]
     while waiting:
         lines = waiting.pop()
-        if len(pieces := columns(lines)) > 1 or len(pieces := sections(lines)) > 1:
+        if len(pieces := from_the_top(columns(lines))) > 1 or len(pieces := sections(lines)) > 1:
             waiting += reversed(pieces)
         elif all(boxes[at].top <= boxes[lines[0]].bottom and boxes[lines[0]].top <= boxes[at].bottom for at in lines):
             order += sorted(lines, key=lambda at: boxes[at].left)  # pieces of one line that overlap

@@ -70,6 +70,12 @@ HIDING_PLACES = {
     "quoted.txt": lambda text: mail(text, cte="quoted-printable", charset="cp1252").as_bytes(),
     "wide.eml": lambda text: mail(text, cte="base64", charset="utf-16").as_string().encode("utf-16"),
     "padded.eml": lambda text: with_alternative(text).as_bytes().replace(b"\n", b"  \n"),
+    "cr.eml": lambda text: mail(" ".join(text.split()), cte="quoted-printable").as_bytes().replace(b"\n", b"\r"),
+    "labelled.eml": lambda text: (
+        mail(attachment=docx(paragraphs(text)))
+        .as_bytes()
+        .replace(b"application/octet-stream", b"application/octet-stream; charset=gb18030")
+    ),
     "html.eml": lambda text: with_alternative(text).as_bytes(),
     "attached.eml": lambda text: mail(attachment=docx(paragraphs(text))).as_bytes().replace(b"\n", b"\r\n"),
     "forwarded.eml": lambda text: forwarded(text).as_bytes(),
@@ -130,6 +136,13 @@ def test_a_damaged_message_is_read_or_refused(where, noise):
 def test_a_comment_in_a_pdf_is_read():
     data = pdf([["Some text."]]).replace(b"/MediaBox", b"/Annots[<</Subtype/Text/Contents(A note)>>]/MediaBox")
     assert open_document(data, "a.pdf").whole_text == "Some text.\n\nA note"
+
+
+def test_a_comment_that_quotes_a_pdf_locks_nothing():
+    line = "we left the small ferry at the bank"
+    note = f"/Annots[<</Subtype/Highlight/Contents({line})>>]/MediaBox"
+    document = open_document(pdf([[line]]).replace(b"/MediaBox", note.encode()), "a.pdf")
+    assert document.extra_texts and document.exchange_text == line and not document.warnings
 
 
 @pytest.mark.parametrize(

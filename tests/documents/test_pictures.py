@@ -120,6 +120,11 @@ def test_columns_between_a_title_and_a_footer():
     assert [shuffled[at] for at in reading_order(shuffled)] == boxes
 
 
+def test_lines_that_are_not_side_by_side_are_no_columns():
+    address, date, greeting, body = Box(60, 0, 90, 4), Box(70, 10, 90, 14), Box(0, 20, 20, 24), Box(0, 30, 90, 34)
+    assert reading_order([address, date, greeting, body]) == [0, 1, 2, 3]
+
+
 @settings(max_examples=30)
 @given(st.lists(st.tuples(*[st.integers(0, 30)] * 4), max_size=12))
 def test_reading_order_keeps_every_line(corners):
@@ -143,8 +148,14 @@ def test_scans_among_typed_pages_are_extra_text(small_pages):
 
 @pytest.mark.parametrize(
     ("page", "needs_ocr"),
-    [(b"9 9 5 5 re f " * 11, True), (["\3\4\5\6" * 60], True), (b"9 9 500 1 re f", False), ([], False)],
-    ids=["letters as shapes", "letters with no meaning", "a rule", "blank"],
+    [
+        (b"9 9 5 5 re f " * 11, True),
+        (b"9 9 5 5 re f " * 11 + b"BT /F 9 Tf 60 30 Td (Page 1) Tj ET", True),
+        (["\3\4\5\6" * 60], True),
+        (b"9 9 500 1 re f", False),
+        ([], False),
+    ],
+    ids=["letters as shapes", "shapes and a page number", "letters with no meaning", "a rule", "blank"],
 )
 def test_other_pages_without_usable_text(page, needs_ocr, monkeypatch, small_pages):
     monkeypatch.setattr("paralsw.documents.pdf.recognise", lambda picture: FIRST)
