@@ -229,7 +229,7 @@ class Checking(Part):
     def settle(self) -> None:
         last, key = self._last, self.desk.key
         if self.followed != (text := last.result["text"] if last else ""):
-            if self.suspect.text in (self.followed, ""):
+            if self.suspect.text in (self.followed, "") and not self.suspect.file:
                 self.suspect.fill(text)
             self.followed = text
         if not self.suspect.text.strip() or self.suspect.failure:

@@ -16,6 +16,7 @@ from ..files.kinds import secret_kind
 from .desk import Desk, check_length
 from .markup import note, warnings
 from .refusals import refusal
+from .wording import plain
 
 MAX_UPLOAD_MEGABYTES = 10
 # A box wraps lines by itself.
@@ -109,7 +110,7 @@ class TextInput:
         if self.failure or not self._file:
             notice = self.failure
         elif self.file:
-            notice = note(f"Read {self._file.name} as {self._file.kind}.") + warnings(self._file.warnings)
+            notice = note(f"Read {self._file.name} as {self._file.kind}.") + warnings(map(plain, self._file.warnings))
         else:
             notice = note(f"This is no longer the text of {self._file.name}, so it counts as plain text.")
         return {f"{self._name}-notice": notice}

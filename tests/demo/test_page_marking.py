@@ -69,6 +69,12 @@ def test_every_mark_is_shown_wherever_the_file_holds_it(user):
         assert "key: id 7" in verdict and "key: id 8" in verdict
 
 
+def test_an_uploaded_file_stays_when_the_mark_that_it_holds_goes(user):
+    marked = user.do("mark.start").files()["text-marked.txt"]
+    user.upload("check.upload", "a.txt", marked).type("payload", "7")
+    assert "id 42" in user.text("check-result")
+
+
 def test_a_new_key_is_asked_for_beside_the_download_until_it_is_saved(visits):
     user = Visitor(visits).type("mark-text", MEMO).do("mark.start")
     assert "Save your key" in user.text("mark-key") and "data-unsaved" in user.panels["key"]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from evaluation.sample_files import pdf
 from paralsw import demo
 from paralsw.cli import main
 from paralsw.demo import front
@@ -108,6 +109,12 @@ def test_points_in_one_place_do_not_cover_each_other():
     plot = front.plot(dict.fromkeys("abcdefghijkl", (0.2, 0.9)), [], "a")
     places = [tuple(map(float, found)) for found in re.findall(r'translate\((\S+) (\S+)\)" role', plot)]
     assert len(places) == 12 and min(starmap(math.dist, combinations(places, 2))) >= 24
+
+
+def test_a_files_warnings_are_in_the_pages_terms(user, monkeypatch):
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
+    partly_drawn = pdf([b"9 9 5 5 re f " * 11, ["A page that has some text."]])
+    assert "ask whoever runs this page" in user.upload("trace.upload", "a.pdf", partly_drawn).text("leak-notice")
 
 
 def test_a_wrong_file_is_refused_by_its_own_name(user, key_file):
