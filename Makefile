@@ -48,7 +48,7 @@ space:
 	tar -c --exclude=__pycache__ paralsw LICENSE NOTICE | tar -x -C dist/space
 	cp hub_cards/space.md dist/space/README.md
 	cp hub_cards/space_app.py dist/space/app.py
-	sed -n '/^install_requires/,/^$$/s/^ \{1,\}//p' setup.cfg > dist/space/requirements.txt
+	sed -n '/^install_requires/,/^$$/s/^ \{1,\}//p; /^ocr =/,/^[a-z]/s/^ \{1,\}//p' setup.cfg > dist/space/requirements.txt
 
 style: $(INSTALLED)
 	$(BIN)/ruff format $(SOURCE) tests

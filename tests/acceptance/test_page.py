@@ -200,7 +200,7 @@ def test_text_stays_text(stand_ins, visit, tmp_path):
 def test_the_space_serves_the_page(visit, tmp_path):
     subprocess.run(["make", "--silent", "space"], cwd=ROOT, check=True)
     shutil.copytree(ROOT / "dist" / "space", tmp_path, dirs_exist_ok=True)
-    assert "transformers" in (tmp_path / "requirements.txt").read_text()
+    assert all(name in (tmp_path / "requirements.txt").read_text() for name in ("transformers", "rapidocr"))
     variables = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "SPACE_ID")}
     with serving([sys.executable, "app.py"], tmp_path, variables) as address:
         expect(box(visit(address, "Mark"), "mark-text")).to_have_value(re.compile("The Ferry"))
