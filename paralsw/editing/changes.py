@@ -1,6 +1,6 @@
 """A swap at one place in a text, and where the vetted swaps apply."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -79,14 +79,21 @@ def clash(rules: EditingRules, one: Change, other: Change) -> bool:
     )
 
 
-def vetted_wordings(rules: EditingRules, start: int, end: int) -> Iterator[tuple[int, int, str]]:
-    """Every (start, end, new wording) that is graded as usually safe, in a stretch of the text."""
-    numbers = rules.numbers(start, end)
+def listed_swaps(
+    rules: EditingRules, swaps: Mapping[str, Sequence[Swap]], numbers: range
+) -> Iterator[tuple[range, Swap]]:
+    """Each swap whose source stands among these words, with the numbers of its own."""
     for first in numbers:
         for stop in range(first + 1, min(first + LONGEST_SOURCE, numbers.stop) + 1):
-            for swap in shipped_swaps().get(" ".join(rules.words[first:stop]), ()):
-                if max(swap.grade, swap.workplace_grade) >= _USUALLY_SAFE:
-                    yield rules.starts[first], rules.ends[stop - 1], swap.target
+            for swap in swaps.get(" ".join(rules.words[first:stop]), ()):
+                yield range(first, stop), swap
+
+
+def vetted_wordings(rules: EditingRules, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+    """Every (start, end, new wording) that is graded as usually safe, in a stretch of the text."""
+    for own, swap in listed_swaps(rules, shipped_swaps(), rules.numbers(start, end)):
+        if max(swap.grade, swap.workplace_grade) >= _USUALLY_SAFE:
+            yield rules.starts[own[0]], rules.ends[own[-1]], swap.target
 
 
 def graded_change(rules: EditingRules, edits: Sequence[Edit]) -> Change | None:

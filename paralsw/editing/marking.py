@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from ..resources import DATA
-from .changes import LONGEST_SOURCE, Change, meets_condition
+from .changes import LONGEST_SOURCE, Change, listed_swaps, meets_condition
 from .features import Features, context_features
 from .gate import probability, read_weights, shipped_weights
 from .readings import Question
@@ -33,18 +33,23 @@ def _weights() -> dict[str, dict[str, float]]:
     return read_weights(MARKING_GATE_FILE, MARKING_EVIDENCE)
 
 
-def allowed_changes(rules: EditingRules, swaps: Mapping[str, Sequence[Swap]]) -> Iterator[list[Change]]:
-    """Each edit that the swaps offer and the rules allow, as the changes that make it, from the shortest swap on."""
+def allowed_changes(
+    rules: EditingRules, swaps: Mapping[str, Sequence[Swap]], touching: range | None = None
+) -> Iterator[list[Change]]:
+    """Each edit that the swaps offer and the rules allow, as the changes that make it, from the shortest swap on.
+
+    With `touching`, only the swaps whose source has one of the words with these numbers.
+    """
+    first, stop = (0, len(rules.words)) if touching is None else (touching.start, touching.stop)
+    near = range(max(0, first - LONGEST_SOURCE + 1), min(len(rules.words), stop + LONGEST_SOURCE - 1))
     found: dict[tuple[tuple[int, int, str], ...], list[Change]] = {}
-    for first, start in enumerate(rules.starts):
-        for stop in range(first + 1, min(first + LONGEST_SOURCE, len(rules.words)) + 1):
-            if stop > first + 1 and rules.gap_before(stop - 1) != " ":
-                break
-            for swap in swaps.get(" ".join(rules.words[first:stop]), ()):
-                end = rules.ends[stop - 1]
-                if meets_condition(rules, swap) and (edits := rules.edits_for(start, end, swap.target)):
-                    made = tuple((edit["start"], edit["end"], edit["new"]) for edit in edits)
-                    found.setdefault(made, []).append(Change(swap, start, end, tuple(edits)))
+    for own, swap in listed_swaps(rules, swaps, near):
+        if own.stop <= first or own.start >= stop or any(rules.gap_before(at) != " " for at in own[1:]):
+            continue
+        start, end = rules.starts[own[0]], rules.ends[own[-1]]
+        if meets_condition(rules, swap) and (edits := rules.edits_for(start, end, swap.target)):
+            made = tuple((edit["start"], edit["end"], edit["new"]) for edit in edits)
+            found.setdefault(made, []).append(Change(swap, start, end, tuple(edits)))
     return (sorted(found[made], key=lambda change: len(change.swap.source)) for made in sorted(found))
 
 

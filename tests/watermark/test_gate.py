@@ -161,14 +161,21 @@ def test_other_languages_are_left_alone_with_a_warning(tiny_marker):
 
 def test_every_swap_on_offer_turns_its_site(passage):
     draft = Draft(passage)
-    assert len(draft.options) > 100
-    for number, (change, *_) in list(draft.options.items())[::20]:
+    options = {number: own for number in range(len(draft.sites)) if (own := draft.options(number))}
+    assert len(options) > 100 and options == draft.turning(draft.changes)
+    for number, (change, *_) in list(options.items())[::20]:
         texts = (passage, apply_edits(passage, change.edits))
         old, new = (Words(text).sites_by(frozen_table(FORMAT_2), weightless=True) for text in texts)
         assert [site.context for site in old] == [site.context for site in new]
         assert [one for one, other in zip(old, new, strict=True) if one.form.side != other.form.side] == [
             draft.sites[number]
         ]
+
+
+def test_a_swap_beside_a_site_may_turn_it():
+    table = Table([Form("said", "said", 0, (4, 4)), Form("said that", "said", 1, (4, 4))])
+    draft = Draft("So she said we left.", swaps=by_source([Swap("we", "that we", 3)]), table=table)
+    assert [change.form.text for change in draft.options(0)] == ["said that"]
 
 
 @pytest.fixture

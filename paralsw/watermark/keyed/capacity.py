@@ -29,8 +29,7 @@ def capacity(
     judged = draft.changes[:_MOST_JUDGED]
     safe, chooser = draft.safe(judged, judge, threshold, progress), Random(0)
     keys, edits = [Key(chooser.randbytes(32)) for _ in range(_KEYS)], {change.span for change in safe}
-    turning = [own for options in draft.options.values() for own in options if own.span in edits]
-    turning = list({change.site: change for change in turning}.values())
+    turning = [own[-1] for own in draft.turning([own for own in draft.changes if own.span in edits]).values()]
     exact = cache(lambda key: ExactDraft(draft.rules, safe, key))
     voting = cache(lambda key: SwappableChecks.of(ParityChecks.of(draft.sites, FORMAT_2, key), turning))
 

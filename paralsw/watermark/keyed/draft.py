@@ -1,5 +1,6 @@
 """A text while it is being marked: the changes that it allows, and the sites that they would turn."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -30,7 +31,7 @@ def site_changes(
     rules: EditingRules, changes: Sequence[Change], sites: Sequence[KeyedSite], table: Table
 ) -> dict[int, list[SiteChange]]:
     """For each site that has any, the changes that turn it to its other side and leave all contexts as they are."""
-    numbers, options = {site.start: number for number, site in enumerate(sites)}, defaultdict(list)
+    options = defaultdict(list)
     for change in changes:
         own = rules.numbers(*change.span)
         start = rules.starts[max(0, own.start - PHRASE_REACH)]
@@ -41,8 +42,9 @@ def site_changes(
             continue
         differing = [(one, other) for one, other in zip(old, new, strict=True) if one.form != other.form]
         if len(differing) == 1 and differing[0][0].form.side != differing[0][1].form.side:
-            number = numbers.get(start + differing[0][0].start)
-            if number is not None and sites[number].form == differing[0][0].form:
+            offset, form = start + differing[0][0].start, differing[0][0].form
+            number = bisect_left(sites, offset, key=lambda site: site.start)
+            if number < len(sites) and (sites[number].start, sites[number].form) == (offset, form):
                 options[number].append(SiteChange(**vars(change), site=number, form=differing[0][1].form))
     return dict(options)
 
@@ -60,6 +62,7 @@ class Draft:
         self._swaps, self._table = swaps or marking_swaps(), table or frozen_table(FORMAT_2)
         self.sites = self.words.sites_by(self._table)
         self.rules = EditingRules(text, protect, edit_quotations)
+        self._options: dict[int, list[SiteChange]] = {}
 
     def with_quotations(self) -> "Draft":
         return Draft(self.text, self.rules.protect, True, self._swaps, self._table)
@@ -73,16 +76,23 @@ class Draft:
         """All that the rules allow, in the text's order. No model is asked."""
         return [best_graded(alike) for alike in allowed_changes(self.rules, self._swaps)]
 
-    @cached_property
-    def options(self) -> dict[int, list[SiteChange]]:
-        return site_changes(self.rules, self.changes, self.sites, self._table)
+    def options(self, number: int) -> list[SiteChange]:
+        """The changes that turn a site. The rules take most of marking's time, so they are asked site by site."""
+        if number not in self._options:
+            own = self.rules.numbers(self.sites[number].start, self.sites[number].end)
+            # A swap beside the site may add a word to its form.
+            near = allowed_changes(self.rules, self._swaps, range(own.start - 1, own.stop + 1))
+            self._options[number] = self.turning(list(map(best_graded, near))).get(number, [])
+        return self._options[number]
+
+    def turning(self, changes: Sequence[Change]) -> dict[int, list[SiteChange]]:
+        return site_changes(self.rules, changes, self.sites, self._table)
 
     def choose(
         self, numbers: Sequence[int], judge: Judge, threshold: float, together: bool = True, progress: Progress = False
     ) -> list[SiteChange]:
         """The safest change at each of these sites that has one. `together` judges each with the others made."""
-        options = [self.options.get(number, []) for number in numbers]
-        return choose_safest(self.rules, judge, options, threshold, together, progress)
+        return choose_safest(self.rules, judge, list(map(self.options, numbers)), threshold, together, progress)
 
     def safe(
         self, changes: Sequence[Change], judge: Judge, threshold: float, progress: Progress = False

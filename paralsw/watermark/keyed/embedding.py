@@ -24,7 +24,7 @@ from .formats import FORMAT_2
 from .salting import SwappableChecks
 from .sites import Words
 from .trials import Trials
-from .voting_embedding import ExcerptTooShort, enough_for_excerpts, voting_changes
+from .voting_embedding import ExcerptTooShort, could_fit, enough_for_excerpts, voting_changes
 
 # An earlier mark is looked for at the call's alpha, within these bounds: a false alarm refuses an unmarked text.
 _EARLIER_ALPHAS = (DEFAULT_ALPHA, 1e-3)
@@ -90,8 +90,7 @@ class Marker:
 
     def _voting(self, draft: Draft, payload: Payload, threshold: float) -> dict[str, Any] | None:
         checks, number = ParityChecks.of(draft.sites, FORMAT_2, self.key), encode(payload)
-        # Where even every change that the rules allow would not do, no model need run.
-        if not SwappableChecks.of(checks, [own[0] for own in draft.options.values()]).fits(*number, self.alpha):
+        if not could_fit(draft, checks, number, self.alpha):
             return None
         changes = voting_changes(draft, checks, number, self.judge, threshold, self.alpha, self.progress)
         swappable = SwappableChecks.of(checks, changes)

@@ -1,6 +1,7 @@
 """Choose the changes that turn sites to the side that the key asks for."""
 
 import bisect
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -19,6 +20,17 @@ _SALTING_ROUNDS = 3
 
 class ExcerptTooShort(ValueError):
     """The text has room for the mark, but some of its excerpts do not."""
+
+
+def could_fit(draft: Draft, checks: ParityChecks, payload: tuple[int, int], alpha: float) -> bool:
+    """Whether every change that the rules allow would do. If not, no model need run."""
+
+    def turning(numbers: Iterable[int]) -> SwappableChecks:
+        return SwappableChecks.of(checks, [own[0] for own in map(draft.options, numbers) if own])
+
+    # The sites that agree with the key matter only to a salt.
+    wrong = np.flatnonzero(checks.agreement(*payload) < 0).tolist()
+    return turning(wrong).p_value(*payload) <= alpha or turning(range(len(checks))).fits(*payload, alpha)
 
 
 def voting_changes(
