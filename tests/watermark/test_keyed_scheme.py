@@ -25,6 +25,7 @@ from paralsw.watermark.keyed.formats import FORMAT_2
 from paralsw.watermark.keyed.salting import SwappableChecks
 from paralsw.watermark.keyed.search import Search
 from paralsw.watermark.keyed.sites import Words
+from paralsw.watermark.keyed.trials import Trials
 from paralsw.watermark.payload import Payload
 from paralsw.watermark.significance import p_value
 
@@ -199,6 +200,11 @@ def test_a_short_text_is_refused_with_advice(key):
 def test_a_text_that_is_too_short_only_for_excerpts_is_told_so(prose, key):
     with pytest.raises(ValueError, match="would fit without min_excerpt"):
         embed(Draft(prose(40)), key, Payload(id=7), lambda questions: [1.0] * len(questions), 0.5, min_excerpt=200)
+
+
+def test_trials_read_accented_words_as_the_detector_does(vote, prose, key):
+    text = re.sub(r"(\w+),", r"\1é, and it was not the one that they had with", prose(100))
+    assert Trials(Words(vote(text)), key, encode(Payload()), 1e-6).changed_share() > 0
 
 
 def test_a_mark_withstands_what_its_result_says(prose, key):

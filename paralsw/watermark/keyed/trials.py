@@ -15,7 +15,8 @@ from .checks import ParityChecks
 from .decoding import p_value_of
 from .formats import FORMAT_2
 from .search import Search
-from .sites import Words
+from .sites import KeyedSite, Words, contexts
+from .table import frozen_table
 
 CHANGED_SHARES = (0.3, 0.2, 0.1, 0.05, 0.02, 0.01)
 TRIALS, _FAILURES_ALLOWED = 20, 1
@@ -59,7 +60,10 @@ class Trials:
         chooser, text = Random(0), " ".join(self._words.normal[:_MOST_WORDS_CHANGED])
 
         def damaged(share: float) -> ParityChecks:
-            return self._checks_of(edit_words(text, chooser, share))
+            # The words are normal already, and no check depends on where they stand.
+            found = contexts(edit_words(text, chooser, share).split(), frozen_table(FORMAT_2), weightless=False)
+            sites = [KeyedSite(form, context, first, stop, 0, 0) for first, stop, form, context in found]
+            return ParityChecks.of(sites, FORMAT_2, self._key)
 
         return next((share for share in CHANGED_SHARES if self._mostly_read(damaged, share)), 0.0)
 
