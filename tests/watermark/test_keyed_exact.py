@@ -24,6 +24,7 @@ from paralsw.watermark.keyed.embedding import Marker, embed
 from paralsw.watermark.keyed.exact import ExactCode, Letters, find_exact, letters_of
 from paralsw.watermark.keyed.solving import cheapest_sum
 from paralsw.watermark.payload import Payload
+from paralsw.watermark.schemes.keyed_2 import Keyed2
 
 ID = 4_000_000_000
 
@@ -83,8 +84,19 @@ def test_it_is_found_among_other_text(result, passage, key, before):
 
 
 def test_it_says_that_it_withstands_no_editing(result, key):
-    assert result["withstands"] == {"other_words": OTHER_WORDS, "changed_share": 0, "excerpt_words": None}
+    assert result["withstands"].items() >= {
+        ("other_words", OTHER_WORDS),
+        ("changed_share", 0),
+        ("excerpt_words", None),
+    }
     assert not detect(result["text"].replace("Zu", "Za", 30), key).detected
+
+
+def test_it_says_whether_its_punctuation_may_go(result, prose, key):
+    for own, survives in ((result, False), (embed(Draft(prose(75)), key, Payload(id=ID), allowing, 0.5), True)):
+        assert detect(own["text"].translate(str.maketrans("", "", string.punctuation)), key).detected == survives
+        assert own["withstands"]["no_punctuation"] == survives
+        assert ("survives reformatting, and" in Keyed2().describe_marking(own)) == survives
 
 
 def test_copies_cannot_be_combined_into_another_id(mark, original, key):

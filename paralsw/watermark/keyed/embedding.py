@@ -23,7 +23,7 @@ from .exact_embedding import MOST_CHANGES, ExactDraft
 from .formats import FORMAT_2
 from .salting import SwappableChecks
 from .sites import Words
-from .trials import Trials
+from .trials import Trials, is_exact_without_punctuation
 from .voting_embedding import ExcerptTooShort, could_fit, enough_for_excerpts, voting_changes
 
 # An earlier mark is looked for at the call's alpha, within these bounds: a false alarm refuses an unmarked text.
@@ -80,13 +80,14 @@ class Marker:
             return False
 
     def withstands(self, result: dict[str, Any], payload: Payload) -> dict[str, Any]:
+        least = {"other_words": OTHER_WORDS, "no_punctuation": True, "changed_share": 0.0, "excerpt_words": None}
         if result["coding"] == EXACT:
-            return {"other_words": OTHER_WORDS, "changed_share": 0.0, "excerpt_words": None}
+            is_read = is_exact_without_punctuation(result["text"], self.key, payload, self.alpha)
+            return {**least, "no_punctuation": is_read}
         words = Words(result["text"])
         trials = Trials(words, self.key, encode(payload), self.alpha)
         excerpts = (own for own in (trials.excerpt_words(), self.min_excerpt) if own and own < len(words.normal))
-        found = {"changed_share": trials.changed_share(), "excerpt_words": min(excerpts, default=None)}
-        return {"other_words": OTHER_WORDS, **found}
+        return {**least, "changed_share": trials.changed_share(), "excerpt_words": min(excerpts, default=None)}
 
     def _voting(self, draft: Draft, payload: Payload, threshold: float) -> dict[str, Any] | None:
         checks, number = ParityChecks.of(draft.sites, FORMAT_2, self.key), encode(payload)

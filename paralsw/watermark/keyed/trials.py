@@ -1,4 +1,4 @@
-"""Find out what a voting mark withstands, by doing it to the marked text and reading what is left."""
+"""Find out what a mark withstands, by doing it to the marked text and reading what is left."""
 
 import bisect
 import re
@@ -10,9 +10,11 @@ import numpy as np
 
 from ..damage import edit_words
 from ..key import Key
+from ..payload import Payload
 from . import OTHER_WORDS
 from .checks import ParityChecks
 from .decoding import p_value_of
+from .exact import find_exact
 from .formats import FORMAT_2
 from .search import Search
 from .sites import KeyedSite, Words, contexts
@@ -28,8 +30,19 @@ _MOST_WORDS_CHANGED = 40_000
 _SHORTEST_EXCERPT, _EXCERPT_STEP = 200, 1.2
 
 
+def _without_punctuation(text: str) -> Iterator[str]:
+    """Deleting it joins the parts of compounds and addresses, and spaces in its place split contractions."""
+    return (re.sub(r"[^\w\s]", gap, text) for gap in ("", " "))
+
+
+def is_exact_without_punctuation(text: str, key: Key, payload: Payload, alpha: float) -> bool:
+    """The letters of link targets, tags and entities start to count once their brackets have gone."""
+    readings = (find_exact(bare, key, alpha)[0] for bare in _without_punctuation(text))
+    return all(payload in (mark.payload for mark in marks) for marks in readings)
+
+
 class Trials:
-    """Trials on one marked text. They are seeded, so the same text and key give the same answers."""
+    """Trials on one text with a voting mark. They are seeded, so the same text and key give the same answers."""
 
     def __init__(self, marked: Words, key: Key, number: tuple[int, int], alpha: float):
         self._words, self._key, self._number, self._alpha = marked, key, number, alpha
@@ -37,8 +50,8 @@ class Trials:
         self._checks = ParityChecks.of(self._sites, FORMAT_2, key)
 
     def is_read_without_punctuation(self) -> bool:
-        """Deleting it joins the parts of compounds and addresses, and spaces in its place split contractions."""
-        return all(self._is_read(self._checks_of(re.sub(r"[^\w\s]", gap, self._words.text))) for gap in ("", " "))
+        texts = map(Words, _without_punctuation(self._words.text))
+        return all(self._is_read(ParityChecks.of(words.sites(FORMAT_2), FORMAT_2, self._key)) for words in texts)
 
     def is_read_among_others(self) -> bool:
         """The other text has sites like this one's, but in contexts of its own."""
@@ -78,9 +91,6 @@ class Trials:
             return self._checks.window(first, max(first, bisect.bisect_left(stops, start + length)))
 
         return next((length for length in _excerpt_lengths(words) if self._mostly_read(excerpt, length)), None)
-
-    def _checks_of(self, text: str) -> ParityChecks:
-        return ParityChecks.of(Words(text).sites(FORMAT_2), FORMAT_2, self._key)
 
     def _is_read(self, checks: ParityChecks) -> bool:
         return p_value_of(checks, *self._number) <= self._alpha

@@ -53,9 +53,10 @@ class Keyed2(Keyed1, Scheme):
         passed = [f"with {share:.0%} of the words changed"] * bool(share)
         passed += [f"in excerpts of {excerpt:,} words"] if excerpt else []
         doubts = ["if a word is changed"] * (not share) + ["in an excerpt"] * (not excerpt)
+        kept = "" if marked["withstands"]["no_punctuation"] else " that keeps its markup and punctuation"
         sentences = [
             f"{len(marked['edits']):,} words changed; p = {marked['p_value']:.1g}.",
-            f"The mark survives reformatting, and {others:,} other words around the whole text.",
+            f"The mark survives reformatting{kept}, and {others:,} other words around the whole text.",
             *[f"In trials, it was read {', and '.join(passed)}."] * bool(passed),
             *[f"Do not count on it {', or '.join(doubts)}."] * bool(doubts),
         ]
