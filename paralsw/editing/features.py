@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,6 +25,7 @@ def _rarity_added(swap: Swap) -> float:
     return frequency(removed) - frequency(added) if removed and added else 0.0
 
 
+@lru_cache(maxsize=4096)
 def swap_features(swap: Swap) -> Features:
     """What is known of a swap anywhere. Each pair and each wording that was labelled has a weight of its own."""
     removed, added = swap.difference

@@ -64,6 +64,7 @@ class EditingRules(WordIndex):
         self._terms = Terms(self, (entry for entry in self.protect if isinstance(entry, str)))
         self.register = Register(self, self._is_prose_word)
         self.is_old, self.is_modern = self.register.is_old, self.register.is_modern
+        self._edits: dict[tuple[int, int, str], list[Edit]] = {}
 
     def warn_of_other_languages(self) -> None:
         if length := sum(end - start for start, end in self.foreign):
@@ -114,6 +115,11 @@ class EditingRules(WordIndex):
         after it are mended. Words that both wordings begin or end with stay as they are, so they may be names or
         numbers. An empty `new` drops the span.
         """
+        if (start, end, new) not in self._edits:
+            self._edits[start, end, new] = self._find_edits(start, end, new)
+        return [edit.copy() for edit in self._edits[start, end, new]]
+
+    def _find_edits(self, start: int, end: int, new: str) -> list[Edit]:
         text, own, new = self.text, self.numbers(start, end), self.register.respell(new)
         if not own:
             return []

@@ -1,7 +1,7 @@
 """Write a mark in the sturdiest coding that fits, read it back, and say what it withstands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -68,6 +68,8 @@ class Marker:
     min_excerpt: int | None = None
     alpha: float = DEFAULT_ALPHA
     progress: Progress = False
+    # Advice tries many payloads and strengths on one text.
+    _unjudged: dict[Draft, ExactDraft] = field(default_factory=dict, repr=False)
 
     def mark(self, draft: Draft, payload: Payload, threshold: float) -> dict[str, Any] | None:
         """None if the text is too short."""
@@ -107,11 +109,13 @@ class Marker:
         if self.min_excerpt is not None and self.min_excerpt < len(draft.words.normal):
             return None
         value, size = encode(payload)
-        if not ExactDraft(draft.rules, draft.changes, self.key).passages(size, self.alpha):
+        if draft not in self._unjudged:
+            self._unjudged[draft] = ExactDraft(draft.rules, draft.changes, self.key)
+        if not self._unjudged[draft].passages(size, self.alpha):
             return None
         safe = draft.safe(draft.changes[: 3 * MOST_CHANGES], self.judge, threshold, self.progress)
         safest = max(threshold, STRENGTHS["light"])
-        for least, spare in ((safest, _SPARE_FACTOR), (threshold, _SPARE_FACTOR), (threshold, 1)):
+        for least, spare in dict.fromkeys([(safest, _SPARE_FACTOR), (threshold, _SPARE_FACTOR), (threshold, 1)]):
             exact = ExactDraft(draft.rules, [change for change in safe if change.safety >= least], self.key)
             changes = exact.choose(value, size, self.alpha / spare, self.judge, least)
             if changes is not None and (result := self._result(draft, changes, payload, EXACT)):
