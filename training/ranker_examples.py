@@ -16,9 +16,9 @@ from evaluation.benchmarks import load_benchmark
 from evaluation.running import Item, cached_pipeline
 from paralsw.batching import batches
 from paralsw.substitution.habits import HabitTable, load_habit_table
-from paralsw.substitution.presets import load_preset
+from paralsw.substitution.presets import Preset, load_preset
 from paralsw.substitution.rankers import FittedRanker
-from paralsw.substitution.substituter import ARTICLE_CHANGES, Target
+from paralsw.substitution.substituter import ARTICLE_CHANGES, Substituter, Target
 
 from .count_habits import count_habits
 
@@ -53,7 +53,7 @@ def _fitting_items(data: Path) -> list[Item]:
     return load_benchmark("coinco", "fit", data).to_list()
 
 
-def _features(substituter: Any, stages: list[dict[str, Any]]) -> list[str]:
+def _features(substituter: Substituter, stages: list[dict[str, Any]]) -> list[str]:
     names = [name for stage in stages for name in stage["scorers"]]
     return [ARTICLE_CHANGES, *(f"{name}.{feature}" for name in names for feature in substituter.parts[name].features)]
 
@@ -72,7 +72,14 @@ def make_examples(
 ) -> list[Example]:
     """Each whole pool with the first stage's features or, given `screen`, its survivors with all of them."""
     preset = load_preset(preset_name)
-    substituter = cached_pipeline(cache_file, preset={**preset, "stages": []}).substituter
+    pipe = cached_pipeline(cache_file, preset={**preset, "stages": []})
+    with pipe.arithmetic():
+        return _examples(items, preset, pipe.substituter, screen, data)
+
+
+def _examples(
+    items: Sequence[Item], preset: Preset, substituter: Substituter, screen: FittedRanker | None, data: Path
+) -> list[Example]:
     # The table must not hold the answers of the text in hand, or the ranker learns to trust it blindly.
     in_table = items[0]["benchmark"] == "coinco"
     for name in ("habits", "consensus"):

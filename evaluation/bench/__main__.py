@@ -2,11 +2,13 @@
 
 import argparse
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import torch
 from tqdm import tqdm
+
+from paralsw.models.arithmetic import exact_arithmetic, rounded_arithmetic
 
 from ..arguments import data_arguments
 from ..corpora import NOVELS, intent_rows, load_corpus, workplace_documents
@@ -14,7 +16,7 @@ from ..reporting import print_table
 from ..running import sample
 from ..systems import named, request
 from . import systems
-from .meter import Measurement, Run, measure
+from .meter import Measurement, Run, System, measure
 
 SECTIONS = ("target", "page", "cold", "editing", "exchange", "keyed", "novel")
 # Each title, with the system whose time for a word is divided by the other's.
@@ -43,15 +45,20 @@ def groups(arguments: argparse.Namespace) -> Iterator[dict[str, Run]]:
     whole = opening(whole, arguments.novel_words or len(whole))
     # Every tenth paragraph has the novel's own density of sites, which its first tenth need not have.
     tenth, sections = "\n\n".join(whole.split("\n\n")[::10]), arguments.sections
+
+    def baseline(mode: Callable, system: System) -> System:
+        return partial(systems.in_arithmetic, mode, system) if arguments.same_arithmetic else system
+
+    plain_pass = baseline(exact_arithmetic, systems.plain_pass)
     if "target" in sections:
         items = [request(item, gold_pos=False) for item in sample("ls07", "test", arguments.data, arguments.targets)]
-        yield {"fill-mask": Run(systems.fill_mask, items)} | {
+        yield {"fill-mask": Run(baseline(rounded_arithmetic, systems.fill_mask), items)} | {
             f"{name}, one target": Run(partial(systems.one_target, named(name)), items) for name in arguments.presets
         }
     if "page" in sections:
         page = [opening(tenth, arguments.page_words)]
         yield {
-            "ConCat": Run(partial(systems.word_by_word, named("ConCat")), page),
+            "ConCat": Run(baseline(rounded_arithmetic, partial(systems.word_by_word, named("ConCat"))), page),
             "fast": Run(partial(systems.all_words, named("fast")), page),
             "default": Run(partial(systems.all_words, named("default")), [opening(tenth, arguments.default_words)]),
         }
@@ -62,7 +69,7 @@ def groups(arguments: argparse.Namespace) -> Iterator[dict[str, Run]]:
         texts = [opening(text, 100) for text in workplace_documents("test", arguments.data)[: arguments.documents]]
         rows = intent_rows("snips", "test", arguments.data)
         yield {
-            "plain pass, workplace": Run(systems.plain_pass, texts),
+            "plain pass, workplace": Run(plain_pass, texts),
             "editor": Run(systems.editor, texts),
             "augmentation": Run(systems.augmentation, [rows[:: len(rows) // arguments.rows][: arguments.rows]]),
         }
@@ -72,7 +79,7 @@ def groups(arguments: argparse.Namespace) -> Iterator[dict[str, Run]]:
     if "keyed" in sections or "novel" in sections:
         yield {
             "BERT-NLW": Run(systems.bert_nlw, [opening(tenth, arguments.bert_nlw_words)]),
-            "plain pass": Run(systems.plain_pass, [opening(tenth, arguments.pass_words)]),
+            "plain pass": Run(plain_pass, [opening(tenth, arguments.pass_words)]),
             "keyed": Run(systems.keyed, [tenth]),
         } | ({"keyed, novel": Run(systems.keyed, [whole])} if "novel" in sections else {})
 
@@ -103,6 +110,9 @@ def main() -> None:
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
     parser.add_argument("--novel", choices=NOVELS, default="wuthering_heights")
     parser.add_argument("--presets", nargs="+", default=["fast", "default", "thorough"], help="for one target")
+    parser.add_argument(
+        "--same-arithmetic", action="store_true", help="let fill-mask, ConCat and the plain pass multiply as we do"
+    )
     parser.add_argument("--arithmetic", action="store_true", help="count the time inside models, which slows them")
     for name, default, meaning in (
         ("targets", 40, "LS07 items, asked for one at a time"),

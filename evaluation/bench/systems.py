@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,18 @@ _KEY, _ID = bytes(32), 42
 def _warmed(work: Work, given: Any = _WARM_UP) -> Work:
     work(given)
     return work
+
+
+def in_arithmetic(mode: Callable[[torch.device], AbstractContextManager], system: Callable[[], Work]) -> Work:
+    """A baseline that multiplies as our pipelines do on this processor."""
+    with mode(torch.device("cpu")):
+        work = system()
+
+    def run(given: Any) -> Any:
+        with mode(torch.device("cpu")):
+            return work(given)
+
+    return run
 
 
 def _masked(item: dict[str, Any]) -> str:

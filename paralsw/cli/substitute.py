@@ -23,9 +23,9 @@ def add_commands(commands: Any) -> None:
     jobs.add_text_input(parser, {name: f"{name}_column" for name in ("target", "start", "end", "pos")})
 
 
-def _load(arguments: argparse.Namespace, **options: Any) -> Any:
+def _load(arguments: argparse.Namespace) -> Any:
     settings = {"preset": arguments.preset, **({"phrases": True} if arguments.phrases else {})}
-    return load_pipeline("lexical-substitution", arguments, **settings, **options)
+    return load_pipeline("lexical-substitution", arguments, **settings)
 
 
 def substitute(arguments: argparse.Namespace) -> int:
@@ -41,7 +41,10 @@ def substitute(arguments: argparse.Namespace) -> int:
     every_word = all(value is None for value in where.values())
     if not every_word:
         locate_target(text, **where)  # before the models load
-    pipe = _load(arguments, pack_weights=False)  # one call would not repay it
+    pipe = _load(arguments)
+    from ..models.arithmetic import has_bfloat16  # only now, as it needs torch
+
+    pipe.pack_weights = has_bfloat16(pipe.device)  # one call would not repay the other kind of packing
     results = pipe(text, **options, **call_options(arguments))
     lines = [_word_line(own) if every_word else f"{own['score']:5.2f}  {own['substitute']}" for own in results]
     show(arguments, results, lines or ["No substitutes."])

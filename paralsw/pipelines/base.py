@@ -4,6 +4,7 @@ import inspect
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from transformers import Pipeline, PreTrainedModel, PreTrainedTokenizerBase
 from ..batching import batches
 from ..defaults import PARAPHRASER
 from ..files.model_folders import staged_folder
+from ..models.arithmetic import exact_arithmetic
 from ..models.checkpoints import require_seq2seq
 from ..models.downloads import ACCESS_OPTIONS, HUB_OPTIONS, load_tokenizer, select
 from ..models.loading import SETTINGS_ATTRIBUTE, LazyCheckpoint, with_adapters_merged
@@ -148,6 +150,14 @@ class ParaphraserPipeline(Pipeline):
         # The lock is free between batches, so an iterator that is left unfinished stops no other thread.
         size = self._batch_size_for(batch_size)
         return (result for batch in batches(inputs, size) for result in self._run_batch(batch, size, *options))
+
+    def arithmetic(self) -> AbstractContextManager:
+        """The block within which the models run."""
+        return exact_arithmetic(self.device)
+
+    def forward(self, model_inputs: Any, **options: Any) -> Any:
+        with self.arithmetic():
+            return super().forward(model_inputs, **options)
 
     @exclusive
     def _run_batch(self, batch: list[Any], size: int, *options: dict[str, Any]) -> list[Any]:

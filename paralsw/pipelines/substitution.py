@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -13,9 +13,9 @@ from transformers import PreTrainedModel
 from ..batching import batches
 from ..editing.goals import reading_effort
 from ..editing.rules import EditingRules
+from ..models.arithmetic import rounded_arithmetic
 from ..models.checkpoints import Checkpoints
 from ..models.loading import LazyCheckpoint
-from ..models.packing import PackedWeights
 from ..progress import Progress, track
 from ..substitution.presets import PART_OPTIONS, set_option
 from ..substitution.rewording import reword
@@ -153,8 +153,10 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         shown = track(targets, "Substituting", progress)
         size = max(batch_size, self.substituter.targets_at_once)
         rankings = (ranking for batch in batches(shown, size) for ranking in self.substituter(batch))
-        with PackedWeights() if self.pack_weights else nullcontext():
-            return [{"request": own, "rankings": list(islice(rankings, len(own.targets)))} for own in requests]
+        return [{"request": own, "rankings": list(islice(rankings, len(own.targets)))} for own in requests]
+
+    def arithmetic(self) -> AbstractContextManager:
+        return rounded_arithmetic(self.device) if self.pack_weights else nullcontext()
 
     def postprocess(self, output: dict[str, Any], **options: Any) -> list[dict[str, Any]]:
         top_k, threshold = options.get("top_k", self._default_top_k), options.get("threshold")

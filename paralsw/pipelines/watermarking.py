@@ -120,7 +120,8 @@ class TextWatermarkingPipeline(_WatermarkPipeline, PlanningPipeline):
         """What the text can hold, under the options that embedding would get. It needs no key."""
         request = self.preprocess(text, **{**self._preprocess_params, **self._sanitize_parameters(**options)[0]})
         request |= {"batch_size": self._batch_size_for(batch_size), "progress": progress}
-        return sparing_sites(request, lambda own: request["scheme"].capacity(own, self))
+        with self.arithmetic():
+            return sparing_sites(request, lambda own: request["scheme"].capacity(own, self))
 
 
 class WatermarkExtractionPipeline(_WatermarkPipeline):

@@ -13,7 +13,6 @@ from wordfreq import top_n_list, zipf_frequency
 from paralsw.models import encoder
 from paralsw.models.checkpoints import Checkpoint
 from paralsw.models.encoder import Segment, encode
-from paralsw.models.packing import PackedWeights
 from paralsw.models.tokens import TokenCodec
 from paralsw.substitution import sentence_pass
 from paralsw.substitution.rankers import FittedRanker, WeightedSum
@@ -145,29 +144,6 @@ def test_word_starts_are_those_of_single_decodings(tiny, family):
     texts = {token: codec.decode_after_word([token]) for token in range(len(codec.tokenizer))}
     words = {token: text[1:] for token, text in texts.items() if re.fullmatch(" [A-Za-z]+", text)}
     assert codec.word_starts == words != {}
-
-
-@pytest.mark.skipif(torch.backends.quantized.engine != "x86", reason="only x86 packs weights")
-def test_packed_weights_are_the_present_ones_in_half_precision():
-    layer, rows = torch.nn.Linear(512, 512), torch.randn(2, 3, 512, generator=torch.Generator().manual_seed(0)) * 9
-    with torch.no_grad():
-        for changed in (layer.weight, layer.weight, layer.weight.data):
-            weight = changed.mul_(2).clone()
-            with PackedWeights():
-                packed = layer(rows)
-            torch.testing.assert_close(packed, rows @ weight.half().float().T + layer.bias, atol=3e-4, rtol=0)
-            assert torch.equal(layer.weight, weight) and not torch.allclose(packed, layer(rows), atol=1e-3)
-        layer.weight[0, 0] = 1e6  # beyond half precision
-        with PackedWeights():
-            packed = layer(rows)
-        assert torch.equal(packed, layer(rows)) and layer.weight[0, 0] == 1e6
-
-
-def test_packing_leaves_training_alone():
-    layer = torch.nn.Linear(512, 512)
-    with PackedWeights():
-        layer(torch.ones(512)).sum().backward()
-    assert torch.equal(layer.weight.grad, torch.ones(512, 512))
 
 
 class Marks(SlotScorer):

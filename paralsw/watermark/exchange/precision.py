@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-import torch
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
+
+from ...models.arithmetic import in_double
 
 
 class DoublePrecision(TorchFunctionMode):
@@ -16,9 +17,5 @@ class DoublePrecision(TorchFunctionMode):
         if func is functional.embedding:
             return func(*args, **kwargs).double()
         if func in (functional.linear, functional.layer_norm):
-            return func(*map(_widen, args), **{name: _widen(value) for name, value in kwargs.items()})
+            return in_double(func, args, kwargs)
         return func(*args, **kwargs)
-
-
-def _widen(value: Any) -> Any:
-    return value.double() if isinstance(value, torch.Tensor) else value
