@@ -9,7 +9,7 @@ from hypothesis import settings
 from transformers import AutoTokenizer, pipeline
 
 from paralsw import Key
-from paralsw.substitution.presets import load_preset
+from paralsw.substitution.presets import all_parts, load_preset
 from paralsw.watermark.exchange.format_1 import exchangeability
 from paralsw.watermark.exchange.format_2 import substitutes, words
 from tests.tiny_models import PASSAGE, build_checkpoint
@@ -57,7 +57,7 @@ def tiny_preset(tiny):
 
     def make(name):
         preset = load_preset(name)
-        for part in preset["parts"].values():
+        for part in all_parts(preset):
             if "model" in part:
                 part.update(model=tiny("bleurt" if part["type"] == "learned_metric" else "roberta"), revision=None)
         return preset

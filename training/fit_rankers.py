@@ -14,7 +14,7 @@ import torch
 
 from evaluation.calibration import fit_calibration, labelled_scores
 from evaluation.reporting import COLUMNS, generation_cells, print_table
-from evaluation.running import parallel_map, sample, substitution_arguments
+from evaluation.running import Item, parallel_map, sample, substitution_arguments
 from evaluation.systems import answers_of, suggest
 from paralsw.files.outputs import write_atomically
 from paralsw.substitution.presets import PRESET_FOLDER, load_preset, without_estimates
@@ -25,7 +25,6 @@ from .ranker_examples import Example, by_document, make_examples
 from .ranker_fitting import fit_estimate, fit_ranker
 
 FOLDS = 5
-_ESTIMATE_ITEMS = 80  # each has 14 finalists
 
 
 class Recipe(NamedTuple):
@@ -71,6 +70,13 @@ def calibrate(name: str, ranker: FittedRanker, arguments: argparse.Namespace) ->
     ranker.calibration.copy_(torch.from_numpy(fit_calibration(np.log(scores / (1 - scores)), accepted, votes)))
 
 
+def _all_examples(
+    name: str, screen: FittedRanker | None, batches: list[list[Item]], arguments: argparse.Namespace
+) -> list[Example]:
+    work = partial(make_examples, preset_name=name, screen=screen, data=arguments.data, cache_file=arguments.cache)
+    return [one for batch in parallel_map(work, batches, arguments.jobs, name) for one in batch]
+
+
 def fit_preset(name: str, arguments: argparse.Namespace) -> None:
     recipe = RECIPES[name]
     ls07 = by_document(sample("ls07", "trial", arguments.data))
@@ -80,9 +86,7 @@ def fit_preset(name: str, arguments: argparse.Namespace) -> None:
     coinco = by_document(items[: arguments.coinco_items or recipe.coinco_items])
     ranker = None
     for stage in without_estimates(load_preset(name))["stages"]:
-        work = partial(make_examples, preset_name=name, screen=ranker, data=arguments.data, cache_file=arguments.cache)
-        batches = ls07 + (coinco if ranker else coinco[:: recipe.screen_step])
-        examples = [one for batch in parallel_map(work, batches, arguments.jobs, stage["ranker"]) for one in batch]
+        examples = _all_examples(name, ranker, ls07 + (coinco if ranker else coinco[:: recipe.screen_step]), arguments)
         ranker = fit_ranker(weighted(name, examples))
         write_atomically(PRESET_FOLDER / stage["ranker"], ranker.to_bytes())
     assert ranker is not None
@@ -96,8 +100,7 @@ def fit_estimates(name: str, arguments: argparse.Namespace) -> None:
     screen, last = (FittedRanker.load(PRESET_FOLDER / stage["ranker"]) for stage in (stages[0], stages[-1]))
     for number, stage in enumerate(stages):
         if "margin" in stage:
-            items = sample("swords", "dev", arguments.data, _ESTIMATE_ITEMS)
-            examples = make_examples(items, name, screen, arguments.data, arguments.cache)
+            examples = _all_examples(name, screen, by_document(sample("swords", "dev", arguments.data)), arguments)
             costly = [part for later in stages[number + 1 :] for part in later["scorers"]]
             write_atomically(PRESET_FOLDER / stage["ranker"], fit_estimate(last, examples, costly).to_bytes())
 

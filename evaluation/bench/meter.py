@@ -19,8 +19,8 @@ System = Callable[[], Callable[[Any], Any]]
 # Indexing, copying, sorting and building tensors do not count.
 _ARITHMETIC = frozenset(
     """
-    linear linear_dynamic_fp16 _linear_pointwise matmul scaled_dot_product_attention embedding layer_norm gelu silu tanh softmax
-    log_softmax logsumexp add add_ mul pow mean rsqrt
+    linear linear_dynamic_fp16 _linear_pointwise matmul scaled_dot_product_attention embedding layer_norm gelu silu
+    tanh softmax log_softmax logsumexp add add_ mul pow mean rsqrt
     """.split()
 )
 _work: Callable[[Any], Any]  # that of this process's system

@@ -1,8 +1,8 @@
 """Multiply by a float32 model's large matrices in the way that suits an x86 CPU, without changing the model.
 
 A plain linear layer rearranges its whole matrix in every call, which for the few rows of one sentence costs as much as
-the product. So the modes that may round keep a packed copy, which is made on first use and lives as long as its weights
-do. Frozen formats must not run under those. Every mode affects the current thread only, and sums in float32.
+the product. So the modes that may round keep a packed copy, which is made on first use and lives as long as its
+weights do. Frozen formats must not run under those. Every mode affects the current thread only, and sums in float32.
 """
 
 from collections.abc import Callable

@@ -16,7 +16,7 @@ from .masked import MaskedModel
 from .paraphraser import PHRASE_TOKENS, BartScore, Paraphraser, Prediction
 from .rankers import FittedRanker, Ranker, WeightedSum
 from .sentence_pass import Likeness, SentenceModel
-from .substituter import Stage, Substituter
+from .substituter import Shortcut, Stage, Substituter
 from .thesaurus import Thesaurus
 from .way_back import WayBack
 
@@ -58,17 +58,31 @@ def load_preset(preset: str | Mapping[str, Any]) -> Preset:
         missing = {"context_words", "parts", "proposers", "stages"} - preset.keys()
         if missing:
             raise ValueError(f"The preset lacks {', '.join(sorted(missing))}.")
-        return copy.deepcopy(dict(preset))
+        return _with_shortcut_loaded(copy.deepcopy(dict(preset)))
     if preset not in PRESET_NAMES:
         raise ValueError(f"Unknown preset {preset!r}; use one of {', '.join(PRESET_NAMES)}.")
     if preset == "thorough":
         return without_estimates(load_preset("default"))
-    return json.loads((PRESET_FOLDER / f"{preset}.json").read_text(encoding="utf-8"))
+    return _with_shortcut_loaded(json.loads((PRESET_FOLDER / f"{preset}.json").read_text(encoding="utf-8")))
+
+
+def _with_shortcut_loaded(preset: Preset) -> Preset:
+    """So that a saved pipeline has its own copy, which no later release changes."""
+    if shortcut := preset.get("shortcut"):
+        shortcut["preset"] = load_preset(shortcut["preset"])
+    return preset
+
+
+def all_parts(preset: Preset) -> list[dict[str, Any]]:
+    """The settings of each part, with those of the shortcut's."""
+    shortcut = preset.get("shortcut")
+    return [*preset["parts"].values(), *(all_parts(shortcut["preset"]) if shortcut else ())]
 
 
 def without_estimates(preset: Preset) -> Preset:
-    """The preset with every finalist scored in full."""
-    return {**preset, "stages": [stage for stage in preset["stages"] if "margin" not in stage]}
+    """The preset with every target's finalists scored in full."""
+    own = {key: value for key, value in preset.items() if key != "shortcut"}
+    return {**own, "stages": [stage for stage in preset["stages"] if "margin" not in stage]}
 
 
 def set_option(preset: Preset, option: str, value: Any) -> None:
@@ -76,6 +90,7 @@ def set_option(preset: Preset, option: str, value: Any) -> None:
     parts = [part for part in preset["parts"].values() if part["type"] in PART_OPTIONS[option]]
     if not parts:
         raise ValueError(f"The option {option} sets a {PART_OPTIONS[option][0]} part, and this preset has none.")
+    preset.pop("shortcut", None)  # it would pass the part by
     if option == "phrases" and value:
         preset["stages"][0]["keep_phrases"] = _PHRASES_KEPT
         for part in parts:
@@ -110,4 +125,7 @@ def build_substituter(preset: Preset, checkpoints: Checkpoints, find_file: Calla
         limits = {name: stage[name] for name in ("keep", "keep_phrases", "floors", "margin") if name in stage}
         stages.append(Stage(ranker, **limits))
     options = {name: preset[name] for name in ("context_words", "shared_windows", "targets_at_once") if name in preset}
+    if shortcut := preset.get("shortcut"):
+        quick = build_substituter(shortcut["preset"], checkpoints, find_file)
+        options["shortcut"] = Shortcut(quick, shortcut["least_score"], shortcut["least_lead"])
     return Substituter(build_parts(preset, checkpoints), preset["proposers"], stages, **options)

@@ -80,6 +80,23 @@ class Pool:
         return np.column_stack([self.features[name] for name in names])
 
 
+@dataclass
+class Shortcut:
+    """A quicker substituter. Its answer stands if the best score is high enough, and far enough above the next."""
+
+    substituter: "Substituter"
+    least_score: float
+    least_lead: float
+
+    def answers(self, targets: Sequence[Target]) -> dict[Target, Ranking]:
+        """The answers that stand. It is not asked about phrases, which it reads poorly, or a caller's candidates."""
+        asked = [one for one in targets if one.candidates is None and len(one.text[one.start : one.end].split()) == 1]
+        return {one: own for one, own in zip(asked, self.substituter(asked), strict=True) if self._is_sure(own)}
+
+    def _is_sure(self, ranking: Ranking) -> bool:
+        return len(ranking) > 1 and ranking[0][1] >= max(self.least_score, ranking[1][1] + self.least_lead)
+
+
 class Substituter:
     """Call it with targets to get a ranking of substitutes for each.
 
@@ -96,6 +113,7 @@ class Substituter:
         context_words: int,
         shared_windows: bool = False,
         targets_at_once: int = 1,
+        shortcut: Shortcut | None = None,
     ):
         self.parts = dict(parts)
         self.proposers = list(proposers)
@@ -103,10 +121,17 @@ class Substituter:
         self.context_words = context_words
         self.window = shared_window if shared_windows else context_window
         self.targets_at_once = targets_at_once
+        self.shortcut = shortcut
 
     @torch.inference_mode()
     def __call__(self, targets: Sequence[Target]) -> list[Ranking]:
         """Each target's candidates with their scores, best first. A caller's own candidates are all kept."""
+        answers = self.shortcut.answers(targets) if self.shortcut else {}
+        if left := [target for target in targets if target not in answers]:
+            answers.update(zip(left, self._rank(left), strict=True))
+        return [answers[target] for target in targets]
+
+    def _rank(self, targets: Sequence[Target]) -> list[Ranking]:
         pools = self.collect_candidates(targets)
         proposed = [pool for pool in pools if pool.proposed]
         for stage in self.stages[:-1]:

@@ -89,7 +89,8 @@ def explanation(found: Found) -> str:
 def _caveat(found: Found) -> str:
     if found["detected"]:
         return "" if has_payload(found) else "No id or message was verified."
-    return f"With {found['words']:,} words, the text is too short to tell." if found["too_short"] else ""
+    doubt = "whether it was cut or edited from a marked one"
+    return f"With {found['words']:,} words, the text is too short to tell {doubt}." if found["too_short"] else ""
 
 
 def row_verdict(found: Found) -> str:

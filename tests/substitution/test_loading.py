@@ -147,3 +147,17 @@ def test_unknown_characters_make_the_round_trip(lossless, text):
     sentinels = lossless.sentinels(text)
     assert bool(sentinels) == (text != "nothing odd")
     assert lossless.decode(lossless.encode(text, sentinels), sentinels) == text
+
+
+def test_a_shortcut_is_saved_whole_and_gives_way_to_the_paraphrasers_options(tiny, tiny_preset, tmp_path):
+    preset, text = tiny_preset("default"), "A big dog met a small cat."
+    preset["shortcut"] |= {"least_score": 0, "least_lead": 0}
+    pipe = pipeline("lexical-substitution", tiny("t5"), preset=preset)
+    assert pipe(text) == pipeline("lexical-substitution", tiny("t5"), preset=tiny_preset("fast"))(text) != []
+    pipe.save_pretrained(tmp_path)
+    assert pipeline("lexical-substitution", str(tmp_path))(text) == pipe(text)
+    saved = json.loads((tmp_path / "config.json").read_text())["paralsw"]["preset"]["shortcut"]["preset"]
+    assert all((tmp_path / stage["ranker"]).is_file() for stage in saved["stages"]) and tiny("roberta") not in str(
+        saved
+    )
+    assert pipeline("lexical-substitution", str(tmp_path), branches=3).substituter.shortcut is None

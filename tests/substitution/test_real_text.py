@@ -4,6 +4,7 @@ import logging
 import re
 
 import pytest
+from transformers import pipeline
 
 pytestmark = pytest.mark.real_models
 
@@ -186,3 +187,19 @@ def test_a_function_word_gets_function_words_and_no_warning(sub, caplog, monkeyp
     monkeypatch.setattr(logging.getLogger("transformers"), "propagate", True)  # or caplog would not see its records
     assert "Though" in substitutes(sub("Although it rained, we left.", target="Although", top_k=3))
     assert not caplog.records
+
+
+def test_only_our_own_paraphraser_is_passed_by(sub, real, tiny):
+    assert sub.substituter.shortcut and not real("lexical-substitution", preset="thorough").substituter.shortcut
+    assert not pipeline("lexical-substitution", tiny("t5")).substituter.shortcut
+
+
+@pytest.mark.parametrize("preset", ["default", "fast"])
+def test_a_word_gets_the_same_substitutes_alone_and_in_its_text(real, preset):
+    pipe, text = real("lexical-substitution", preset=preset), "The board rejected an odd plan."
+    for word in pipe(text, top_k=3):
+        together, alone = (
+            {own["substitute"]: own["score"] for own in results}
+            for results in (word["substitutes"], pipe(text, start=word["start"], end=word["end"], top_k=3))
+        )
+        assert together == pytest.approx(alone, abs=0.003)

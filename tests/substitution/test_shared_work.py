@@ -18,7 +18,7 @@ from paralsw.substitution import sentence_pass
 from paralsw.substitution.rankers import FittedRanker, WeightedSum
 from paralsw.substitution.sentence_pass import read_in_place, read_sentences
 from paralsw.substitution.slots import Slot, SlotScorer
-from paralsw.substitution.substituter import Stage, Substituter, Target
+from paralsw.substitution.substituter import Shortcut, Stage, Substituter, Target
 from paralsw.text.inflection import frequency
 from paralsw.text.windows import shared_window
 from paralsw.text.words import prose_words
@@ -174,6 +174,28 @@ def test_only_close_rivals_and_the_callers_own_words_are_scored_in_full(margin, 
     (ranking,) = Substituter(parts, ["quick"], stages, 9)([Target("The big dog.", 4, 7, "ADJ", candidates)])
     assert [(candidate.form, score) for candidate, score in ranking] == list(expected.items())
     assert parts["full"].asked == asked
+
+
+@pytest.mark.parametrize(
+    ("quick", "target", "best"),
+    [
+        ({"large": 9, "huge": 7}, Target("The big dog.", 4, 7, "ADJ"), "large"),
+        ({"large": 9, "huge": 8}, Target("The big dog.", 4, 7, "ADJ"), "great"),
+        ({"large": 4, "huge": 1}, Target("The big dog.", 4, 7, "ADJ"), "great"),
+        ({"large": 9}, Target("The big dog.", 4, 7, "ADJ"), "great"),
+        ({"large": 9, "huge": 7}, Target("The very\nbig dog.", 4, 12, "ADJ"), "great"),
+        ({"large": 9, "great": 7}, Target("The big dog.", 4, 7, "ADJ", ("large", "great")), "great"),
+    ],
+    ids=["sure", "close", "low", "lone", "phrase", "given"],
+)
+def test_the_shortcut_answers_only_where_it_is_sure(quick, target, best):
+    def substituter(marks, **options):
+        return Substituter({"own": marks}, ["own"], [Stage(WeightedSum({"own.mark": 1}))], 9, **options)
+
+    full, other = Marks(great=6, large=4), Target("A tall dog.", 2, 6, "ADJ", ("large",))
+    rankings = substituter(full, shortcut=Shortcut(substituter(Marks(**quick)), 5, 2))([other, target, other])
+    assert [ranking[0][0].form for ranking in rankings] == ["large", best, "large"]
+    assert ("great" in full.asked) == (best == "great")
 
 
 def test_an_estimate_matches_its_ranker_where_the_costly_feature_follows_from_the_others():
