@@ -64,7 +64,9 @@ def fill_mask() -> Work:
 
 
 def one_target(preset: Preset) -> Work:
-    return _warmed(pipeline("lexical-substitution", preset=preset), _WARM_UP_TARGET)
+    """A phrase makes sure that the paraphraser is warmed up too."""
+    phrase = {"text": _WARM_UP, "target": "something else"}
+    return _warmed(pipeline("lexical-substitution", preset=preset), [_WARM_UP_TARGET, phrase])
 
 
 def _python(*arguments: str) -> str:

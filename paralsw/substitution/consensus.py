@@ -22,15 +22,14 @@ from .shares import mixture, root_shares
 from .slots import Candidate, Slot, SlotScorer, cached_in_slots
 from .thesaurus import words_near
 
-_PEERS = 20
 _PEER_SENSES = 4
 _UNSUPPORTED = 0.01  # keeps a sense that no peer speaks for in the running
 
 
-def _peers(slot: Slot) -> dict[str, float]:
+def _peers(slot: Slot, count: int) -> dict[str, float]:
     """The lemmas of the best proposals, with weights that fall with their rank and sum to 1."""
-    lemmas = (lemma for word in slot.peers[: 2 * _PEERS] for lemma in lemmas_of(word.lower(), slot.analysis.pos)[:1])
-    best = [lemma for lemma in dict.fromkeys(lemmas) if lemma != slot.analysis.lemma][:_PEERS]
+    lemmas = (lemma for word in slot.peers[: 2 * count] for lemma in lemmas_of(word.lower(), slot.analysis.pos)[:1])
+    best = [lemma for lemma in dict.fromkeys(lemmas) if lemma != slot.analysis.lemma][:count]
     return normalised({lemma: 1 / (rank + 3) for rank, lemma in enumerate(best)})
 
 
@@ -48,21 +47,24 @@ def _near_peer(peer: str, pos: str) -> dict[str, float]:
 
 
 class Consensus(SlotScorer):
-    """Proposes the `count` lemmas nearest to the target's likely senses. Only the model's embeddings are used."""
+    """Proposes the `count` lemmas nearest to the target's likely senses, as its best `peers` show them.
+
+    Only the model's embeddings are used.
+    """
 
     features = ("likely_sense", "usual_sense", "peer_synonym", "peer_habit", "peer_cosine", "best_peer_cosine")
 
-    def __init__(self, checkpoints: Checkpoints, count: int = 30, **source: Any):
+    def __init__(self, checkpoints: Checkpoints, count: int = 30, peers: int = 20, **source: Any):
         self.checkpoint = checkpoints.load(AutoModelForMaskedLM, **source)
-        self.count = count
+        self.count, self.peers = count, peers
         self.table = load_habit_table()
 
     def _evidence(self, slot: Slot) -> list[dict[str, float]]:
-        key = (Consensus, slot.analysis, tuple(slot.peers), id(self.table))
+        key = (Consensus, slot.analysis, tuple(slot.peers), self.peers, id(self.table))
         return cached_in_slots([slot], key, lambda _: [self._weigh(slot)])[0]
 
     def _weigh(self, slot: Slot) -> list[dict[str, float]]:
-        pos, peers = slot.analysis.pos, _peers(slot)
+        pos, peers = slot.analysis.pos, _peers(slot, self.peers)
         usual = normalised(
             {number: math.sqrt(share) for number, share in sense_shares(slot.analysis.lemma, pos).items()}
         )
@@ -89,8 +91,8 @@ class Consensus(SlotScorer):
         return proposals
 
     def score_slot(self, slot: Slot, options: Sequence[Candidate]) -> np.ndarray:
-        lemmas = [option.lemma for option in options]
-        return np.column_stack([root_shares(self._evidence(slot), lemmas), self._peer_cosines(_peers(slot), lemmas)])
+        lemmas, peers = [option.lemma for option in options], _peers(slot, self.peers)
+        return np.column_stack([root_shares(self._evidence(slot), lemmas), self._peer_cosines(peers, lemmas)])
 
     def _peer_cosines(self, peers: dict[str, float], lemmas: list[str]) -> np.ndarray:
         if not peers:

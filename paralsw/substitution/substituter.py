@@ -68,7 +68,7 @@ class Pool:
         self.candidates, self.features = candidates, {ARTICLE_CHANGES: np.array(changes, dtype=float)}
 
     def keep(self, rows: np.ndarray) -> None:
-        self.candidates = [self.candidates[row] for row in rows]
+        self.candidates = [self.candidates[row] for row in rows.tolist()]
         self.features = {name: column[rows] for name, column in self.features.items()}
 
     def settle(self, scores: np.ndarray, first: int = 0) -> None:
@@ -77,7 +77,7 @@ class Pool:
         self.keep(np.arange(first))
 
     def matrix(self, names: Sequence[str]) -> np.ndarray:
-        return np.column_stack([self.features[name] for name in names])
+        return np.array([self.features[name] for name in names]).T
 
 
 @dataclass

@@ -8,7 +8,7 @@ lemminflect and wordfreq are imported on first use, since they would double the 
 
 import math
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from .lexicon import PARTS_OF_SPEECH, has_lemma
 
@@ -38,11 +38,25 @@ _USUAL_FORMS = {
 _PHRASE_LINKS = ("of", "in", "for", "to", "on")
 
 
-@lru_cache(maxsize=131072)
-def _listed_lemmas(form: str) -> dict[str, tuple[str, ...]]:
-    from lemminflect import getAllLemmas
+@cache
+def _tables() -> dict[str, list[dict[str, dict[str, tuple[str, ...]]]]]:
+    """Each table, after its corrections. lemminflect's own look-ups copy so much that they are slow."""
+    from lemminflect import config
+    from lemminflect.codecs.InflectionLUCodec import InflectionLUCodec
+    from lemminflect.codecs.LemmaLUCodec import LemmaLUCodec
+    from lemminflect.codecs.OverridesCodec import OverridesCodec
 
-    return getAllLemmas(form)
+    return {
+        "lemmas": [OverridesCodec.load(config.lemma_overrides_fn), LemmaLUCodec.load(config.lemma_lu_fn)],
+        "forms": [OverridesCodec.load(config.infl_overrides_fn), InflectionLUCodec.load(config.inflection_lu_fn)],
+    }
+
+
+def _listed(kind: str, word: str, tag: str) -> list[str]:
+    for table in _tables()[kind]:
+        if found := table.get(word.lower(), {}).get(tag):
+            return [other.lower() for other in found]
+    return []
 
 
 @lru_cache(maxsize=131072)
@@ -66,7 +80,7 @@ def lemmas_of(form: str, pos: str) -> tuple[str, ...]:
         before, head, after = split_head(form, pos)
         guesses = [form, *(before + lemma + after for lemma in lemmas_of(head, pos))]
     else:
-        guesses = [*map(str.lower, _listed_lemmas(form).get(pos, ())), form]
+        guesses = [*_listed("lemmas", form, pos), form]
         if len(guesses) == 1:
             guesses += regular_stems(form, pos)
     return tuple(lemma for lemma in dict.fromkeys(guesses) if has_lemma(lemma, pos))
@@ -98,12 +112,9 @@ def split_head(phrase: str, pos: str) -> tuple[str, str, str]:
 @lru_cache(maxsize=65536)
 def listed_forms(lemma: str, pos: str, tag: str) -> tuple[str, ...]:
     """Every spelling of one form of a single word, common or not."""
-    from lemminflect import getAllInflections
-
     if (lemma, tag) in _USUAL_FORMS:
         return (_USUAL_FORMS[lemma, tag],)
-    table = getAllInflections(lemma, pos)
-    forms = table.get(tag) or (table.get("VBD") if tag == "VBN" else None)
+    forms = _listed("forms", lemma, tag) or (_listed("forms", lemma, "VBD") if tag == "VBN" else None)
     return tuple(forms or ([_regular(lemma, tag)] if tag in _REGULAR_ENDING else []))
 
 

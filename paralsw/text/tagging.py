@@ -66,11 +66,12 @@ def normalise_pos(pos: str) -> str:
     return name
 
 
-def _tokens(text: str) -> list[str]:
+@lru_cache(maxsize=1024)  # each target is analysed several times
+def _tokens(text: str) -> tuple[str, ...]:
     plain = text.replace("’", "'").replace("“", '"').replace("”", '"')
     pieces = [plain[start:end] for start, end in token_spans(plain)]
     # The tagger's time grows quadratically with a word's length.
-    return [piece[:30].lower() if piece.isupper() and len(piece) > 1 else piece[:30] for piece in pieces]
+    return tuple(piece[:30].lower() if piece.isupper() and len(piece) > 1 else piece[:30] for piece in pieces)
 
 
 @lru_cache(maxsize=256)  # the words of a sentence are asked for one after another

@@ -7,6 +7,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from lemminflect import getAllInflections, getAllLemmas
 from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, pipeline
 from wordfreq import top_n_list, zipf_frequency
 
@@ -19,7 +20,7 @@ from paralsw.substitution.rankers import FittedRanker, WeightedSum
 from paralsw.substitution.sentence_pass import read_in_place, read_sentences
 from paralsw.substitution.slots import Slot, SlotScorer
 from paralsw.substitution.substituter import Shortcut, Stage, Substituter, Target
-from paralsw.text.inflection import frequency
+from paralsw.text.inflection import INFLECTED_TAGS, _listed, frequency
 from paralsw.text.windows import shared_window
 from paralsw.text.words import prose_words
 from training.ranker_examples import Example
@@ -136,6 +137,14 @@ def test_an_earlier_call_of_the_tokenizer_changes_no_ids(tiny):
 def test_frequencies_are_wordfreqs_own():
     words = [*top_n_list("en", 200_000)[::97], "The", "zzqx", "take off", "café"]
     assert [frequency(word) for word in words] == [zipf_frequency(word, "en") for word in words]
+
+
+def test_lemmas_and_forms_are_lemminflects_own():
+    for word in [*top_n_list("en", 30_000)[::23], "be", "were", "can", "lay", "data", "better", "zzqx"]:
+        for pos, tags in INFLECTED_TAGS.items():
+            assert _listed("lemmas", word, pos) == list(getAllLemmas(word).get(pos, ()))
+            forms = getAllInflections(word, pos)
+            assert [_listed("forms", word, tag) for tag in tags] == [list(forms.get(tag, ())) for tag in tags]
 
 
 @pytest.mark.parametrize("family", ["roberta", "bert", "t5", "marian"])
