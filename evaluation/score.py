@@ -13,7 +13,7 @@ from paralsw.substitution.presets import PRESET_NAMES
 from .benchmarks import SPLITS
 from .reporting import COLUMNS, gap_cell, generation_cells, print_table
 from .running import Item, sample, substitution_arguments
-from .systems import System, answers_of, named, rank, suggest
+from .systems import System, answers_of, concat, rank, suggest
 from .tables.swords import SETTINGS, f_cell, f_counts
 
 REPORTED = ("ls07:test", "coinco:test", "swords:dev")
@@ -63,8 +63,9 @@ def answers_in(predictions: dict[tuple[str, str], dict[str, Any]], items: list[I
 
 def _run(items: list[Item], arguments: argparse.Namespace) -> Answers:
     preset = arguments.preset
-    if preset is not None:
-        preset = named(preset) if preset in (*PRESET_NAMES, "ConCat") else json.loads(_read_text(Path(preset)))
+    # A shipped preset goes by name, so that it asks a checkpoint of the caller's about every target.
+    if preset not in (None, *PRESET_NAMES):
+        preset = concat() if preset == "ConCat" else json.loads(_read_text(Path(preset)))
     options = {"cache_file": arguments.cache, "paraphraser": arguments.model}
     systems: dict[str, System] = {"suggest": partial(suggest, preset, **options)}
     if arguments.gap and items[0]["candidates"]:

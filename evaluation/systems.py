@@ -55,7 +55,7 @@ def request(item: Item, gold_pos: bool = True) -> Item:
 
 
 def suggest(
-    preset: Preset | None,
+    preset: Preset | str | None,
     items: Sequence[Item],
     cache_file: Path,
     gold_pos: bool = True,
@@ -72,7 +72,7 @@ def suggest(
 
 
 def rank(
-    preset: Preset | None, items: Sequence[Item], cache_file: Path, paraphraser: str | None = None
+    preset: Preset | str | None, items: Sequence[Item], cache_file: Path, paraphraser: str | None = None
 ) -> list[list[str]]:
     """Each item's own candidates, best first. GAP drops phrases and hyphenated words, so they are not scored."""
     pipe = cached_pipeline(cache_file, "substitute-ranking", paraphraser, preset=preset)
