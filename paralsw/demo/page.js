@@ -211,9 +211,11 @@ addEventListener("submit", (event) => {
   send({ name: event.target.dataset.action, value: one("[data-argument]", event.target)?.value.toWellFormed() });
 });
 
-addEventListener("paste", ({ target, clipboardData }) => {
-  const upload = target.dataset?.takesFiles, [file] = clipboardData.files;
-  if (upload && file && !clipboardData.types.includes("text/plain")) send({ name: upload, file: readFile(file) });
+addEventListener("paste", (event) => {
+  const upload = event.target.dataset?.takesFiles, { files: [file], types } = event.clipboardData;
+  if (!upload || !file || types.includes("text/plain")) return;
+  event.preventDefault(); // or the box would report its old text, which would replace the file's
+  send({ name: upload, file: readFile(file) });
 });
 
 addEventListener("keydown", (event) => {
