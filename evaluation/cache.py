@@ -95,6 +95,7 @@ def cache_parts(pipe: Any, store: Store) -> None:
     for name, settings in pipe.preset["parts"].items():
         if settings["type"] not in UNCACHED_TYPES:
             key = [settings, None if "model" in settings else paraphraser, str(pipe.checkpoint.dtype)]
+            key.append(type(pipe.arithmetic()).__name__)
             pipe.substituter.parts[name] = CachedPart(pipe.substituter.parts[name], key, store)
 
 

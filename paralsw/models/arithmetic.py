@@ -16,6 +16,7 @@ from torch.utils.weak import WeakTensorKeyDictionary
 
 # A smaller matrix stays in the cache, and gains nothing.
 _LEAST_WEIGHTS = 2**18
+_CPU = torch.device("cpu")
 
 
 def exact_arithmetic(device: torch.device) -> AbstractContextManager:
@@ -28,11 +29,17 @@ def rounded_arithmetic(device: torch.device) -> AbstractContextManager:
     """The quickest mode that moves a probability by about 0.001."""
     if has_bfloat16(device):
         return Bfloat16()
+    return half_weights(device)
+
+
+def half_weights(device: torch.device = _CPU) -> AbstractContextManager:
+    """The quickest mode that rounds only weights, so that a threshold is seldom crossed."""
     return HalfWeights() if _x86_features(device).get("avx2") else nullcontext()
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    return bool(_x86_features(device).get("avx512_bf16"))
+    # oneDNN can be told to do without instructions that the processor has.
+    return bool(_x86_features(device).get("avx512_bf16")) and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
 
 def _x86_features(device: torch.device) -> dict[str, Any]:
@@ -121,6 +128,8 @@ def _suits(rows: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None =
         and rows.numel() > 0
         and weight.is_cpu
         and rows.dtype == weight.dtype == torch.float32
+        and not torch.is_autocast_enabled("cpu")
+        and (bias is None or bias.is_contiguous())
         and not (torch.is_grad_enabled() or weight.is_inference())  # the one has no gradient, the other no version
     )
 

@@ -39,7 +39,7 @@ from ..search.searcher import Searcher
 from ..search.sentences import Sentence, read_sentences
 from ..search.similarity import ROBERTA_BASELINE, AutoShallowEncoder, BertScore
 from ..search.word_rules import WordRules
-from ..substitution.presets import load_preset
+from ..substitution.presets import load_preset, without_estimates
 from .base import ParaphraserPipeline, saved_settings
 from .editing import load_editor
 from .saved_presets import beside, open_preset, save_preset
@@ -146,7 +146,7 @@ class ParaphraseSearchPipeline(ParaphraserPipeline):
             return EditorRules(load_editor(self.checkpoints))
         # A preset that was saved for another task may not give probabilities.
         if preset is None and "substituter" not in saved_settings(self.checkpoint).get("search", {}).get("rules", ()):
-            preset = load_preset("fast")
+            preset = without_estimates(load_preset("fast"))
             preset["stages"][0]["keep"] = _SCREENED
         self.preset, build = open_preset(self.checkpoint, preset)
         self.substituter = build(self.preset, self.checkpoints)

@@ -97,6 +97,8 @@ class LexicalSubstitutionPipeline(ParaphraserPipeline):
         self.checkpoints = Checkpoints(self.checkpoint, default_prompt(model) if prompt is None else prompt)
         self.pack_weights = pack_weights
         self.preset, build = open_preset(self.checkpoint, preset)
+        if prompt is not None:
+            self.preset.pop("shortcut", None)  # it would pass the paraphraser by
         for option, value in part_options.items():
             set_option(self.preset, option, value)
         self.substituter = build(self.preset, self.checkpoints)

@@ -16,7 +16,7 @@ from .masked import MaskedModel
 from .paraphraser import PHRASE_TOKENS, BartScore, Paraphraser, Prediction
 from .rankers import FittedRanker, Ranker, WeightedSum
 from .sentence_pass import Likeness, SentenceModel
-from .substituter import Shortcut, Stage, Substituter
+from .substituter import ARTICLE_CHANGES, Shortcut, Stage, Substituter
 from .thesaurus import Thesaurus
 from .way_back import WayBack
 
@@ -122,6 +122,9 @@ def build_substituter(preset: Preset, checkpoints: Checkpoints, find_file: Calla
         ranker: Ranker = (
             WeightedSum(stage["weights"]) if "weights" in stage else FittedRanker.load(find_file(stage["ranker"]))
         )
+        needed = {feature.partition(".")[0] for feature in ranker.features if feature != ARTICLE_CHANGES}
+        if missing := sorted(needed - preset["parts"].keys()):
+            raise ValueError(f"A stage of the preset ranks by parts that the preset lacks: {', '.join(missing)}.")
         limits = {name: stage[name] for name in ("keep", "keep_phrases", "floors", "margin") if name in stage}
         stages.append(Stage(ranker, **limits))
     options = {name: preset[name] for name in ("context_words", "shared_windows", "targets_at_once") if name in preset}

@@ -15,7 +15,7 @@ from ..editing.editor import MOST_ALTERNATIVES, Editor, group_into_places
 from ..editing.proposals import passages
 from ..editing.review import CONTEXT_WORDS, Judge, remembering, safeties
 from ..editing.rules import EditingRules
-from ..models.arithmetic import HalfWeights
+from ..models.arithmetic import half_weights
 from ..progress import Progress, track
 from ..text.edits import Edit, edited_span
 from ..text.sentences import find_sentences
@@ -102,7 +102,7 @@ class Candidates:
         editor, sentences = self.models.editor, sorted(sentences)
         assert editor
         grouped: list[_Places] = [[] for _ in sentences]
-        with HalfWeights():
+        with half_weights():
             for place in editor.places(self.rules, least, progress=progress, sentences=sentences):
                 grouped[bisect_right(sentences, place.span[0], key=lambda span: span[0]) - 1].append(place.changes)
             # The editor has judged each change beside the others' first wordings.
@@ -200,7 +200,7 @@ class Candidates:
 
     def reworded(self, sentences: Sequence[Span], least: float, progress: Progress) -> dict[Span, list[PlanSite]]:
         """Each sentence as one site with the search's rewordings, if it finds any."""
-        with HalfWeights():
+        with half_weights():
             return {own: list(self._reworded(own, least)) for own in track(sentences, "Rewording", progress)}
 
     def _reworded(self, sentence: Span, least: float) -> Iterator[PlanSite]:

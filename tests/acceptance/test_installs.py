@@ -50,7 +50,9 @@ def test_the_readme_runs_without_a_warning(installed, tmp_path):
     assert where.startswith(str(installed.folder))
     done = installed.run("python", ROOT / "tests" / "examples.py", ROOT / "README.md", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    assert [line for line in done.stderr.splitlines() if "warn" in line.lower() or "[transformers]" in line] == []
+    # transformers says this of any task's default model.
+    lines = [line for line in done.stderr.splitlines() if "No model was supplied" not in line]
+    assert [line for line in lines if "warn" in line.lower() or "[transformers]" in line] == []
 
 
 def test_the_command_is_installed(installed, tmp_path):

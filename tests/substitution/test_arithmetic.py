@@ -11,6 +11,7 @@ from paralsw.models.arithmetic import (
     HalfWeights,
     OneDnn,
     exact_arithmetic,
+    half_weights,
     has_bfloat16,
     rounded_arithmetic,
 )
@@ -64,6 +65,15 @@ def test_a_mode_leaves_training_alone(mode):
     assert torch.equal(layer.weight.grad, torch.ones(512, 512))
 
 
+@torch.no_grad()
+def test_an_arm_engine_gets_no_packing(monkeypatch):
+    monkeypatch.setattr(torch.backends.quantized, "engine", "qnnpack")
+    layer = torch.nn.Linear(512, 512)
+    with half_weights():
+        found = layer(noise(3, 512))
+    assert torch.equal(found, layer(noise(3, 512)))
+
+
 def test_padding_does_not_move_a_bit_of_attention_before_it_is_rounded():
     queries, keys, values = noise(3, 1, 4, 50, 64)
     with Bfloat16():
@@ -83,5 +93,6 @@ def test_padding_does_not_move_a_bit_of_attention_before_it_is_rounded():
 )
 def test_the_processor_chooses_the_mode(monkeypatch, name, features, exact, rounded):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"cpu_name": name, **dict.fromkeys(features, True)})
+    monkeypatch.setattr(torch.ops.mkldnn, "_is_mkldnn_bf16_supported", lambda: True)
     assert (type(exact_arithmetic(CPU)), type(rounded_arithmetic(CPU))) == (exact, rounded)
     assert {type(choose(torch.device("cuda"))) for choose in (exact_arithmetic, rounded_arithmetic)} == {nullcontext}

@@ -161,3 +161,10 @@ def test_a_shortcut_is_saved_whole_and_gives_way_to_the_paraphrasers_options(tin
         saved
     )
     assert pipeline("lexical-substitution", str(tmp_path), branches=3).substituter.shortcut is None
+
+
+def test_a_ranker_names_the_parts_that_its_preset_lacks(tiny, tiny_preset):
+    preset = tiny_preset("fast")
+    del preset["parts"]["reworded"]
+    with pytest.raises(ValueError, match="parts that the preset lacks: reworded"):
+        pipeline("lexical-substitution", tiny("t5"), preset=preset)
