@@ -67,9 +67,9 @@ def load_preset(preset: str | Mapping[str, Any]) -> Preset:
 
 
 def _with_shortcut_loaded(preset: Preset) -> Preset:
-    """So that a saved pipeline has its own copy, which no later release changes."""
+    """So that a saved pipeline has its own copy. Estimates would save next to nothing here, and worsen the order."""
     if shortcut := preset.get("shortcut"):
-        shortcut["preset"] = load_preset(shortcut["preset"])
+        shortcut["preset"] = without_estimates(load_preset(shortcut["preset"]))
     return preset
 
 

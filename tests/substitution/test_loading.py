@@ -153,7 +153,7 @@ def test_a_shortcut_is_saved_whole_and_gives_way_to_the_paraphrasers_options(tin
     preset, text = tiny_preset("default"), "A big dog met a small cat."
     preset["shortcut"] |= {"least_score": 0, "least_lead": 0}
     pipe = pipeline("lexical-substitution", tiny("t5"), preset=preset)
-    assert pipe(text) == pipeline("lexical-substitution", tiny("t5"), preset=tiny_preset("fast"))(text) != []
+    assert pipe(text) == pipeline("lexical-substitution", tiny("t5"), preset=preset["shortcut"]["preset"])(text) != []
     pipe.save_pretrained(tmp_path)
     assert pipeline("lexical-substitution", str(tmp_path))(text) == pipe(text)
     saved = json.loads((tmp_path / "config.json").read_text())["paralsw"]["preset"]["shortcut"]["preset"]
