@@ -128,7 +128,8 @@ def build_substituter(preset: Preset, checkpoints: Checkpoints, find_file: Calla
         limits = {name: stage[name] for name in ("keep", "keep_phrases", "floors", "margin") if name in stage}
         stages.append(Stage(ranker, **limits))
     options = {name: preset[name] for name in ("context_words", "shared_windows", "targets_at_once") if name in preset}
-    if shortcut := preset.get("shortcut"):
-        quick = build_substituter(shortcut["preset"], checkpoints, find_file)
-        options["shortcut"] = Shortcut(quick, shortcut["least_score"], shortcut["least_lead"])
-    return Substituter(build_parts(preset, checkpoints), preset["proposers"], stages, **options)
+    shortcut = None
+    if settings := preset.get("shortcut"):
+        quick = build_substituter(settings["preset"], checkpoints, find_file)
+        shortcut = Shortcut(quick, settings["least_score"], settings["least_lead"])
+    return Substituter(build_parts(preset, checkpoints), preset["proposers"], stages, shortcut=shortcut, **options)
