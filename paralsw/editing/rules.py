@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from functools import cached_property
 from itertools import chain, product
 
 from ..substitution.safeguards import are_opposed, is_offensive
@@ -61,10 +62,13 @@ class EditingRules(WordIndex):
         for start, end in self.foreign:
             self._prose[start:end] = bytes(end - start)
         self._names = Names(self)
-        self._terms = Terms(self, (entry for entry in self.protect if isinstance(entry, str)))
         self.register = Register(self, self._is_prose_word)
         self.is_old, self.is_modern = self.register.is_old, self.register.is_modern
         self._edits: dict[tuple[int, int, str], list[Edit]] = {}
+
+    @cached_property  # costly, and substitution asks only what is prose
+    def _terms(self) -> Terms:
+        return Terms(self, (entry for entry in self.protect if isinstance(entry, str)))
 
     def warn_of_other_languages(self) -> None:
         if length := sum(end - start for start, end in self.foreign):

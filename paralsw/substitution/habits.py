@@ -4,7 +4,7 @@
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -24,11 +24,12 @@ class HabitTable:
     """How often each substitute was given for each target, from (part of speech, target, substitute, count) rows."""
 
     def __init__(self, rows: Iterable[tuple[str, str, str, int]]):
-        self.given: dict[Key, Counter[str]] = defaultdict(Counter)
-        self.given_for: dict[Key, Counter[str]] = defaultdict(Counter)
+        # Counters would be slower to make, and the garbage collector would have to visit them all.
+        self.given: dict[Key, dict[str, int]] = defaultdict(dict)
+        self.given_for: dict[Key, dict[str, int]] = defaultdict(dict)
         for pos, target, substitute, count in rows:
-            self.given[pos, target][substitute] += count
-            self.given_for[pos, substitute][target] += count
+            given = self.given[pos, target]
+            given[substitute] = self.given_for[pos, substitute][target] = given.get(substitute, 0) + count
 
     def both_ways(self, pos: str, lemma: str) -> list[dict[str, float]]:
         """The shares of the words given for `lemma`, and of those that it was given for."""
