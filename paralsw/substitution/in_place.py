@@ -101,9 +101,9 @@ class Collocation:
         for some in batches(asked, _GAPS_AT_ONCE):
             gaps = [self._gap(slots[number], candidates[number], found) for number, found in some]
             last = [branch[-1, -1] for _, filled in read_branches(self.checkpoint, gaps) for branch in filled]
-            predicted = self.head(torch.stack(last)).float().log_softmax(-1).split([len(g.branches) for g in gaps])
-            for (number, found), rows in zip(some, predicted, strict=True):
-                own = rows[:, self.checkpoint.codec.word(found)[0]].cpu().numpy()
+            predicted = self.head(torch.stack(last)).split([len(g.branches) for g in gaps])
+            for (number, found), logits in zip(some, predicted, strict=True):
+                own = logits.float().log_softmax(-1)[:, self.checkpoint.codec.word(found)[0]].cpu().numpy()
                 scores[number] = np.column_stack([np.ones(len(own) - 1), own[1:], own[1:] - own[0]])
         return scores
 

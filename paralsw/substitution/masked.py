@@ -36,7 +36,8 @@ class MaskedModel:
         return cached_in_slots(slots, (type(self).__name__, id(self.checkpoint)), self._predict)
 
     def _predict(self, slots: list[Slot]) -> list[tuple[WordDistribution, WordDistribution]]:
-        log_probs = self.head(torch.stack(self._last_states(slots))).float().log_softmax(-1).cpu()
+        logits = self.head(torch.stack(self._last_states(slots)))
+        log_probs = (own.float().log_softmax(-1).cpu() for own in logits)
         read = partial(WordDistribution, codec=self.checkpoint.codec, deepest_rank=self.deepest_rank)
         return [
             (read(at_mask, target=slot.word), read(at_target, target=slot.word))
