@@ -9,6 +9,7 @@ import torch
 from tqdm import tqdm
 
 from paralsw.models.arithmetic import exact_arithmetic, rounded_arithmetic
+from paralsw.text.quotations import quoted_spans
 
 from ..arguments import data_arguments
 from ..corpora import NOVELS, intent_rows, load_corpus, workplace_documents
@@ -74,7 +75,9 @@ def groups(arguments: argparse.Namespace) -> Iterator[dict[str, Run]]:
             "augmentation": Run(systems.augmentation, [rows[:: len(rows) // arguments.rows][: arguments.rows]]),
         }
     if "exchange" in sections:
-        text = [opening(tenth, arguments.exchange_words)]
+        # The scheme leaves quotations alone, and much of a novel is spoken.
+        narration = "\n\n".join(paragraph for paragraph in tenth.split("\n\n") if not any(quoted_spans(paragraph)))
+        text = [opening(narration, arguments.exchange_words)]
         yield {"plain loop": Run(systems.plain_loop, text), "exchange": Run(systems.exchange, text)}
     if "keyed" in sections or "novel" in sections:
         yield {
@@ -88,6 +91,8 @@ def check_outputs(found: dict[str, Measurement]) -> None:
     for ours, theirs in (("exchange", "plain loop"), ("fast", "ConCat")):
         if ours in found and found[ours].output != found[theirs].output:
             raise SystemExit(f"{ours} and {theirs} did not do the same work, so their times cannot be compared.")
+        if ours in found and not found[ours].output:
+            raise SystemExit(f"{ours} found nothing to change, so there is no work to time. Give it more words.")
 
 
 def system_rows(found: dict[str, Measurement]) -> Iterator[list[object]]:

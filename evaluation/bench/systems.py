@@ -17,7 +17,6 @@ import paralsw
 from paralsw.defaults import GATE_MODEL
 from paralsw.models.tokens import similar_lengths
 from paralsw.substitution.presets import Preset
-from paralsw.text.edits import apply_edits
 from paralsw.watermark.exchange.format_2.exchangeability import ExchangeabilityTest
 from paralsw.watermark.exchange.sites import edits_for
 
@@ -115,7 +114,7 @@ def augmentation() -> Work:
 
 
 def exchange() -> Work:
-    """A bit in every site. A whole mark would keep the plain loop busy too long."""
+    """The edits for a bit in every site. A whole mark would keep the plain loop busy too long."""
     pipe = pipeline("text-watermarking", scheme="exchange")
     return _warmed(_writing(pipe.exchange.test_2, pipe.default_batch_size))
 
@@ -128,7 +127,7 @@ def plain_loop() -> Work:
 
 
 def _writing(test: ExchangeabilityTest, batch_size: int) -> Work:
-    return lambda text: apply_edits(text, edits_for(test.sites(text, [], batch_size), cycle(_BITS)))
+    return lambda text: edits_for(test.sites(text, [], batch_size), cycle(_BITS))
 
 
 def keyed() -> Work:

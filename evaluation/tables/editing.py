@@ -1,7 +1,6 @@
-"""How many safe edits `edit-suggestion` finds in test documents, how they read, and how fast it finds them."""
+"""How many safe edits `edit-suggestion` finds in test documents, and how they read."""
 
 import math
-import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -19,13 +18,12 @@ from ..blind_reading import Line, add_reading_options, line_for, run_reading
 from ..cache import Store
 from ..corpora import load_corpus, workplace_documents
 from ..reporting import print_table
-from ..running import load_pipeline, peak_gigabytes
+from ..running import load_pipeline
 
 VERDICTS_FILE = Path(__file__).with_name("editing_reading.tsv")
 # For each kind of text, the words that are edited and the wordings that are read.
 SIZES = {"workplace": (9000, 300), "fiction": (1800, 80), "reviews": (1800, 80)}
 _LONGEST_DOCUMENT = 800
-_TIMED_DOCUMENTS = 2
 
 Edited = tuple[str, str, list[dict[str, Any]]]  # a document's name, its text and its places
 
@@ -85,33 +83,10 @@ def _lot(line: Line) -> float:
 
 
 @torch.inference_mode()
-def report_speed(data: Path) -> None:
-    """The plain pass is roberta-base's encoder over each paragraph in turn."""
-    warm_up, *texts = [text for _, text in documents("workplace", data)][: 1 + _TIMED_DOCUMENTS]
-    masked = _suggester().editor.gate.reader.checkpoint
-
-    def plain_pass(text: str) -> None:
-        for paragraph in text.split("\n\n"):
-            masked.model.base_model(**masked.tokenizer(paragraph, truncation=True, return_tensors="pt"))
-
-    rates = []
-    for run in (_suggester(), plain_pass):
-        run(warm_up[:500])
-        start = time.process_time()
-        for text in texts:
-            run(text)
-        rates.append(sum(len(text.split()) for text in texts) / (time.process_time() - start))
-    row = [*(f"{rate:.0f}" for rate in rates), f"1/{rates[1] / rates[0]:.1f}", f"{peak_gigabytes():.1f}"]
-    print_table("Words in a processor second", ["Editor", "Plain pass", "Share", "Peak GB"], [row])
-
-
 def main() -> None:
     parser = data_arguments(__doc__, cache="editing")
     add_reading_options(parser)
-    parser.add_argument("--speed", action="store_true", help="only time the editor")
     arguments = parser.parse_args()
-    if arguments.speed:
-        return report_speed(arguments.data)
     edited = {kind: list(edited_documents(kind, arguments.data, Store(arguments.cache))) for kind in SIZES}
     header = ["Text", "Documents", "Words", "Places in 100 words", "Bits in 100 words"]
     print_table("At the default strength", header, map(yield_row, edited, edited.values()))

@@ -1,7 +1,5 @@
-"""Whether the keyed scheme's p-values can be trusted, and how long a novel takes to check."""
+"""Whether the keyed scheme's p-values can be trusted."""
 
-import subprocess
-import sys
 from itertools import cycle
 from pathlib import Path
 from random import Random
@@ -18,7 +16,6 @@ from ..corpora import CORPORA, load_corpus
 from ..reporting import print_table
 
 LEVELS = (0.5, 0.1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
-_PRINT_TIME = "import time; print(time.process_time())"
 _VECTORS = Path(__file__).parents[2] / "tests" / "vectors"
 
 
@@ -56,26 +53,10 @@ def report_p_values(data: Path, trials: int) -> None:
     print_table("Trials with a p-value of at most", ["Text", "Trials", *(f"{level:g}" for level in LEVELS)], rows)
 
 
-def report_speed(data: Path) -> None:
-    """In processor seconds, each in a new process, start-up included."""
-    read = f"open({str(data / 'novels' / 'dracula.txt')!r}).read()"
-    programs = {"import torch": "import torch"}
-    for times in (1, 10):
-        check = f"import paralsw; paralsw.detect({read} * {times}, paralsw.Key.generate())"
-        programs[f"Dracula, unmarked, {times} times over"] = check
-    seconds = {
-        name: min(float(subprocess.check_output([sys.executable, "-c", f"{code}; {_PRINT_TIME}"])) for _ in range(3))
-        for name, code in programs.items()
-    }
-    rows = [[name, f"{value:.2f}", f"{value / seconds['import torch']:.2f}"] for name, value in seconds.items()]
-    print_table("Checking a novel", ["Program", "Seconds", "Times import torch"], rows)
-
-
 def main() -> None:
     parser = data_arguments(__doc__, cache="gate")
     parser.add_argument("--trials", type=int, default=100_000)
     arguments = parser.parse_args()
-    report_speed(arguments.data)
     report_p_values(arguments.data, arguments.trials)
 
 

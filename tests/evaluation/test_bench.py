@@ -31,6 +31,11 @@ def test_different_outputs_are_not_compared():
         check_outputs({"exchange": measured(9, 1, "big"), "plain loop": measured(9, 9, "large")})
 
 
+def test_a_text_without_work_is_not_timed():
+    with pytest.raises(SystemExit, match="found nothing to change"):
+        check_outputs({"exchange": measured(9, 1, []), "plain loop": measured(9, 1, [])})
+
+
 def test_ratios_compare_rates():
     found = {"BERT-NLW": measured(10, 5), "keyed": measured(1000, 10, cpu_seconds=20), "fast": measured(1, 1)}
     assert [row[1:] for row in ratio_rows(found)] == [["50.00", "25.00"]]
