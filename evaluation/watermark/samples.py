@@ -15,7 +15,7 @@ from paralsw.editing.readings import Question
 from paralsw.editing.review import Judge, question
 from paralsw.editing.swaps import Swap
 from paralsw.text.edits import Edit
-from paralsw.watermark.keyed.draft import Draft
+from paralsw.watermark.keyed.draft import Draft, SiteChange
 
 from ..cache import CachedReader, Store
 from ..corpora import NOVELS, load_corpus, workplace_documents
@@ -53,6 +53,18 @@ def _moved(change: Change, by: int) -> Change:
     return replace(change, start=change.start + by, end=change.end + by, edits=edits)
 
 
+class _LimitedDraft(Draft):
+    """A draft that offers only these changes, to either coding."""
+
+    def __init__(self, text: str, changes: Sequence[Change]):
+        super().__init__(text)
+        self.changes = list(changes)
+        self._by_site = self.turning(changes)
+
+    def options(self, number: int) -> list[SiteChange]:
+        return self._by_site.get(number, [])
+
+
 @dataclass(frozen=True)
 class Run:
     """A text whose `safe` changes were each judged once, in the unedited sentence of its own document."""
@@ -62,8 +74,7 @@ class Run:
 
     def prepared(self) -> tuple[Draft, Judge]:
         """A draft with only those changes, and a judge who has nothing against making them together."""
-        draft = Draft(self.text)
-        draft.changes = list(self.safe)
+        draft = _LimitedDraft(self.text, self.safe)
         verdicts = {question(draft.rules, change): change.safety for change in self.safe}
 
         def judge(questions: Sequence[Question]) -> list[float]:
