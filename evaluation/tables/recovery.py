@@ -160,6 +160,7 @@ def main() -> None:
         report_documents(arguments, sample(WORKPLACE))
     if "corpora" in parts:
         report_corpora(arguments, list(map(sample, CORPORA)))
+    _workers(arguments.jobs).shutdown()
 
 
 if __name__ == "__main__":
