@@ -196,10 +196,10 @@ def test_only_our_own_paraphraser_is_passed_by(sub, real, tiny):
 
 @pytest.mark.parametrize("preset", ["default", "fast"])
 def test_a_word_gets_the_same_substitutes_alone_and_in_its_text(real, preset):
-    pipe, text = real("lexical-substitution", preset=preset), "The firm bought an odd car."
-    for word in pipe(text, top_k=1):
+    pipe, text = real("lexical-substitution", preset=preset), "The board rejected an odd plan."
+    for word in pipe(text, top_k=3):
         together, alone = (
             {own["substitute"]: own["score"] for own in results}
-            for results in (word["substitutes"], pipe(text, start=word["start"], end=word["end"], top_k=1))
+            for results in (word["substitutes"], pipe(text, start=word["start"], end=word["end"], top_k=3))
         )
-        assert together == pytest.approx(alone, abs=0.005)
+        assert together == pytest.approx(alone, abs=0.003)
