@@ -7,8 +7,6 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-import torch
-
 from paralsw.digests import file_digest
 from paralsw.editing.gate import GATE_FILE
 from paralsw.text.edits import Edit
@@ -82,7 +80,6 @@ def _lot(line: Line) -> float:
     return Random(repr(line[:4])).random()
 
 
-@torch.inference_mode()
 def main() -> None:
     parser = data_arguments(__doc__, cache="editing")
     add_reading_options(parser)
